@@ -13,6 +13,11 @@ dependencies:
   - libhwy=1.4
   - libjpeg-turbo=3
   - libpng=1.6
+  - libtiff=4
+  - libwebp-base=1
+  - giflib=5
+  - libcurl=8
+  - mbedtls=3.6
   - zlib
   - yaml=0.2
   - libutf8proc=2

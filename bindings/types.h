@@ -34,6 +34,8 @@ using Path = std::filesystem::path;
 
 // Managed memory, valid until the call returns.
 using Bytes = std::span<const std::byte>;
+// Bytes that are no text, for managed code to copy.
+using Blob = std::string;
 // Memory that never moves. Managed code holds it for as long as any tensor over it lives.
 struct PinnedBytes {
   std::span<std::byte> bytes;

@@ -41,6 +41,13 @@ class Unpacker {
     for (auto&& member : list) member = Get<T>();
   }
 
+  template <class T, size_t kSize>
+  void Take(std::array<T, kSize>& list) {
+    if (Get<size_t>() != kSize)
+      throw Error(ErrorCode::kInvalidArgument, "a list has the wrong size");
+    for (T& member : list) Take(member);
+  }
+
   template <class T, class Order>
   void Take(std::map<std::string, T, Order>& map) {
     for (auto count = Get<int64_t>(); count > 0; --count) {

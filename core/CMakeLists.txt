@@ -27,7 +27,7 @@ endif()
 # The part of the core that opgen shares, and which therefore uses nothing generated.
 file(GLOB foundation_sources CONFIGURE_DEPENDS tensor/*.cc)
 foreach(name argument attribute_checker derivative evaluate expression formula op_spec pattern
-             shapes/named_rule shapes/rules)
+             shapes/named_rule shapes/rules spec_packing)
   list(APPEND foundation_sources ${CMAKE_CURRENT_SOURCE_DIR}/ops/${name}.cc)
 endforeach()
 add_library(skiff_foundation OBJECT ${foundation_sources})
@@ -57,7 +57,7 @@ else()
 endif()
 
 # These run once for a model, and its time goes into reading and packing the weights. The specs are
-# tables, and the CUDA back end only launches kernels.
+# text, and the CUDA back end only launches kernels.
 file(GLOB_RECURSE loading_sources CONFIGURE_DEPENDS graph/*.cc formats/*.cc compile/*.cc
   ${generated}/specs/*.cc)
 foreach(name api/add_ops api/examples api/graph_builder api/inspect api/model_loading api/namesakes
@@ -120,11 +120,13 @@ add_dependencies(skiff_core skiff_check_rooms)
 add_subdirectory(vision)
 add_subdirectory(ocr)
 add_subdirectory(tasks)
+add_subdirectory(document)
 
 # skiff_embed(TARGET): the whole library becomes a part of that binary.
 function(skiff_embed target)
   target_link_libraries(${target} PRIVATE
-    skiff_tasks skiff_ocr skiff_vision skiff_loading skiff_core skiff_schema skiff_foundation)
+    skiff_document skiff_tasks skiff_ocr skiff_vision skiff_loading skiff_core skiff_schema
+    skiff_foundation)
 endfunction()
 
 add_library(skiff SHARED)

@@ -14,12 +14,13 @@ room(public          HOLDS core/include/ generated/include/
 
 # All that a pipeline may use beside the public API.
 room(files           HOLDS "core/base/file(_system)?\\.h")
+room(loader          HOLDS "core/base/load_beside\\.h")
 room(threads         HOLDS "core/device/share_work\\.h")
 room(pixels          HOLDS "core/base/(host_device|pixel_sampling)\\.h")
-room(internal_ops    HOLDS "core/api/internal_op\\.h"
+room(internal_ops    HOLDS "core/api/(class_count|internal_op)\\.h"
                      USES  public)
 room(base            HOLDS core/base/
-                     USES  plain files)
+                     USES  plain files loader)
 room(tensor          HOLDS core/tensor/
                      USES  plain files base)
 room(device          HOLDS core/device/
@@ -66,6 +67,8 @@ room(vision          HOLDS core/vision/
 room(ocr             HOLDS core/ocr/
                      USES  plain public threads vision)
 room(tasks           HOLDS core/tasks/
-                     USES  plain public files vision)
+                     USES  plain public files internal_ops vision)
+room(document        HOLDS core/document/
+                     USES  plain public files loader vision ocr)
 room(examples        HOLDS core/examples/
                      USES  plain public)

@@ -104,6 +104,8 @@
 
 %define %skiff_result(TYPE)
 %skiff_type(TYPE, #TYPE, "Slice", "Slice")
+%skiff_in(TYPE, )
+%typemap(csin) TYPE "$csinput.Pack(new Packer(call)).Finish()"
 %skiff_out(TYPE, Unpacker.One(TYPE.Unpack))
 %skiff_type(TYPE##List, "IReadOnlyList<TYPE>", "Slice", "Slice")
 %skiff_out(TYPE##List, Unpacker.Many(TYPE.Unpack))
@@ -129,6 +131,9 @@
 %skiff_type(std::string, "string", "Slice", "Slice")
 %skiff_in(std::string, call.FromText)
 %skiff_out(std::string, Wire.ToText)
+
+%skiff_type(Blob, "byte[]", "Slice", "Slice")
+%skiff_out(Blob, Wire.ToArray<byte>)
 
 %skiff_type(Path, "string", "Slice", "Slice")
 %skiff_in(Path, call.FromText)

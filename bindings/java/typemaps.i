@@ -91,6 +91,8 @@
 
 %define %skiff_result(TYPE)
 %skiff_type(TYPE, #TYPE, "byte[]", "jbyteArray")
+%skiff_in(TYPE, )
+%typemap(javain) TYPE "Wire.nonNull($javainput).pack(new Packer(call)).finish()"
 %skiff_out(TYPE, Unpacker.one(TYPE::unpack).apply)
 %skiff_type(TYPE##List, "java.util.List<TYPE>", "byte[]", "jbyteArray")
 %skiff_out(TYPE##List, Unpacker.many(TYPE::unpack).apply)
@@ -123,6 +125,9 @@
 %skiff_type(std::string, "String", "byte[]", "jbyteArray")
 %skiff_in(std::string, Wire.fromText)
 %skiff_out(std::string, Wire.toText)
+
+%skiff_type(Blob, "byte[]", "byte[]", "jbyteArray")
+%skiff_out(Blob, Wire.nonNull)
 
 %skiff_type(Path, "java.nio.file.Path", "byte[]", "jbyteArray")
 %skiff_in(Path, Wire.fromPath)

@@ -49,6 +49,8 @@ struct CompiledFunction {
   std::function<absl::StatusOr<Graph>()> graph_source;
   // Those that it was loaded from, or that the models which it calls were.
   std::set<os::FileIdentity> source_files = {};
+  // As ClassCountOf gives it.
+  std::optional<int64_t> class_count = {};
 };
 
 struct ModelAccess {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/api/access.h"
+#include "core/api/class_count.h"
 #include "core/api/errors.h"
 #include "core/api/footprints.h"
 #include "core/api/open_model.h"
@@ -30,11 +31,25 @@ std::vector<TensorInfo> InfosOf(const Graph& graph, const std::vector<Port>& por
   return infos;
 }
 
+std::optional<int64_t> ClassCountIn(const Graph& graph) {
+  std::optional<int64_t> count;
+  for (const Node& node : graph.nodes) {
+    if (node.op->class_scores == kAbsent) continue;
+    const std::optional<Ints>& shape =
+        graph.values[node.input(node.op->class_scores)[0]].declared_shape;
+    // Several such ops may each take a part of the classes.
+    if (count || !shape || shape->size() < 2 || (*shape)[1] < 1) return std::nullopt;
+    count = (*shape)[1];
+  }
+  return count;
+}
+
 CompiledFunction PortsOf(const Graph& graph) {
   return {.session = nullptr,
           .inputs = InfosOf(graph, graph.inputs),
           .outputs = std::make_shared<const std::vector<TensorInfo>>(InfosOf(graph, graph.outputs)),
-          .graph_source = nullptr};
+          .graph_source = nullptr,
+          .class_count = ClassCountIn(graph)};
 }
 
 absl::StatusOr<Shared> CompileFunctions(const ModelFiles& files, const LoadOptions& options) {
@@ -169,6 +184,10 @@ Model ModelAccess::Compile(Graph graph, const LoadOptions& options,
   auto contents = std::make_shared<ModelContents>();
   contents->functions.emplace_back(kForward);
   return Wrap({.functions = {std::move(function)}, .contents = contents, .source = nullptr});
+}
+
+std::optional<int64_t> ClassCountOf(const Model& model) {
+  return ModelAccess::FunctionOf(model).class_count;
 }
 
 Model Model::Load(const std::filesystem::path& path, const LoadOptions& options) {

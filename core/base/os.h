@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "absl/status/statusor.h"
+#include "core/base/load_beside.h"
 
 namespace skiff::os {
 
@@ -43,10 +44,6 @@ void FreePages(void* pages, size_t bytes);
 
 // Gives the free pages of the heap back to the system.
 void TrimHeap();
-
-// The address of `symbol` in a shared library that lies beside Skiff's own code, or else on the
-// library path, except on Windows. The library is never unloaded.
-absl::StatusOr<void*> LoadBesideSkiff(std::string_view library, const char* symbol);
 
 class SharedLibrary {
  public:

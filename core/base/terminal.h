@@ -11,6 +11,8 @@ void UseUtf8();
 // Whether standard error is a terminal that takes escape sequences.
 bool ErrorsGoToATerminal();
 
+bool OutputGoesToATerminal();
+
 }  // namespace skiff::os
 
 #endif  // SKIFF_CORE_BASE_TERMINAL_H_

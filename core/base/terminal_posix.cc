@@ -8,4 +8,6 @@ void UseUtf8() {}
 
 bool ErrorsGoToATerminal() { return isatty(STDERR_FILENO) != 0; }
 
+bool OutputGoesToATerminal() { return isatty(STDOUT_FILENO) != 0; }
+
 }  // namespace skiff::os

@@ -28,4 +28,9 @@ bool ErrorsGoToATerminal() {
          SetConsoleMode(errors, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
 }
 
+bool OutputGoesToATerminal() {
+  DWORD mode = 0;
+  return GetConsoleMode(GetStdHandle(STD_OUTPUT_HANDLE), &mode);
+}
+
 }  // namespace skiff::os

@@ -2,6 +2,7 @@
 #include "bidi.h"
 
 #include <algorithm>
+#include <numeric>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -164,18 +165,25 @@ char32_t Mirrored(char32_t character) {
 
 }  // namespace
 
-std::u32string Displayed(std::u32string text, bool is_right_to_left) {
+std::vector<int> DisplayOrder(std::u32string_view text, bool is_right_to_left) {
   const std::vector<int> levels = LevelsOf(text, is_right_to_left ? kRight : kLeft);
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (levels[i] == 1) text[i] = Mirrored(text[i]);
-  }
+  std::vector<int> order(text.size());
+  std::iota(order.begin(), order.end(), 0);
   for (const int level : {2, 1}) {
     for (size_t first = 0, end = 0; first < text.size(); first = ++end) {
       while (end < text.size() && levels[end] >= level) ++end;
-      std::reverse(text.begin() + first, text.begin() + end);
+      std::reverse(order.begin() + first, order.begin() + end);
     }
   }
-  return text;
+  return order;
+}
+
+std::u32string Displayed(std::u32string_view text, bool is_right_to_left) {
+  const std::vector<int> levels = LevelsOf(text, is_right_to_left ? kRight : kLeft);
+  std::u32string shown;
+  for (const int i : DisplayOrder(text, is_right_to_left))
+    shown += levels[i] == 1 ? Mirrored(text[i]) : text[i];
+  return shown;
 }
 
 }  // namespace skiff::ocr

@@ -94,9 +94,17 @@ bool AreOutOfStep(const Column& a, const Column& b) {
   });
 }
 
+// Below a long blank there may be a picture, whose edges would count as rules.
+double EndOfFirstRun(const Column& column) {
+  const auto last = std::ranges::adjacent_find(
+      column.lines,
+      [](const LineOnPage& a, const LineOnPage& b) { return b.level - a.level > 8 * a.height; });
+  return last != column.lines.end() ? last->level : column.lines.back().level;
+}
+
 bool AreRuledAcross(const Column& a, const Column& b, const RuleCounter& count_rules) {
   const double top = std::max(a.lines.front().level, b.lines.front().level);
-  const double bottom = std::min(a.lines.back().level, b.lines.back().level);
+  const double bottom = std::min(EndOfFirstRun(a), EndOfFirstRun(b));
   const auto rows = static_cast<int>(std::min(a.lines.size(), b.lines.size()));
   // Rules are counted on both sides of the gutter, since a broken rule may run down it.
   return bottom > top && std::ranges::all_of(std::array{0.25, 0.75}, [&](double share) {

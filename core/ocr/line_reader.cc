@@ -26,13 +26,8 @@ constexpr double kElongated = 2;
 
 bool IsColumn(const Box& box) { return box.height / box.length > 1.5 * kElongated; }
 
-// Recognisers read best when letters fill about two thirds of the height.
 constexpr double kMarginRatio = 1.45;
 constexpr double kEndMargins = 0.6;
-
-Box WithMargin(const Box& ink) {
-  return {ink.middle, ink.along, ink.length + kEndMargins * ink.height, ink.height * kMarginRatio};
-}
 
 Box WithoutMargin(const Box& box) {
   const double height = box.height / kMarginRatio;
@@ -56,6 +51,10 @@ void DropPartsOfLetters(std::vector<Line>& lines, Rect whole) {
 }
 
 }  // namespace
+
+Box WithMargin(const Box& ink) {
+  return {ink.middle, ink.along, ink.length + kEndMargins * ink.height, ink.height * kMarginRatio};
+}
 
 LineReader::LineReader(const Recognizer& recognizer, const Classifier* classifier,
                        const Sheet& sheet, std::vector<Box> boxes, int threads,

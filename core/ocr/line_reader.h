@@ -12,7 +12,12 @@ struct Line : Reading {
   // The detector's box, and that of the letters alone. Both run as the text does.
   Box outline;
   Box ink;
+  // Whether its text came with the page, and not from the recogniser.
+  bool is_given = false;
 };
+
+// Recognisers read best when letters fill about two thirds of the height.
+Box WithMargin(const Box& ink);
 
 // Reads the boxes of one picture, each the way up that the recogniser is surest of.
 class LineReader {

@@ -9,9 +9,8 @@
 namespace skiff::ocr {
 
 Model LoadAs(Role role, const std::filesystem::path& path, LoadOptions options) {
-  options.keep_source = false;
   if (options.precision == Precision::kAutomatic) options.precision = Precision::kFast;
-  const Model model = Model::Load(path, options);
+  const Model model = vision::LoadWithoutSource(path, options);
   const auto is_float = [](const TensorInfo& info) { return info.dtype == DataType::kFloat32; };
   if (model.inputs().size() != 1 || model.inputs()[0].shape.size() != 4 ||
       !is_float(model.inputs()[0]) || model.outputs().empty() || !is_float(model.outputs()[0])) {
@@ -53,6 +52,13 @@ Normalization NormalizationIn(const Setting& settings, Normalization usual) {
   std::ranges::copy(given["std"].Numbers(3), usual.deviation.begin());
   if (std::ranges::min(usual.deviation) <= 0) given["std"].Refuse("above zero");
   return usual;
+}
+
+std::string_view EmbeddedDictionary(const Model& model) {
+  const auto found = model.properties().find("character");
+  const auto* text =
+      found != model.properties().end() ? std::get_if<std::string>(&found->second) : nullptr;
+  return text != nullptr ? *text : std::string_view();
 }
 
 int64_t BytesPerPixel(const Model& model, int64_t least) {

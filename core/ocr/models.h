@@ -25,6 +25,9 @@ Setting PostprocessingIn(const Setting& settings, std::string_view method);
 // `usual`, with whatever the settings say instead.
 Normalization NormalizationIn(const Setting& settings, Normalization usual);
 
+// The dictionary that RapidOCR's converter puts in an ONNX file, or nothing.
+std::string_view EmbeddedDictionary(const Model& model);
+
 // Roughly, the working memory that a run takes for each pixel of its input, beyond the `least` of
 // the narrowest model of its kind. Wider layers show in both this and the number of weights.
 int64_t BytesPerPixel(const Model& model, int64_t least);

@@ -49,9 +49,11 @@ std::vector<Block> SectionsOf(const std::vector<Block>& rows, double height) {
   // It takes less to set off the first row or the last, which may be a header or a footer.
   const auto is_break = [&](size_t row) {
     double widest = kWidestBreak * height;
-    if (rows.size() > 3 && (row == 1 || row + 1 == rows.size()))
-      widest =
-          std::min(widest, std::max(1.7 * distance_above(row == 1 ? 2 : row - 1), 2.2 * height));
+    if (rows.size() > 3 && (row == 1 || row + 1 == rows.size())) {
+      const size_t near = row == 1 ? 2 : row - 2;
+      const double usual = std::max(distance_above(near), distance_above(near + 1));
+      widest = std::min(widest, std::max(1.7 * usual, 2.2 * height));
+    }
     return distance_above(row) > widest;
   };
   std::vector<Block> sections;
@@ -82,7 +84,7 @@ std::vector<Block> SectionsOf(const std::vector<Block>& rows, double height) {
 }
 
 // Rows that follow each other as closely as the lines of a paragraph may be one row of a table.
-void EmitRows(const std::vector<Block>& rows, double height, std::vector<Line>& sorted) {
+void EmitRows(const std::vector<Block>& rows, double height, Region& region) {
   constexpr double kWidestLeading = 1.7;
   constexpr size_t kTallestCell = 6;
   for (size_t first = 0, end = 0; first < rows.size(); first = end) {
@@ -93,23 +95,126 @@ void EmitRows(const std::vector<Block>& rows, double height, std::vector<Line>& 
     } while (end < rows.size() &&
              rows[end][0].level - rows[end - 1][0].level < kWidestLeading * height);
     if (end - first <= kTallestCell) SortByCell(band);
-    for (const LineOnPage& one : band) sorted.push_back(std::move(*one.line));
+    for (const LineOnPage& one : band) region.push_back(one.line);
   }
 }
 
-void Emit(Block block, const RuleCounter& count_rules, int depth, std::vector<Line>& sorted) {
-  constexpr int kDeepest = 4;
+// The stretches of a section between blank bands that cross all of it.
+std::vector<Block> BandsOf(Block section, double height) {
+  std::ranges::stable_sort(section, {}, &LineOnPage::level);
+  std::vector<Block> bands;
+  double bottom = 0;
+  for (const LineOnPage& one : section) {
+    if (bands.empty() || one.level - one.height / 2 > bottom + 1.2 * height) bands.emplace_back();
+    bottom = bands.back().empty() ? one.level + one.height / 2
+                                  : std::max(bottom, one.level + one.height / 2);
+    bands.back().push_back(one);
+  }
+  return bands;
+}
+
+// A table and the columns above or below it may happen to share a gutter. This cuts a section where
+// such columns begin and end.
+std::vector<Block> CutAroundColumns(const Block& section, double height,
+                                    const RuleCounter& count_rules) {
+  const auto flows_in = [&](const Block& block) {
+    return SplitIntoFlows(block, count_rules).size();
+  };
+  std::vector<Block> pieces;
+  size_t flows = 0;
+  for (const Block& band : BandsOf(section, height)) {
+    const size_t own = flows_in(band);
+    if (!pieces.empty()) {
+      Block& piece = pieces.back();
+      piece.insert(piece.end(), band.begin(), band.end());
+      if (flows > 1 ? flows_in(piece) >= flows : own == 1) continue;
+      piece.resize(piece.size() - band.size());
+    }
+    pieces.push_back(band);
+    flows = own;
+  }
+  return pieces;
+}
+
+void Emit(Block block, const RuleCounter& count_rules, int depth, std::vector<Region>& sorted) {
+  constexpr int kDeepest = 5;
   if (block.empty()) return;
   const double height = LineHeight(block);
   for (Block& section : SectionsOf(RowsOf(std::move(block)), height)) {
-    std::vector<Block> flows = SplitIntoFlows(section, count_rules);
-    if (flows.size() > 1 && depth < kDeepest) {
-      for (Block& flow : flows) Emit(std::move(flow), count_rules, depth + 1, sorted);
+    std::vector<Block> parts = SplitIntoFlows(section, count_rules);
+    if (parts.size() == 1) parts = CutAroundColumns(section, height, count_rules);
+    if (parts.size() > 1 && depth < kDeepest) {
+      for (Block& part : parts) Emit(std::move(part), count_rules, depth + 1, sorted);
       continue;
     }
-    EmitRows(RowsOf(std::move(section)), height, sorted);
+    EmitRows(RowsOf(std::move(section)), height, sorted.emplace_back());
   }
 }
+
+// Joins the stretches of each column that narrows and widens again, as it does around a picture.
+class ColumnJoiner {
+ public:
+  ColumnJoiner(const Block& body, std::vector<Region>& regions) : regions_(regions) {
+    for (const LineOnPage& one : body) {
+      places_.emplace(one.line, one);
+      if (one.line->characters >= kFewestInProse) prose_.emplace(one.level, one);
+    }
+  }
+
+  void Join() {
+    // The regions of one column, by the level of their first lines.
+    std::multimap<double, Region*> starts;
+    for (Region& region : regions_) {
+      if (IsColumn(region)) starts.emplace(places_.at(region.front()).level, &region);
+    }
+    for (Region& region : regions_) {
+      for (bool has_grown = IsColumn(region); std::exchange(has_grown, false);) {
+        const LineOnPage& last = places_.at(region.back());
+        const double pitch = last.level - places_.at(region.end()[-2]).level;
+        for (auto next = starts.lower_bound(last.level + pitch / 2);
+             next != starts.end() && next->first < last.level + 1.25 * pitch && !has_grown;
+             ++next) {
+          Region& other = *next->second;
+          if (&other <= &region || other.empty() || !RunsOn(last, places_.at(other.front())))
+            continue;
+          std::ranges::copy(std::exchange(other, {}), std::back_inserter(region));
+          has_grown = true;
+        }
+      }
+    }
+    std::erase_if(regions_, [](const Region& region) { return region.empty(); });
+  }
+
+ private:
+  static constexpr int kFewestInProse = 18;
+
+  bool IsColumn(const Region& region) const {
+    const auto are_level = [&](const Line* a, const Line* b) {
+      return places_.at(b).level - places_.at(a).level < places_.at(a).height / 2;
+    };
+    const auto is_prose = [](const Line* line) { return line->characters >= kFewestInProse; };
+    return region.size() > 1 && std::ranges::adjacent_find(region, are_level) == region.end() &&
+           2 * std::ranges::count_if(region, is_prose) > std::ssize(region);
+  }
+
+  // Whether `next` is under `last`, and under no other column.
+  bool RunsOn(const LineOnPage& last, const LineOnPage& next) const {
+    const auto is_over = [&](const LineOnPage& one) {
+      return one.left < next.right && one.right > next.left;
+    };
+    return is_over(last) &&
+           std::none_of(prose_.lower_bound(last.level - 2 * last.height),
+                        prose_.upper_bound(last.level + last.height / 2), [&](const auto& entry) {
+                          const LineOnPage& one = entry.second;
+                          return is_over(one) &&
+                                 (one.left > last.right + last.height / 2 || one.right < last.left);
+                        });
+  }
+
+  std::vector<Region>& regions_;
+  std::map<const Line*, LineOnPage> places_;
+  std::multimap<double, LineOnPage> prose_;
+};
 
 bool RunsAcross(const Line& line, const PageAxes& axes) {
   return std::abs(Dot(line.ink.along, axes.DirectionAt(line.ink.middle))) < std::numbers::sqrt2 / 2;
@@ -117,7 +222,8 @@ bool RunsAcross(const Line& line, const PageAxes& axes) {
 
 }  // namespace
 
-void SortForReading(std::vector<Line>& lines, const Picture& picture, bool is_right_to_left) {
+std::vector<Region> InReadingOrder(std::span<Line* const> lines, const Picture& picture,
+                                   bool is_right_to_left) {
   std::vector<Box> inks(lines.size());
   std::ranges::transform(lines, inks.begin(), &Line::ink);
   const PageAxes axes(inks);
@@ -133,33 +239,35 @@ void SortForReading(std::vector<Line>& lines, const Picture& picture, bool is_ri
   constexpr double kLongestLabel = 12;
   Block body;
   Block asides;
-  for (Line& line : lines) {
-    const Box& ink = line.ink;
+  for (Line* line : lines) {
+    const Box& ink = line->ink;
     const auto [x, y] = axes.Straightened(ink.middle);
-    const bool is_across = RunsAcross(line, axes);
+    const bool is_across = RunsAcross(*line, axes);
     const double width = is_across ? ink.height : ink.length;
     if (is_across && ink.length > kLongestLabel * ink.height) {
       // The line is positioned as if the page were turned to read it.
       const Vec point = Box{{}, ink.along}.Locate(ink.middle);
       asides.push_back(
-          {&line, point.x - ink.length / 2, point.x + ink.length / 2, point.y, ink.height});
+          {line, point.x - ink.length / 2, point.x + ink.length / 2, point.y, ink.height});
     } else {
-      body.push_back({&line, side * x - width / 2, side * x + width / 2, y, ink.height});
+      body.push_back({line, side * x - width / 2, side * x + width / 2, y, ink.height});
     }
   }
   // The title over columns of Chinese runs across them, before they start.
-  std::vector<Line> sorted;
+  std::vector<Region> sorted;
   if (body.size() > 1) {
     std::ranges::partial_sort(body, body.begin() + 2, {}, &LineOnPage::left);
     if (RunsAcross(*body[0].line, axes) && body[0].line->characters > 1 &&
         body[0].right < body[1].left) {
-      sorted.push_back(std::move(*body[0].line));
+      sorted.push_back({body[0].line});
       body.erase(body.begin());
     }
   }
+  ColumnJoiner joiner(body, sorted);
   Emit(std::move(body), count_rules, 0, sorted);
+  joiner.Join();
   Emit(std::move(asides), [](Vec, Vec) { return 0; }, 0, sorted);
-  lines = std::move(sorted);
+  return sorted;
 }
 
 }  // namespace skiff::ocr

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 #include <utility>
 
 #include "dictionary.h"
 #include "ink.h"
 #include "models.h"
+#include "script.h"
 #include "spacing.h"
 #include "vision.h"
 
@@ -40,15 +42,20 @@ void Splice(Steps& steps, const Steps& next) {
   steps.insert(steps.end(), next.begin() + seam, next.end());
 }
 
-// Where RapidOCR's converter puts it in an ONNX file.
-std::string_view EmbeddedDictionary(const Model& model) {
-  const auto found = model.properties().find("character");
-  const auto* text =
-      found != model.properties().end() ? std::get_if<std::string>(&found->second) : nullptr;
-  return text != nullptr ? *text : std::string_view();
-}
-
 }  // namespace
+
+Transcript Transcript::Of(std::vector<Word> words) {
+  Transcript whole;
+  for (const Word& word : words) {
+    absl::StrAppend(&whole.text, whole.text.empty() ? "" : " ", word.text);
+    const auto characters = static_cast<int>(CodePointsOf(word.text).size());
+    whole.confidence += word.confidence * characters;
+    whole.characters += characters;
+  }
+  whole.confidence /= std::max(whole.characters, 1);
+  whole.words = std::move(words);
+  return whole;
+}
 
 Recognizer::Recognizer(const std::filesystem::path& path, const OcrOptions& options, Budget& budget)
     : model_(LoadAs(Role::kRecognizer, path, options.load_options)),
@@ -98,6 +105,13 @@ Recognizer::Recognizer(const std::filesystem::path& path, const OcrOptions& opti
                    last_steps, bytes_per_column_ / height_, budget);
 }
 
+bool Recognizer::CanSpell(std::string_view text) const {
+  return std::ranges::all_of(CodePointsOf(text), [&](char32_t character) {
+    return character == ' ' ||
+           std::ranges::find(alphabet_, Utf8Of({&character, 1})) != alphabet_.end();
+  });
+}
+
 Tensor Recognizer::Scores(const Tensor& input, const RunOptions& options) const {
   const Tensor scores = model_.Run({input}, options)[0];
   if (scores.rank() != 3 || scores.shape()[0] != 1 || scores.size() == 0) {
@@ -138,7 +152,7 @@ Transcript Recognizer::Spell(const Draft& draft, Guess Step::* guess) const {
   const auto class_of = [&](const Step& step) { return (step.*guess).likeliest; };
   const auto probability_of = [&](const Step& step) { return (step.*guess).probability; };
   std::vector<Glyph> glyphs;
-  double probabilities = 0;
+  std::vector<double> probabilities;
   float space = 0;
   for (auto step = steps.begin(); step != steps.end();) {
     // A character is as many steps as give the same class.
@@ -154,11 +168,18 @@ Transcript Recognizer::Spell(const Draft& draft, Guess Step::* guess) const {
     } else {
       glyphs.push_back(
           {text, (same.front().column + same.back().column) / 2, std::exchange(space, 0)});
-      probabilities += probability_of(std::ranges::max(same, {}, probability_of));
+      probabilities.push_back(probability_of(std::ranges::max(same, {}, probability_of)));
     }
   }
-  const auto count = static_cast<int>(glyphs.size());
-  return {SpacedText(glyphs, draft.inked, height_), probabilities / std::max(count, 1), count};
+  const double column_width = draft.line.length / static_cast<double>(draft.inked.size());
+  std::vector<Word> words;
+  for (auto& [text, own, ink] : WordsAmong(glyphs, draft.inked, height_)) {
+    const double sum =
+        std::reduce(probabilities.begin() + own.begin, probabilities.begin() + own.end);
+    words.push_back({std::move(text), sum / own.size(),
+                     draft.line.Part(ink.begin * column_width, ink.end * column_width)});
+  }
+  return Transcript::Of(std::move(words));
 }
 
 Reading Recognizer::Finish(const Draft& draft) const {
@@ -169,7 +190,7 @@ Reading Recognizer::Finish(const Draft& draft) const {
 
 Reading Recognizer::Read(const Picture& picture, const Showing& showing,
                          const CallLimits& limits) const {
-  Draft draft;
+  Draft draft{showing.line};
   for (const Window& window : WindowsOf(showing)) {
     const int shown = std::max(window.columns.size(), least_width_);
     const Budget::Lease lease(budget_, account_, shown * bytes_per_column_, limits);
@@ -198,7 +219,7 @@ std::vector<Reading> Recognizer::ReadOnCard(const Sheet& sheet, std::span<const 
   };
   std::vector<Reading> readings;
   for (size_t part = 0; const std::vector<Window>& windows : lines) {
-    Draft draft;
+    Draft draft{showings[readings.size()].line};
     for (const Window& window : windows) {
       std::vector<uint8_t> contrasts = answers[part][0].ToVector<uint8_t>();
       contrasts.resize(window.columns.size());

@@ -12,12 +12,23 @@
 
 namespace skiff::ocr {
 
+struct Word {
+  std::string text;
+  double confidence;
+  // Its ends are those of its letters, but its height may be that of the line with its margin.
+  Box box;
+};
+
 struct Transcript {
+  // One with those words, which are from left to right.
+  static Transcript Of(std::vector<Word> words);
+
   // The characters from left to right, whichever way their script is read.
   std::string text;
   // The mean probability of its characters, and their number, both without spaces.
   double confidence = 0;
   int characters = 0;
+  std::vector<Word> words = {};
 };
 
 // The page's layout is decided by what the recogniser reads when it is free, since only then does
@@ -44,6 +55,8 @@ class Recognizer {
   Recognizer(const std::filesystem::path& path, const OcrOptions& options, Budget& budget);
 
   bool is_on_card() const { return on_card_.has_value(); }
+  // Whether its dictionary has every character of the text.
+  bool CanSpell(std::string_view text) const;
 
   // A CPU gains nothing from batches, and would lose time to their padding.
   Reading Read(const Picture& picture, const Showing& showing, const CallLimits& limits) const;
@@ -59,8 +72,9 @@ class Recognizer {
   };
   // What has been read of a line so far.
   struct Draft {
-    Steps steps;
-    std::vector<bool> inked;
+    Box line;
+    Steps steps = {};
+    std::vector<bool> inked = {};
   };
 
   std::vector<Window> WindowsOf(const Showing& showing) const;

@@ -81,4 +81,19 @@ std::string InLogicalOrder(std::string_view seen, bool is_page_right_to_left) {
   return Utf8Of(logical);
 }
 
+std::vector<int> WordsInLogicalOrder(std::string_view seen, bool is_page_right_to_left) {
+  const LetterCounts counts = CountLetters(seen);
+  const bool is_right_to_left =
+      counts.right_to_left > 0 && (is_page_right_to_left || counts.left_to_right == 0);
+  const std::u32string logical = CodePointsOf(InLogicalOrder(seen, is_page_right_to_left));
+  std::vector<int> word_at(logical.size());
+  for (int word = 0; const int i : DisplayOrder(logical, is_right_to_left))
+    word_at[i] = logical[i] == ' ' ? word++ : word;
+  std::vector<int> order;
+  for (size_t i = 0; i < logical.size(); ++i) {
+    if (i == 0 || logical[i - 1] == ' ') order.push_back(word_at[i]);
+  }
+  return order;
+}
+
 }  // namespace skiff::ocr

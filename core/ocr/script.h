@@ -4,6 +4,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace skiff::ocr {
 
@@ -26,6 +27,8 @@ LetterCounts CountLetters(std::string_view text);
 // From the order in which a line's characters are seen, left to right, to that in which they are
 // read. A line with letters of both directions takes that of its page.
 std::string InLogicalOrder(std::string_view seen, bool is_page_right_to_left);
+// For each word of that, its position among the words as they are seen.
+std::vector<int> WordsInLogicalOrder(std::string_view seen, bool is_page_right_to_left);
 
 }  // namespace skiff::ocr
 

@@ -53,13 +53,16 @@ class Typeset {
     Measure();
   }
 
-  std::string Text() const {
-    std::u32string line;
-    for (size_t i = 0; i < letters_.size(); ++i) {
-      if (i > 0 && IsSpaceBefore(i)) line += ' ';
-      line += letters_[i].text;
+  std::vector<GlyphRun> Words() const {
+    std::vector<GlyphRun> words;
+    for (int i = 0; i < std::ssize(letters_); ++i) {
+      if (i == 0 || IsSpaceBefore(i)) words.push_back({"", {i, i}, letters_[i].ink});
+      GlyphRun& word = words.back();
+      word.text += Utf8Of(letters_[i].text);
+      word.glyphs.end = i + 1;
+      word.ink.end = std::max(letters_[i].ink.end, word.ink.begin + 1);
     }
-    return Utf8Of(line);
+    return words;
   }
 
  private:
@@ -114,7 +117,9 @@ class Typeset {
   // Type of a fixed pitch has wide gaps around its narrow letters, and so do the digits of nearly
   // all type. These are measured from the middle of one to that of the next.
   bool IsNextCell(size_t i) const {
-    if (StepTo(i) < 1.33 * fixed_pitch_) return true;
+    // A short line of proportional type may pass for fixed, so a space that was read needs less
+    // room.
+    if (StepTo(i) < (letters_[i].space_before == 1 ? 1.15 : 1.33) * fixed_pitch_) return true;
     if (!letters_[i].is_digit() || GapBefore(i) == 0) return false;
     if (letters_[i - 1].is_digit()) return StepTo(i) < 1.45 * digit_width_;
     const bool is_separator = letters_[i - 1].text == U"." || letters_[i - 1].text == U",";
@@ -145,8 +150,9 @@ class Typeset {
 
 }  // namespace
 
-std::string SpacedText(std::span<const Glyph> glyphs, const std::vector<bool>& inked, int height) {
-  return Typeset(glyphs, inked, height).Text();
+std::vector<GlyphRun> WordsAmong(std::span<const Glyph> glyphs, const std::vector<bool>& inked,
+                                 int height) {
+  return Typeset(glyphs, inked, height).Words();
 }
 
 }  // namespace skiff::ocr

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "vision.h"
+
 namespace skiff::ocr {
 
 // One of a recogniser's classes, where it was read.
@@ -17,10 +19,18 @@ struct Glyph {
   float space_before;
 };
 
-// The text of a line, with a space wherever its words stand apart, and none at its ends.
-// Recognisers that learnt mostly from Chinese leave many out. `inked` is as from InkedColumns, and
-// `height` is the line's.
-std::string SpacedText(std::span<const Glyph> glyphs, const std::vector<bool>& inked, int height);
+// Glyphs with no space between them.
+struct GlyphRun {
+  std::string text;
+  // Which of the line's glyphs they are, and the columns that their ink covers.
+  Span glyphs;
+  Span ink;
+};
+
+// The words of a line, which end wherever its glyphs stand apart. Recognisers that learnt mostly
+// from Chinese leave many spaces out. `inked` is as from InkedColumns, and `height` is the line's.
+std::vector<GlyphRun> WordsAmong(std::span<const Glyph> glyphs, const std::vector<bool>& inked,
+                                 int height);
 
 }  // namespace skiff::ocr
 

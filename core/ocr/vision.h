@@ -11,6 +11,7 @@
 #include "../vision/failures.h"
 #include "../vision/geometry.h"
 #include "../vision/grid_index.h"
+#include "../vision/load_model.h"
 #include "../vision/picture.h"
 #include "../vision/resample.h"
 #include "../vision/settings.h"

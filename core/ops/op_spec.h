@@ -1,4 +1,4 @@
-// An op's schema as constant tables, which opgen writes. schema/op_def.proto explains each field.
+// An op's schema, as the library holds it. schema/op_def.proto explains each field.
 #ifndef SKIFF_CORE_OPS_OP_SPEC_H_
 #define SKIFF_CORE_OPS_OP_SPEC_H_
 
@@ -186,6 +186,7 @@ struct OpSpec {
   int divisor = kAbsent;
   int view_of = kAbsent;
   int in_place = kAbsent;
+  int class_scores = kAbsent;
 
   bool data_dependent_shape = false;
   bool random = false;

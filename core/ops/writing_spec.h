@@ -1,5 +1,5 @@
-// How a spelling is written, as constant tables. schema/op_def.proto explains each field; here the
-// defaults are filled in, so the tables hold all that the stored op has.
+// How a spelling is written. schema/op_def.proto explains each field; here the defaults are filled
+// in, so these hold all that the stored op has.
 #ifndef SKIFF_CORE_OPS_WRITING_SPEC_H_
 #define SKIFF_CORE_OPS_WRITING_SPEC_H_
 

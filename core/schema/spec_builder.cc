@@ -212,6 +212,7 @@ class SpecBuilder {
     const Location at = at_.Field("traits");
     SKIFF_ASSIGN_OR_RETURN(op_.view_of, InputNamed(traits.view_of(), at));
     SKIFF_ASSIGN_OR_RETURN(op_.in_place, InputNamed(traits.in_place(), at));
+    SKIFF_ASSIGN_OR_RETURN(op_.class_scores, InputNamed(traits.class_scores(), at));
     op_.data_dependent_shape = traits.data_dependent_shape();
     op_.random = traits.random();
     op_.side_effects = traits.side_effects();

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "absl/strings/str_join.h"
+#include "core/api/class_count.h"
+#include "core/vision/load_model.h"
 #include "skiff/inspect.h"
 
 namespace skiff {
@@ -13,11 +15,6 @@ namespace {
 constexpr std::string_view kResizedSize = "im_shape";
 constexpr std::string_view kScale = "scale_factor";
 
-Model LoadWithoutSource(const std::filesystem::path& path, LoadOptions options) {
-  options.keep_source = false;
-  return Model::Load(path, options);
-}
-
 const char* UserOf(Task task) {
   return task == Task::kClassification ? "Classifier"
          : task == Task::kDetection    ? "Detector"
@@ -27,7 +24,7 @@ const char* UserOf(Task task) {
 }  // namespace
 
 TaskModel::TaskModel(const std::filesystem::path& path, Task task, const TaskOptions& options)
-    : model_(LoadWithoutSource(path, options.load_options)),
+    : model_(vision::LoadWithoutSource(path, options.load_options)),
       recipe_(About(Quoted(path),
                     [&] {
                       return Recipe::For(path, model_.inputs(), model_.properties(),
@@ -39,6 +36,10 @@ TaskModel::TaskModel(const std::filesystem::path& path, Task task, const TaskOpt
          UserOf(*recipe_.task), ", not of a ", UserOf(task));
   }
   recipe_.Heed(options);
+  // Labels may leave out the background.
+  if (const auto classes = ClassCountOf(model_);
+      classes && *classes != std::ssize(recipe_.labels) + 1)
+    About(Quoted(path), [&] { CheckClassCount(*classes); });
   for (const TensorInfo& input : model_.inputs()) {
     if (&input == &ImageInputOf(model_.inputs()) || input.name == kResizedSize ||
         input.name == kScale)
@@ -56,7 +57,8 @@ std::string TaskModel::LabelOf(int64_t index) const {
 void TaskModel::CheckClassCount(int64_t classes) const {
   if (recipe_.labels.empty() || std::ssize(recipe_.labels) == classes) return;
   Fail(ErrorCode::kInvalidArgument, "the model has ", classes,
-       " classes, but there are labels for ", recipe_.labels.size());
+       " classes, but there are labels for ", recipe_.labels.size(),
+       "; give the labels that it was trained with");
 }
 
 bool TaskModel::undoes_resizing() const {

@@ -20,7 +20,9 @@ class ByteSource {
  public:
   explicit ByteSource(std::string_view bytes) : size_(std::ssize(bytes)), held_(bytes) {}
   ByteSource(const std::filesystem::path& path, int64_t most_megabytes);
-  ByteSource(const ByteSource&) = delete;
+  // It reads the same bytes, and another thread may use it.
+  ByteSource(const ByteSource& other)
+      : size_(other.size_), held_(other.file_ ? "" : other.held_), file_(other.file_) {}
   ByteSource& operator=(const ByteSource&) = delete;
 
   int64_t size() const { return size_; }

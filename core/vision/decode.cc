@@ -1,8 +1,8 @@
 #include "decode.h"
 
-#include <array>
-
+#include "absl/strings/match.h"
 #include "failures.h"
+#include "tiff_file.h"
 
 namespace skiff {
 namespace vision {
@@ -10,48 +10,97 @@ namespace {
 
 using namespace std::string_view_literals;
 
+template <class Kind>
 struct Signature {
-  std::string_view kind;
+  bool IsIn(std::string_view start) const {
+    return start.size() > offset && start.substr(offset).starts_with(bytes);
+  }
+
+  Kind kind;
   size_t offset;
   std::string_view bytes;
 };
 
-constexpr std::array kOtherKinds = {
-    Signature{"a GIF image", 0, "GIF8"},      Signature{"a TIFF image", 0, "II*\0"sv},
-    Signature{"a TIFF image", 0, "MM\0*"sv},  Signature{"a WebP image", 8, "WEBP"},
-    Signature{"a HEIF image", 4, "ftyphei"},  Signature{"a HEIF image", 4, "ftypmif1"},
-    Signature{"an AVIF image", 4, "ftypavi"}, Signature{"a JPEG 2000 image", 4, "jP  "},
-    Signature{"a PDF document", 0, "%PDF"},
+constexpr Signature<FileKind> kKinds[] = {
+    {FileKind::kJpeg, 0, "\xFF\xD8"}, {FileKind::kPng, 0, "\x89PNG"},
+    {FileKind::kBmp, 0, "BM"},        {FileKind::kGif, 0, "GIF8"},
+    {FileKind::kWebp, 8, "WEBP"},     {FileKind::kTiff, 0, "II*\0"sv},
+    {FileKind::kTiff, 0, "MM\0*"sv},  {FileKind::kTiff, 0, "II+\0"sv},
+    {FileKind::kTiff, 0, "MM\0+"sv},
+};
+
+constexpr Signature<const char*> kOtherKinds[] = {
+    {"a HEIF image", 4, "ftyphei"},
+    {"a HEIF image", 4, "ftypmif1"},
+    {"an AVIF image", 4, "ftypavi"},
+    {"a JPEG 2000 image", 4, "jP  "},
 };
 
 constexpr int64_t kMostImageMegabytes = kMaxImageBytes / 1'000'000;
 
-Picture DecodeAny(ByteSource& source, const CallLimits& limits) {
-  limits.CheckTime();
-  const std::string_view bytes = source.Read(0, 16);
-  if (bytes.starts_with("\xFF\xD8")) return DecodeJpeg(source, limits);
-  if (bytes.starts_with("\x89PNG")) return DecodePng(source, limits);
-  if (bytes.starts_with("BM")) return DecodeBmp(source, limits);
-  for (const auto& [kind, offset, signature] : kOtherKinds) {
-    if (bytes.size() > offset && bytes.substr(offset).starts_with(signature)) {
-      Fail(ErrorCode::kUnimplemented, "it is ", kind, "; convert it to PNG, JPEG or BMP");
-    }
-  }
-  Fail(ErrorCode::kDataLoss, bytes.empty() ? "it is empty" : "it is no JPEG, PNG or BMP image");
+[[noreturn]] void RefuseDocument(std::string_view kind) {
+  Fail(ErrorCode::kUnimplemented, "it is ", kind,
+       ", and not one image; a DocumentReader reads those");
+}
+
+Picture DecodeOnlyPage(ByteSource& bytes, const CallLimits& limits) {
+  const TiffFile file(bytes, /*most_pages=*/1);
+  if (file.page_count() > 1) RefuseDocument("a TIFF of several pages");
+  return WithSquarePixels(file.Page(0, limits), limits);
 }
 
 }  // namespace
 
-Picture Decode(std::span<const std::byte> encoded, const CallLimits& limits) {
-  if (std::ssize(encoded) > kMaxImageBytes)
+FileKind KindOf(ByteSource& bytes) {
+  // Mail programs and web servers leave things before the start of a PDF, and viewers allow that.
+  const std::string_view start = bytes.Read(0, 1024);
+  for (const auto& signature : kKinds) {
+    if (signature.IsIn(start)) return signature.kind;
+  }
+  for (const auto& signature : kOtherKinds) {
+    if (signature.IsIn(start))
+      Fail(ErrorCode::kUnimplemented, "it is ", signature.kind, "; convert it to PNG or JPEG");
+  }
+  if (absl::StrContains(start, "%PDF-")) return FileKind::kPdf;
+  Fail(ErrorCode::kDataLoss,
+       start.empty() ? "it is empty" : "it is no JPEG, PNG, TIFF, WebP, GIF, BMP or PDF file");
+}
+
+void CheckFileSize(int64_t bytes) {
+  if (bytes > kMaxImageBytes)
     Fail(ErrorCode::kResourceExhausted, "it is past the limit of ", kMostImageMegabytes, " MB");
+}
+
+Picture Decode(ByteSource& bytes, const CallLimits& limits) {
+  limits.CheckTime();
+  CheckFileSize(bytes.size());
+  switch (KindOf(bytes)) {
+    case FileKind::kBmp:
+      return DecodeBmp(bytes, limits);
+    case FileKind::kGif:
+      return DecodeGif(bytes, limits);
+    case FileKind::kJpeg:
+      return DecodeJpeg(bytes, limits);
+    case FileKind::kPng:
+      return DecodePng(bytes, limits);
+    case FileKind::kTiff:
+      return DecodeOnlyPage(bytes, limits);
+    case FileKind::kWebp:
+      return DecodeWebp(bytes, limits);
+    case FileKind::kPdf:
+      break;
+  }
+  RefuseDocument("a PDF document");
+}
+
+Picture Decode(std::span<const std::byte> encoded, const CallLimits& limits) {
   ByteSource bytes(std::string_view(reinterpret_cast<const char*>(encoded.data()), encoded.size()));
-  return DecodeAny(bytes, limits);
+  return Decode(bytes, limits);
 }
 
 Picture DecodeFile(const std::filesystem::path& path, const CallLimits& limits) {
   ByteSource file(path, kMostImageMegabytes);
-  return DecodeAny(file, limits);
+  return Decode(file, limits);
 }
 
 Turn TurnInExif(std::string_view tiff) {

@@ -50,19 +50,31 @@ class JpegReader {
   JpegReader(const JpegReader&) = delete;
   JpegReader& operator=(const JpegReader&) = delete;
 
-  Picture Read() {
+  JpegHeader ReadHeader() {
     Call([&] {
       jpeg_save_markers(&info_, JPEG_APP0 + 1, 0xFFFF);
       jpeg_read_header(&info_, TRUE);
     });
+    return {.width = static_cast<int>(info_.image_width),
+            .height = static_cast<int>(info_.image_height),
+            .components = info_.num_components,
+            .is_inverted = info_.num_components == 4 && info_.saw_Adobe_marker != FALSE,
+            .is_arithmetic = info_.arith_code != FALSE,
+            .turn = ExifTurn()};
+  }
+
+  Picture Read() {
+    const JpegHeader header = ReadHeader();
     CheckImageSize(info_.image_width, info_.image_height);
     const bool has_inks = info_.num_components == 4;
     const int channels = info_.num_components == 1 ? 1 : 3;
     info_.out_color_space = has_inks ? JCS_CMYK : channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
     limits_.CheckDecodedBytes(int64_t{channels} * info_.image_width * info_.image_height +
                               CoefficientBytes());
-    const Picture picture(static_cast<int>(info_.image_width), static_cast<int>(info_.image_height),
-                          channels);
+    Picture picture(header.width, header.height, channels);
+    // The units are none, inches and centimetres.
+    const double scale = info_.density_unit == 2 ? 2.54 : info_.density_unit == 1 ? 1 : 0;
+    picture.set_dots_per_inch({info_.X_density * scale, info_.Y_density * scale});
     std::vector<uint8_t> inks(has_inks ? 4 * picture.width() : 0);
     Call([&] {
       jpeg_start_decompress(&info_);
@@ -72,7 +84,7 @@ class JpegReader {
         if (has_inks) ConvertInks(inks, picture.mutable_row(y));
       }
     });
-    return picture.Turned(ExifTurn());
+    return picture.Turned(header.turn);
   }
 
  private:
@@ -153,6 +165,8 @@ class JpegReader {
 };
 
 }  // namespace
+
+JpegHeader ReadJpegHeader(ByteSource& bytes) { return JpegReader(bytes, {}).ReadHeader(); }
 
 Picture DecodeJpeg(ByteSource& bytes, const CallLimits& limits) {
   return JpegReader(bytes, limits).Read();

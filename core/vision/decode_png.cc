@@ -32,7 +32,7 @@ class PngReader {
       // Texts and profiles are of no use here, and may inflate to any size.
       png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
       png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_AS_DEFAULT,
-                                  reinterpret_cast<png_const_bytep>("eXIf"), 1);
+                                  reinterpret_cast<png_const_bytep>("eXIf\0pHYs"), 2);
       png_read_info(png_, info_);
     });
     const auto width = static_cast<int>(png_get_image_width(png_, info_));
@@ -59,6 +59,8 @@ class PngReader {
       }
     });
     if (pixel_bytes == 4) Flatten(picture, limits_);
+    picture.set_dots_per_inch({1.0 * png_get_x_pixels_per_inch(png_, info_),
+                               1.0 * png_get_y_pixels_per_inch(png_, info_)});
     return picture.Turned(ExifTurn());
   }
 

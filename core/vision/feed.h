@@ -28,6 +28,9 @@ class Feed {
     }
   }
 
+  int64_t offset() const { return offset_; }
+  void MoveTo(int64_t offset) { offset_ = offset; }
+
   bool MayGoOn() noexcept {
     Next(0);
     return !failure_;

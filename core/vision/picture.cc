@@ -98,6 +98,11 @@ Picture Picture::Of(const Pixels& pixels, const CallLimits& limits) {
   return copy;
 }
 
+void Picture::set_dots_per_inch(Vec dots) {
+  const auto is_likely = [](double number) { return number >= 20 && number <= 20'000; };
+  dots_per_inch_ = is_likely(dots.x) && is_likely(dots.y) ? dots : Vec();
+}
+
 const uint8_t* Picture::Row(int y, int left, int count, uint8_t* spare) const {
   const uint8_t* from = at(left, y);
   if (has_packed_rows()) return from;
@@ -148,6 +153,7 @@ Picture Picture::Turned(Turn turn) const {
   if (turn >= kTranspose) {
     std::swap(turned.width_, turned.height_);
     std::swap(turned.right_, turned.down_);
+    std::swap(turned.dots_per_inch_.x, turned.dots_per_inch_.y);
   }
   return turned;
 }

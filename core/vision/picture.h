@@ -42,6 +42,10 @@ class Picture {
   Rect bounds() const { return {0, 0, width_, height_}; }
   int channels() const { return channel_step_ == 0 ? 1 : 3; }
 
+  // Across and down, as its file says; zero if that says nothing likely.
+  Vec dots_per_inch() const { return dots_per_inch_; }
+  void set_dots_per_inch(Vec dots);
+
   // For filling a picture that has just been made.
   uint8_t* mutable_row(int y) const { return storage_.get() + y * down_; }
 
@@ -78,6 +82,7 @@ class Picture {
   int64_t down_ = 0;
   int channel_step_ = 0;
   std::shared_ptr<uint8_t[]> storage_;
+  Vec dots_per_inch_;
 };
 
 }  // namespace skiff::vision

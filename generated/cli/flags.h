@@ -5,6 +5,7 @@
 #include "skiff/combine_options.h"
 #include "skiff/records.h"
 #include "skiff/ocr.h"
+#include "skiff/document.h"
 #include "skiff/pixel_format.h"
 #include "skiff/tasks.h"
 #include "tools/cli/flag_kinds.h"
@@ -57,6 +58,21 @@ inline void AddFlags(CLI::App& command, OcrOptions& options) {
   AddFlags(command, options.load_options);
   AddValue(command, "--allowed-characters", options.allowed_characters,
       "Read only these characters, such as 0123456789")->type_name("CHARS");
+}
+
+inline void AddFlags(CLI::App& command, DocumentOptions& options) {
+  AddValue(command, "--layout", options.layout_model,
+      "A layout model, for harder pages")->type_name("MODEL");
+  AddValue(command, "--table", options.table_model,
+      "A table model, for harder tables")->type_name("MODEL");
+  AddSwitch(command, "--no-own-text", options.use_own_text, false, true,
+      "Read a PDF by OCR, even where it has text");
+  AddFlags(command, options.ocr_options);
+}
+
+inline void AddFlags(CLI::App& command, OpenOptions& options) {
+  AddValue(command, "--password", options.password,
+      "For PDFs that need one (default: $SKIFF_PASSWORD)")->type_name("TEXT");
 }
 
 inline void AddFlags(CLI::App& command, TransformOptions& options) {

@@ -402,15 +402,15 @@ public sealed record OcrOptions
     }
 }
 
-/// <summary>Reads the text in images, with PP-OCR models of any version from 2 to 5. Any number of
+/// <summary>Reads the text in images, with PP-OCR models of any version from 2 to 6. Any number of
 /// threads may use it at once.</summary>
 public sealed class Ocr : IDisposable
 {
     private OcrHandle? _handle;
 
-    private Ocr(OcrHandle handle) => _handle = handle;
+    internal Ocr(OcrHandle handle) => _handle = handle;
 
-    private OcrHandle Handle => _handle ?? throw new ObjectDisposedException(nameof(Ocr));
+    internal OcrHandle Handle => _handle ?? throw new ObjectDisposedException(nameof(Ocr));
 
     /// <summary>Loads the models, whose paths are as for <c>Model.Load</c>. It throws as that
     /// does.</summary>
@@ -426,11 +426,15 @@ public sealed class Ocr : IDisposable
         return log.Finish(handle, () => new Ocr(handle));
     }
 
+    /// <summary>The same, with the default models, from their package.</summary>
+    public static Ocr Load(OcrOptions? options = null)
+        => DefaultModels.Supply((detector, recognizer) => Load(detector, recognizer, options));
+
     /// <summary>The lines of an image, in reading order: prose column by column, and tables row by
     /// row. Of <c>options</c>, it heeds those that stop a run. The image is a file.</summary>
     /// <exception cref="DataLossException">Thrown if a file is damaged, or no image.</exception>
-    /// <exception cref="UnimplementedException">Thrown for a kind of file other than JPEG, PNG and
-    /// BMP.</exception>
+    /// <exception cref="UnimplementedException">Thrown for a PDF, a TIFF of several pages, or a
+    /// kind of image that Skiff lacks.</exception>
     /// <exception cref="ResourceExhaustedException">Thrown if the image is too large.</exception>
     public IReadOnlyList<TextLine> Read(string image, RunOptions? options = null,
         CancellationToken cancellationToken = default)
@@ -451,8 +455,8 @@ public sealed class Ocr : IDisposable
     /// row. Of <c>options</c>, it heeds those that stop a run. The image is a file. The work is
     /// done on the thread pool, and this object may be disposed of at once.</summary>
     /// <exception cref="DataLossException">Thrown if a file is damaged, or no image.</exception>
-    /// <exception cref="UnimplementedException">Thrown for a kind of file other than JPEG, PNG and
-    /// BMP.</exception>
+    /// <exception cref="UnimplementedException">Thrown for a PDF, a TIFF of several pages, or a
+    /// kind of image that Skiff lacks.</exception>
     /// <exception cref="ResourceExhaustedException">Thrown if the image is too large.</exception>
     public async Task<IReadOnlyList<TextLine>> ReadAsync(string image, RunOptions? options = null,
         CancellationToken cancellationToken = default)
@@ -468,8 +472,8 @@ public sealed class Ocr : IDisposable
     /// row. Of <c>options</c>, it heeds those that stop a run. The image is a file's
     /// contents.</summary>
     /// <exception cref="DataLossException">Thrown if a file is damaged, or no image.</exception>
-    /// <exception cref="UnimplementedException">Thrown for a kind of file other than JPEG, PNG and
-    /// BMP.</exception>
+    /// <exception cref="UnimplementedException">Thrown for a PDF, a TIFF of several pages, or a
+    /// kind of image that Skiff lacks.</exception>
     /// <exception cref="ResourceExhaustedException">Thrown if the image is too large.</exception>
     public IReadOnlyList<TextLine> Read(ReadOnlySpan<byte> encoded, RunOptions? options = null,
         CancellationToken cancellationToken = default)
@@ -490,8 +494,8 @@ public sealed class Ocr : IDisposable
     /// row. Of <c>options</c>, it heeds those that stop a run. The image is the rest of the stream,
     /// which stays open.</summary>
     /// <exception cref="DataLossException">Thrown if a file is damaged, or no image.</exception>
-    /// <exception cref="UnimplementedException">Thrown for a kind of file other than JPEG, PNG and
-    /// BMP.</exception>
+    /// <exception cref="UnimplementedException">Thrown for a PDF, a TIFF of several pages, or a
+    /// kind of image that Skiff lacks.</exception>
     /// <exception cref="ResourceExhaustedException">Thrown if the image is too large.</exception>
     public IReadOnlyList<TextLine> Read(Stream encoded, RunOptions? options = null,
         CancellationToken cancellationToken = default)
@@ -501,8 +505,8 @@ public sealed class Ocr : IDisposable
     /// row. Of <c>options</c>, it heeds those that stop a run. The image is a file's contents. The
     /// work is done on the thread pool, and this object may be disposed of at once.</summary>
     /// <exception cref="DataLossException">Thrown if a file is damaged, or no image.</exception>
-    /// <exception cref="UnimplementedException">Thrown for a kind of file other than JPEG, PNG and
-    /// BMP.</exception>
+    /// <exception cref="UnimplementedException">Thrown for a PDF, a TIFF of several pages, or a
+    /// kind of image that Skiff lacks.</exception>
     /// <exception cref="ResourceExhaustedException">Thrown if the image is too large.</exception>
     public async Task<IReadOnlyList<TextLine>> ReadAsync(ReadOnlyMemory<byte> encoded,
         RunOptions? options = null, CancellationToken cancellationToken = default)
@@ -519,8 +523,8 @@ public sealed class Ocr : IDisposable
     /// which stays open. The work is done on the thread pool, and this object may be disposed of at
     /// once.</summary>
     /// <exception cref="DataLossException">Thrown if a file is damaged, or no image.</exception>
-    /// <exception cref="UnimplementedException">Thrown for a kind of file other than JPEG, PNG and
-    /// BMP.</exception>
+    /// <exception cref="UnimplementedException">Thrown for a PDF, a TIFF of several pages, or a
+    /// kind of image that Skiff lacks.</exception>
     /// <exception cref="ResourceExhaustedException">Thrown if the image is too large.</exception>
     public async Task<IReadOnlyList<TextLine>> ReadAsync(Stream encoded, RunOptions? options = null,
         CancellationToken cancellationToken = default)
@@ -537,8 +541,8 @@ public sealed class Ocr : IDisposable
     /// row. Of <c>options</c>, it heeds those that stop a run. The image is already
     /// decoded.</summary>
     /// <exception cref="DataLossException">Thrown if a file is damaged, or no image.</exception>
-    /// <exception cref="UnimplementedException">Thrown for a kind of file other than JPEG, PNG and
-    /// BMP.</exception>
+    /// <exception cref="UnimplementedException">Thrown for a PDF, a TIFF of several pages, or a
+    /// kind of image that Skiff lacks.</exception>
     /// <exception cref="ResourceExhaustedException">Thrown if the image is too large.</exception>
     public IReadOnlyList<TextLine> Read(Pixels pixels, RunOptions? options = null,
         CancellationToken cancellationToken = default)
@@ -568,6 +572,594 @@ public sealed class Ocr : IDisposable
 internal sealed class OcrHandle : NativeHandle
 {
     protected override void Free() => NativePINVOKE.FreeOcr(handle);
+}
+
+/// <summary>What a part of a page is.</summary>
+public enum BlockKind
+{
+    /// <summary>Running text, or a few lines that belong together.</summary>
+    Paragraph,
+    /// <summary>A title or a heading.</summary>
+    Title,
+    /// <summary>Items that start with bullets or numbers.</summary>
+    List,
+    /// <summary>Cells in rows and columns.</summary>
+    Table,
+    /// <summary>A picture or a chart, with any text that is in it.</summary>
+    Figure,
+    /// <summary>Text that stands apart at the top of the page.</summary>
+    Header,
+    /// <summary>Text that stands apart at its foot.</summary>
+    Footer,
+}
+
+/// <summary>How pages are written. All but the PDF are UTF-8.</summary>
+public enum DocumentFormat
+{
+    /// <summary>Each line of text, with an empty line between pages.</summary>
+    Text,
+    /// <summary>A line of JSON for each page.</summary>
+    Json,
+    /// <summary>Headings, paragraphs, lists and tables.</summary>
+    Markdown,
+    /// <summary>XHTML with the box of each block, line and word.</summary>
+    Hocr,
+    /// <summary>The pages as they were, with invisible text over each word.</summary>
+    Pdf,
+    /// <summary>The tables alone, with an empty line between them.</summary>
+    Csv,
+}
+
+/// <summary>A page that has been read. Its corners are pixels of <c>Document.Image</c>, and go
+/// clockwise from the top left as the text is held to be read.</summary>
+public sealed class DocumentPage
+{
+    /// <summary>What stands between two spaces.</summary>
+    public sealed class Word
+    {
+        internal Word(string text, double confidence, IReadOnlyList<System.Drawing.Point> corners)
+        {
+            Text = text;
+            Confidence = confidence;
+            Corners = corners;
+        }
+
+        /// <summary>What it says.</summary>
+        public string Text { get; }
+
+        /// <summary>The mean probability of its characters.</summary>
+        public double Confidence { get; }
+
+        /// <summary>Around its letters.</summary>
+        #if NET
+        [JsonConverter(typeof(Json.CornersConverter))]
+        #endif
+        public IReadOnlyList<System.Drawing.Point> Corners { get; }
+
+        internal static Word Unpack(Unpacker packet) => new(packet.TakeText(), packet.TakeReal(),
+            packet.TakeList(() => new System.Drawing.Point(packet.TakeInt(), packet.TakeInt())));
+
+        internal Packer Pack(Packer packer)
+        {
+            packer.Put(Text);
+            packer.Put(Confidence);
+            packer.PutAll(Corners, value => { packer.Put(value.X); packer.Put(value.Y); });
+            return packer;
+        }
+        /// <inheritdoc/>
+        public override string ToString() => FormattableString.Invariant($"Word {{ Text = {Text}, Confidence = {Confidence}, Corners = {Descriptions.OfList(Corners)} }}");
+    }
+
+    /// <summary>Words that run on along one line.</summary>
+    public sealed class Line
+    {
+        internal Line(string text, double confidence, IReadOnlyList<System.Drawing.Point> corners,
+            IReadOnlyList<DocumentPage.Word> words, bool isOwnText)
+        {
+            Text = text;
+            Confidence = confidence;
+            Corners = corners;
+            Words = words;
+            IsOwnText = isOwnText;
+        }
+
+        /// <summary>Its words, with spaces between them.</summary>
+        public string Text { get; }
+
+        /// <summary>The mean probability of its characters, or 1 for a PDF's own text.</summary>
+        public double Confidence { get; }
+
+        /// <summary>Around it, with a margin.</summary>
+        #if NET
+        [JsonConverter(typeof(Json.CornersConverter))]
+        #endif
+        public IReadOnlyList<System.Drawing.Point> Corners { get; }
+
+        /// <summary>In the order in which they are read.</summary>
+        public IReadOnlyList<DocumentPage.Word> Words { get; }
+
+        /// <summary>Whether it comes from a PDF's own text, and not from OCR.</summary>
+        public bool IsOwnText { get; }
+
+        internal static Line Unpack(Unpacker packet) => new(packet.TakeText(), packet.TakeReal(),
+            packet.TakeList(() => new System.Drawing.Point(packet.TakeInt(), packet.TakeInt())),
+            packet.TakeList(() => DocumentPage.Word.Unpack(packet)), packet.TakeFlag());
+
+        internal Packer Pack(Packer packer)
+        {
+            packer.Put(Text);
+            packer.Put(Confidence);
+            packer.PutAll(Corners, value => { packer.Put(value.X); packer.Put(value.Y); });
+            packer.PutAll(Words, value => value.Pack(packer));
+            packer.Put(IsOwnText);
+            return packer;
+        }
+        /// <inheritdoc/>
+        public override string ToString() => FormattableString.Invariant($"Line {{ Text = {Text}, Confidence = {Confidence}, Corners = {Descriptions.OfList(Corners)}, Words = {Descriptions.OfList(Words)}, IsOwnText = {IsOwnText} }}");
+    }
+
+    /// <summary>One position in a table.</summary>
+    public sealed class Cell
+    {
+        internal Cell(string text, int rowSpan, int columnSpan)
+        {
+            Text = text;
+            RowSpan = rowSpan;
+            ColumnSpan = columnSpan;
+        }
+
+        /// <summary>Its lines, joined. It may be empty.</summary>
+        public string Text { get; }
+
+        /// <summary>How many rows it covers. Both spans are 0 where another cell covers this
+        /// position.</summary>
+        public int RowSpan { get; }
+
+        /// <summary>How many columns it covers.</summary>
+        public int ColumnSpan { get; }
+
+        internal static Cell Unpack(Unpacker packet) => new(packet.TakeText(), packet.TakeInt(),
+            packet.TakeInt());
+
+        internal Packer Pack(Packer packer)
+        {
+            packer.Put(Text);
+            packer.Put(RowSpan);
+            packer.Put(ColumnSpan);
+            return packer;
+        }
+        /// <inheritdoc/>
+        public override string ToString() => FormattableString.Invariant($"Cell {{ Text = {Text}, RowSpan = {RowSpan}, ColumnSpan = {ColumnSpan} }}");
+    }
+
+    /// <summary>One row of a table.</summary>
+    public sealed class Row
+    {
+        internal Row(IReadOnlyList<DocumentPage.Cell> cells)
+        {
+            Cells = cells;
+        }
+
+        /// <summary>One for each of the table's columns.</summary>
+        public IReadOnlyList<DocumentPage.Cell> Cells { get; }
+
+        internal static Row Unpack(Unpacker packet) => new(
+            packet.TakeList(() => DocumentPage.Cell.Unpack(packet)));
+
+        internal Packer Pack(Packer packer)
+        {
+            packer.PutAll(Cells, value => value.Pack(packer));
+            return packer;
+        }
+        /// <inheritdoc/>
+        public override string ToString() => FormattableString.Invariant($"Row {{ Cells = {Descriptions.OfList(Cells)} }}");
+    }
+
+    /// <summary>A part of a page.</summary>
+    public sealed class Block
+    {
+        internal Block(BlockKind kind, int level, string text,
+            IReadOnlyList<System.Drawing.Point> corners, IReadOnlyList<DocumentPage.Line> lines,
+            IReadOnlyList<DocumentPage.Row> rows, string csv)
+        {
+            Kind = kind;
+            Level = level;
+            Text = text;
+            Corners = corners;
+            Lines = lines;
+            Rows = rows;
+            Csv = csv;
+        }
+
+        /// <summary>What it is.</summary>
+        public BlockKind Kind { get; }
+
+        /// <summary>For a title, from 1 for the largest to 3. Otherwise 0.</summary>
+        public int Level { get; }
+
+        /// <summary>Its lines, joined where they only wrapped. A list has a line for each item, and
+        /// a table one for each row, with tabs between the cells.</summary>
+        public string Text { get; }
+
+        /// <summary>Around all of it.</summary>
+        #if NET
+        [JsonConverter(typeof(Json.CornersConverter))]
+        #endif
+        public IReadOnlyList<System.Drawing.Point> Corners { get; }
+
+        /// <summary>In reading order.</summary>
+        public IReadOnlyList<DocumentPage.Line> Lines { get; }
+
+        /// <summary>Those of a table. Other blocks have none.</summary>
+        public IReadOnlyList<DocumentPage.Row> Rows { get; }
+
+        /// <summary>A table as CSV. A cell that a spreadsheet would take for a formula starts with
+        /// an apostrophe.</summary>
+        public string Csv { get; }
+
+        internal static Block Unpack(Unpacker packet) => new((BlockKind)packet.TakeInt(),
+            packet.TakeInt(), packet.TakeText(),
+            packet.TakeList(() => new System.Drawing.Point(packet.TakeInt(), packet.TakeInt())),
+            packet.TakeList(() => DocumentPage.Line.Unpack(packet)),
+            packet.TakeList(() => DocumentPage.Row.Unpack(packet)), packet.TakeText());
+
+        internal Packer Pack(Packer packer)
+        {
+            packer.Put(Kind);
+            packer.Put(Level);
+            packer.Put(Text);
+            packer.PutAll(Corners, value => { packer.Put(value.X); packer.Put(value.Y); });
+            packer.PutAll(Lines, value => value.Pack(packer));
+            packer.PutAll(Rows, value => value.Pack(packer));
+            packer.Put(Csv);
+            return packer;
+        }
+        /// <inheritdoc/>
+        public override string ToString() => FormattableString.Invariant($"Block {{ Kind = {Kind}, Level = {Level}, Text = {Text}, Corners = {Descriptions.OfList(Corners)}, Lines = {Descriptions.OfList(Lines)}, Rows = {Descriptions.OfList(Rows)}, Csv = {Csv} }}");
+    }
+
+    internal DocumentPage(int number, int width, int height, double dotsPerInch, int rotation,
+        IReadOnlyList<DocumentPage.Block> blocks, IReadOnlyList<DocumentPage.Line> leftOut,
+        string text, string markdown)
+    {
+        Number = number;
+        Width = width;
+        Height = height;
+        DotsPerInch = dotsPerInch;
+        Rotation = rotation;
+        Blocks = blocks;
+        LeftOut = leftOut;
+        Text = text;
+        Markdown = markdown;
+    }
+
+    /// <summary>The first page is 1.</summary>
+    public int Number { get; }
+
+    /// <summary>In pixels.</summary>
+    public int Width { get; }
+
+    /// <summary>In pixels.</summary>
+    public int Height { get; }
+
+    /// <summary>Its resolution, or 0 if the file does not say.</summary>
+    public double DotsPerInch { get; }
+
+    /// <summary>By how many degrees its text is turned clockwise: 0, 90, 180 or 270.</summary>
+    public int Rotation { get; }
+
+    /// <summary>In reading order.</summary>
+    public IReadOnlyList<DocumentPage.Block> Blocks { get; }
+
+    /// <summary>The lines whose confidence is under <c>OcrOptions.MinConfidence</c>. No block has
+    /// them.</summary>
+    public IReadOnlyList<DocumentPage.Line> LeftOut { get; }
+
+    /// <summary>Every line of its blocks, each ended by a line feed.</summary>
+    public string Text { get; }
+
+    /// <summary>Its blocks as Markdown.</summary>
+    public string Markdown { get; }
+
+    internal static DocumentPage Unpack(Unpacker packet) => new(packet.TakeInt(), packet.TakeInt(),
+        packet.TakeInt(), packet.TakeReal(), packet.TakeInt(),
+        packet.TakeList(() => DocumentPage.Block.Unpack(packet)),
+        packet.TakeList(() => DocumentPage.Line.Unpack(packet)), packet.TakeText(),
+        packet.TakeText());
+
+    internal Packer Pack(Packer packer)
+    {
+        packer.Put(Number);
+        packer.Put(Width);
+        packer.Put(Height);
+        packer.Put(DotsPerInch);
+        packer.Put(Rotation);
+        packer.PutAll(Blocks, value => value.Pack(packer));
+        packer.PutAll(LeftOut, value => value.Pack(packer));
+        packer.Put(Text);
+        packer.Put(Markdown);
+        return packer;
+    }
+    /// <inheritdoc/>
+    public override string ToString() => FormattableString.Invariant($"DocumentPage {{ Number = {Number}, Width = {Width}, Height = {Height}, DotsPerInch = {DotsPerInch}, Rotation = {Rotation}, Blocks = {Descriptions.OfList(Blocks)}, LeftOut = {Descriptions.OfList(LeftOut)}, Text = {Text}, Markdown = {Markdown} }}");
+}
+
+/// <summary>How a <see cref="DocumentReader"/> is to read.</summary>
+public sealed record DocumentOptions
+{
+    /// <summary>PP-DocLayout, or a PicoDet for layout, which finds tables, figures and titles on
+    /// pages where geometry does not.</summary>
+    public string? LayoutModel { get; init; }
+
+    /// <summary>SLANet, which finds the cells of tables that have no grid of rules.</summary>
+    public string? TableModel { get; init; }
+
+    /// <summary>Whether a PDF's own text is used where it is sound. Otherwise all is read by OCR.
+    /// The default is <c>true</c>.</summary>
+    public bool UseOwnText { get; init; } = true;
+
+    /// <summary>For reading lines. Its load options are for every model.</summary>
+    public OcrOptions? OcrOptions { get; init; }
+
+    internal Packer Pack(Packer packer)
+    {
+        packer.Put(LayoutModel ?? "");
+        packer.Put(TableModel ?? "");
+        packer.Put(UseOwnText);
+        (OcrOptions ?? new()).Pack(packer);
+        return packer;
+    }
+}
+
+/// <summary>How a document is to be opened.</summary>
+public sealed record OpenOptions
+{
+    /// <summary>For a PDF that needs one.</summary>
+    public string Password { get; init; } = "";
+
+    internal Packer Pack(Packer packer)
+    {
+        packer.Put(Password);
+        return packer;
+    }
+}
+
+/// <summary>A file that a <see cref="DocumentReader"/> has opened. It keeps no page: each is read
+/// when it is asked for. Any number of threads may use it at once.</summary>
+public sealed class Document : IDisposable, IEnumerable<DocumentPage>
+{
+    private DocumentHandle? _handle;
+
+    internal Document(DocumentHandle handle) => _handle = handle;
+
+    internal DocumentHandle Handle => _handle ?? throw new ObjectDisposedException(nameof(Document));
+
+    /// <summary>How many pages it has.</summary>
+    public int PageCount()
+    {
+        return Native.DocumentPageCount(Handle);
+    }
+
+    /// <summary>Reads the page of that <c>number</c>, from 1. An error names the page, and the
+    /// others can still be read.</summary>
+    /// <exception cref="InvalidArgumentException">Thrown if there is no such page.</exception>
+    /// <exception cref="DataLossException">Thrown if the page is damaged.</exception>
+    /// <exception cref="ResourceExhaustedException">Thrown if it is too large.</exception>
+    public DocumentPage Read(int number, RunOptions? options = null,
+        CancellationToken cancellationToken = default)
+    {
+        using var watch = new RunWatch(new(options, cancellationToken));
+        try
+        {
+            return Native.DocumentRead(Handle, number, options, watch.NanosecondsLeft,
+                watch.Monitor);
+        }
+        catch (OperationCanceledException stopped)
+        {
+            throw watch.WithToken(stopped);
+        }
+    }
+
+    /// <summary>Reads the page of that <c>number</c>, from 1. An error names the page, and the
+    /// others can still be read. The work is done on the thread pool, and this object may be
+    /// disposed of at once.</summary>
+    /// <exception cref="InvalidArgumentException">Thrown if there is no such page.</exception>
+    /// <exception cref="DataLossException">Thrown if the page is damaged.</exception>
+    /// <exception cref="ResourceExhaustedException">Thrown if it is too large.</exception>
+    public async Task<DocumentPage> ReadAsync(int number, RunOptions? options = null,
+        CancellationToken cancellationToken = default)
+    {
+        var started = new RunLimits(options, cancellationToken);
+        using var loan = new Loan();
+        var held = new Document(loan.Add(Handle));
+        return await Task.Run(() => held.Read(number, started.Remaining, cancellationToken),
+            cancellationToken).ConfigureAwait(false);
+    }
+
+    /// <summary>That page's pixels, as uint8[height, width, 3] in RGB.</summary>
+    public Tensor Image(int number, RunOptions? options = null,
+        CancellationToken cancellationToken = default)
+    {
+        using var watch = new RunWatch(new(options, cancellationToken));
+        try
+        {
+            return Native.DocumentImage(Handle, number, options, watch.NanosecondsLeft,
+                watch.Monitor);
+        }
+        catch (OperationCanceledException stopped)
+        {
+            throw watch.WithToken(stopped);
+        }
+    }
+
+    /// <summary>That page's pixels, as uint8[height, width, 3] in RGB. The work is done on the
+    /// thread pool, and this object may be disposed of at once.</summary>
+    public async Task<Tensor> ImageAsync(int number, RunOptions? options = null,
+        CancellationToken cancellationToken = default)
+    {
+        var started = new RunLimits(options, cancellationToken);
+        using var loan = new Loan();
+        var held = new Document(loan.Add(Handle));
+        return await Task.Run(() => held.Image(number, started.Remaining, cancellationToken),
+            cancellationToken).ConfigureAwait(false);
+    }
+
+    /// <summary>Reads every page, and writes them in the format that the name of <c>file</c> ends
+    /// with: .txt, .json, .md, .hocr, .pdf or .csv. If any page fails, nothing is written. To go on
+    /// past a bad page, or to show progress, use a <see cref="DocumentWriter"/>.</summary>
+    /// <exception cref="InvalidArgumentException">Thrown for another name, or for the document's
+    /// own file.</exception>
+    public void Save(string file, RunOptions? options = null,
+        CancellationToken cancellationToken = default)
+    {
+        ArgumentNullException.ThrowIfNull(file);
+        using var watch = new RunWatch(new(options, cancellationToken));
+        try
+        {
+            Native.DocumentSave(Handle, file, options, watch.NanosecondsLeft, watch.Monitor);
+        }
+        catch (OperationCanceledException stopped)
+        {
+            throw watch.WithToken(stopped);
+        }
+    }
+
+    /// <summary>Calls <c>Read</c> for each in turn.</summary>
+    public IEnumerator<DocumentPage> GetEnumerator() =>
+        Enumerable.Range(1, PageCount()).Select(number => Read(number)).GetEnumerator();
+
+    System.Collections.IEnumerator System.Collections.IEnumerable.GetEnumerator() => GetEnumerator();
+
+    /// <summary>Frees it, as soon as the calls that are under way have finished.</summary>
+    public void Dispose() => Interlocked.Exchange(ref _handle, null)?.Dispose();
+}
+
+internal sealed class DocumentHandle : NativeHandle
+{
+    protected override void Free() => NativePINVOKE.FreeDocument(handle);
+}
+
+/// <summary>Reads PDFs, TIFFs and images into titles, paragraphs, lists and tables. Any number of
+/// threads may use it at once.</summary>
+public sealed class DocumentReader : IDisposable
+{
+    private DocumentReaderHandle? _handle;
+
+    internal DocumentReader(DocumentReaderHandle handle) => _handle = handle;
+
+    internal DocumentReaderHandle Handle => _handle ?? throw new ObjectDisposedException(nameof(DocumentReader));
+
+    /// <summary>Loads the models, as <c>Ocr.Load</c> does.</summary>
+    public static DocumentReader Load(string detector, string recognizer,
+        DocumentOptions? options = null)
+    {
+        ArgumentNullException.ThrowIfNull(detector);
+        ArgumentNullException.ThrowIfNull(recognizer);
+        using var log = new LogRelay(options?.OcrOptions?.LoadOptions?.Log);
+        DocumentReaderHandle handle = Native.DocumentReaderLoad(detector, recognizer, options,
+            log.Monitor);
+        return log.Finish(handle, () => new DocumentReader(handle));
+    }
+
+    /// <summary>The same, with the default models, from their package.</summary>
+    public static DocumentReader Load(DocumentOptions? options = null)
+        => DefaultModels.Supply((detector, recognizer) => Load(detector, recognizer, options));
+
+    /// <summary>Finds a document's pages, and reads none yet. The result keeps the models alive.
+    /// The document is a file.</summary>
+    /// <exception cref="DataLossException">Thrown if the file is damaged, or of no known
+    /// kind.</exception>
+    /// <exception cref="InvalidArgumentException">Thrown for a password that is missing or
+    /// wrong.</exception>
+    /// <exception cref="UnavailableException">Thrown for a PDF, if Skiff's PDF package is not
+    /// installed.</exception>
+    /// <exception cref="ResourceExhaustedException">Thrown past 100,000 pages.</exception>
+    public Document Open(string document, OpenOptions? options = null)
+    {
+        ArgumentNullException.ThrowIfNull(document);
+        return new(Native.DocumentReaderOpenPath(Handle, document, options));
+    }
+
+    /// <summary>Finds a document's pages, and reads none yet. The result keeps the models alive.
+    /// The document is a file's contents.</summary>
+    /// <exception cref="DataLossException">Thrown if the file is damaged, or of no known
+    /// kind.</exception>
+    /// <exception cref="InvalidArgumentException">Thrown for a password that is missing or
+    /// wrong.</exception>
+    /// <exception cref="UnavailableException">Thrown for a PDF, if Skiff's PDF package is not
+    /// installed.</exception>
+    /// <exception cref="ResourceExhaustedException">Thrown past 100,000 pages.</exception>
+    public Document Open(ReadOnlySpan<byte> encoded, OpenOptions? options = null)
+    {
+        return new(Native.DocumentReaderOpenBytes(Handle, encoded, options));
+    }
+
+    /// <summary>Finds a document's pages, and reads none yet. The result keeps the models alive.
+    /// The document is the rest of the stream, which stays open.</summary>
+    /// <exception cref="DataLossException">Thrown if the file is damaged, or of no known
+    /// kind.</exception>
+    /// <exception cref="InvalidArgumentException">Thrown for a password that is missing or
+    /// wrong.</exception>
+    /// <exception cref="UnavailableException">Thrown for a PDF, if Skiff's PDF package is not
+    /// installed.</exception>
+    /// <exception cref="ResourceExhaustedException">Thrown past 100,000 pages.</exception>
+    public Document Open(Stream encoded, OpenOptions? options = null)
+        => Open(Streams.ReadImage(encoded).Span, options);
+
+    /// <summary>As <c>Model.ReleaseIdleMemory</c>.</summary>
+    public void ReleaseIdleMemory()
+    {
+        Native.DocumentReaderReleaseIdleMemory(Handle);
+    }
+
+    /// <summary>Frees it, as soon as the calls that are under way have finished.</summary>
+    public void Dispose() => Interlocked.Exchange(ref _handle, null)?.Dispose();
+}
+
+internal sealed class DocumentReaderHandle : NativeHandle
+{
+    protected override void Free() => NativePINVOKE.FreeDocumentReader(handle);
+}
+
+/// <summary>Makes one file of pages, from any documents. It gives the file's bytes as it goes, for
+/// the caller to write in that order. Any number of threads may use it at once.</summary>
+public sealed class DocumentWriter : IDisposable
+{
+    private DocumentWriterHandle? _handle;
+
+    internal DocumentWriter(DocumentWriterHandle handle) => _handle = handle;
+
+    internal DocumentWriterHandle Handle => _handle ?? throw new ObjectDisposedException(nameof(DocumentWriter));
+
+    /// <summary>Starts a file.</summary>
+    public static DocumentWriter Create(DocumentFormat format)
+    {
+        return new(Native.DocumentWriterCreate(format));
+    }
+
+    /// <summary>The bytes for one more page, which came from that <c>document</c>. If it throws,
+    /// the page is left out, and the file is still sound.</summary>
+    public byte[] Add(Document document, DocumentPage page)
+    {
+        ArgumentNullException.ThrowIfNull(document);
+        ArgumentNullException.ThrowIfNull(page);
+        return Native.DocumentWriterAdd(Handle, document.Handle, page);
+    }
+
+    /// <summary>The file's last bytes. Nothing can be added afterwards.</summary>
+    /// <exception cref="InvalidArgumentException">Thrown for a PDF with no page.</exception>
+    public byte[] Finish()
+    {
+        return Native.DocumentWriterFinish(Handle);
+    }
+
+    /// <summary>Frees it, as soon as the calls that are under way have finished.</summary>
+    public void Dispose() => Interlocked.Exchange(ref _handle, null)?.Dispose();
+}
+
+internal sealed class DocumentWriterHandle : NativeHandle
+{
+    protected override void Free() => NativePINVOKE.FreeDocumentWriter(handle);
 }
 
 /// <summary>The bytes of a pixel, in the order in which they lie in memory. Alpha is not
@@ -784,9 +1376,9 @@ public sealed class Classifier : IDisposable
 {
     private ClassifierHandle? _handle;
 
-    private Classifier(ClassifierHandle handle) => _handle = handle;
+    internal Classifier(ClassifierHandle handle) => _handle = handle;
 
-    private ClassifierHandle Handle => _handle ?? throw new ObjectDisposedException(nameof(Classifier));
+    internal ClassifierHandle Handle => _handle ?? throw new ObjectDisposedException(nameof(Classifier));
 
     /// <summary>Loads a model and its settings. The path is as for <c>Model.Load</c>, and it throws
     /// as that does.</summary>
@@ -924,9 +1516,9 @@ public sealed class Detector : IDisposable
 {
     private DetectorHandle? _handle;
 
-    private Detector(DetectorHandle handle) => _handle = handle;
+    internal Detector(DetectorHandle handle) => _handle = handle;
 
-    private DetectorHandle Handle => _handle ?? throw new ObjectDisposedException(nameof(Detector));
+    internal DetectorHandle Handle => _handle ?? throw new ObjectDisposedException(nameof(Detector));
 
     /// <summary>As <c>Classifier.Load</c>.</summary>
     public static Detector Load(string model, TaskOptions? options = null)
@@ -1058,9 +1650,9 @@ public sealed class Segmenter : IDisposable
 {
     private SegmenterHandle? _handle;
 
-    private Segmenter(SegmenterHandle handle) => _handle = handle;
+    internal Segmenter(SegmenterHandle handle) => _handle = handle;
 
-    private SegmenterHandle Handle => _handle ?? throw new ObjectDisposedException(nameof(Segmenter));
+    internal SegmenterHandle Handle => _handle ?? throw new ObjectDisposedException(nameof(Segmenter));
 
     /// <summary>As <c>Classifier.Load</c>.</summary>
     public static Segmenter Load(string model, TaskOptions? options = null)
@@ -1200,9 +1792,9 @@ public sealed class Transform : IDisposable
 {
     private TransformHandle? _handle;
 
-    private Transform(TransformHandle handle) => _handle = handle;
+    internal Transform(TransformHandle handle) => _handle = handle;
 
-    private TransformHandle Handle => _handle ?? throw new ObjectDisposedException(nameof(Transform));
+    internal TransformHandle Handle => _handle ?? throw new ObjectDisposedException(nameof(Transform));
 
     /// <summary>Takes the steps from a model's settings, without loading the model. It throws as
     /// <c>Classifier.Load</c> does.</summary>

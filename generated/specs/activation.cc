@@ -3,1978 +3,375 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
-#include "core/ops/writing_spec.h"
+#include "core/ops/spec_packing.h"
 
 namespace skiff {
 
-using enum DataType;
+const OpSpec kActivateOp = UnpackSpec(
+  "A8:activateB10:activationC77:Applies the activation that a fused op names, in ONNX's words or in oneDNN's.E1["
+  "A1:xC768;D0;.F3["
+  "A4:nameC4;D2:''."
+  "A5:alphaC2;D3:0.0."
+  "A4:betaC2;D3:0.0.G1["
+  "A3:outC768;D0;J1:x.H1["
+  "A401:!name || name == 'Relu' || name == 'relu' || name == 'LeakyRelu' || name == 'leaky_relu' || name == 'Sigmoid' || name == 'sigmoid' || name == 'Tanh' || name == 'tanh' || name == 'HardSigmoid' || name == 'hard_sigmoid' || name == 'Clip' || name == 'clip' || name == 'HardSwish' || name == 'hard_swish' || name == 'relu6' || name == 'swish' || name == 'gelu' || name == 'gelu_erf' || name == 'gelu_tanh'B45:the fused activation is none that Skiff knowsC1;.J2["
+  "A23:com.microsoft.FusedConvD4[A1:x.A6:filter.A4:biasB1;.A8:residualB1;.E1[A3:out.F8[A8:auto_pad.A4:pads.A7:strides.A9:dilations.A5:group.A12:kernel_shape.A10:activation.A17:activation_params.H3[120:y = convolve(x, filter, bias, auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, group = group)48:numbers = (activation_params || []) + [0.0, 0.0]105:out = activate(residual ? add(y, residual) : y, name = activation, alpha = numbers[0], beta = numbers[1])."
+  "A23:com.microsoft.FusedGemmD3[A1:x.A1:y.A4:biasB1;.E1[A3:out.F8[A5:alphaB3:1.0.A4:betaB3:1.0.A6:transAB1:0.A6:transBB1:0.A10:activation.A16:activation_alpha.A15:activation_beta.A16:activation_gamma.H2[88:product = scale(matmul(x, y, transpose_x = transA, transpose_y = transB), scale = alpha)141:out = activate(bias ? add(product, scale(bias, scale = beta)) : product, name = activation, alpha = activation_alpha, beta = activation_beta).K1;M8[108:y = name == 'Relu' ? clip(x, min = 0, max = inf) : name == 'relu' ? relu(x) : name == 'relu6' ? relu6(x) : x91:y = name == 'LeakyRelu' || name == 'leaky_relu' ? leaky_relu(x, negative_slope = alpha) : y87:y = name == 'Sigmoid' || name == 'sigmoid' ? sigmoid(x) : name == 'swish' ? silu(x) : y50:y = name == 'Tanh' || name == 'tanh' ? tanh(x) : y102:y = name == 'HardSigmoid' || name == 'hard_sigmoid' ? hardsigmoid(x, slope = alpha, offset = beta) : y75:y = name == 'Clip' || name == 'clip' ? clip(x, min = alpha, max = beta) : y66:y = name == 'HardSwish' || name == 'hard_swish' ? hardswish(x) : y114:out = name == 'gelu' || name == 'gelu_erf' || name == 'gelu_tanh' ? gelu(x, approximate = name == 'gelu_tanh') : yY1;."
+, nullptr);
 
-namespace activate_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "name", .kind = AttrKind::kString, .default_value = "''"},
-  {.name = "alpha", .kind = AttrKind::kFloat, .default_value = "0.0"},
-  {.name = "beta", .kind = AttrKind::kFloat, .default_value = "0.0"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .shape = "x"},
-};
-constexpr CheckSpec kChecks[] = {
-  {
-      .that = "!name || name == 'Relu' || name == 'relu' || name == 'LeakyRelu' || name == 'leaky_relu' || name == 'Sigmoid' || name == 'sigmoid' || name == 'Tanh' || name == 'tanh' || name == 'HardSigmoid' || name == 'hard_sigmoid' || name == 'Clip' || name == 'clip' || name == 'HardSwish' || name == 'hard_swish' || name == 'relu6' || name == 'swish' || name == 'gelu' || name == 'gelu_erf' || name == 'gelu_tanh'",
-      .message = "the fused activation is none that Skiff knows", .unimplemented = true},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "filter"},
-  {.name = "bias", .optional = true},
-  {.name = "residual", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "auto_pad"},
-  {.name = "pads"},
-  {.name = "strides"},
-  {.name = "dilations"},
-  {.name = "group"},
-  {.name = "kernel_shape"},
-  {.name = "activation"},
-  {.name = "activation_params"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "y = convolve(x, filter, bias, auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, group = group)",
-    "numbers = (activation_params || []) + [0.0, 0.0]",
-    "out = activate(residual ? add(y, residual) : y, name = activation, alpha = numbers[0], beta = numbers[1])"};
-constexpr OnnxOperandSpec kOnnxInputs2[] = {
-  {.name = "x"},
-  {.name = "y"},
-  {.name = "bias", .optional = true},
-};
-constexpr ForeignAttrSpec kOnnxAttrs2[] = {
-  {.name = "alpha", .default_value = "1.0"},
-  {.name = "beta", .default_value = "1.0"},
-  {.name = "transA", .default_value = "0"},
-  {.name = "transB", .default_value = "0"},
-  {.name = "activation"},
-  {.name = "activation_alpha"},
-  {.name = "activation_beta"},
-  {.name = "activation_gamma"},
-};
-constexpr std::string_view kOnnxNodes2[] = {
-    "product = scale(matmul(x, y, transpose_x = transA, transpose_y = transB), scale = alpha)",
-    "out = activate(bias ? add(product, scale(bias, scale = beta)) : product, name = activation, alpha = activation_alpha, beta = activation_beta)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "com.microsoft.FusedConv", .since = 1, .inputs = activate_tables::kOnnxInputs,
-      .outputs = activate_tables::kOnnxOutputs, .attrs = activate_tables::kOnnxAttrs,
-      .nodes = activate_tables::kOnnxNodes},
-  {.type = "com.microsoft.FusedGemm", .since = 1, .inputs = activate_tables::kOnnxInputs2,
-      .outputs = activate_tables::kOnnxOutputs, .attrs = activate_tables::kOnnxAttrs2,
-      .nodes = activate_tables::kOnnxNodes2},
-};
-constexpr std::string_view kNodes[] = {
-    "y = name == 'Relu' ? clip(x, min = 0, max = inf) : name == 'relu' ? relu(x) : name == 'relu6' ? relu6(x) : x",
-    "y = name == 'LeakyRelu' || name == 'leaky_relu' ? leaky_relu(x, negative_slope = alpha) : y",
-    "y = name == 'Sigmoid' || name == 'sigmoid' ? sigmoid(x) : name == 'swish' ? silu(x) : y",
-    "y = name == 'Tanh' || name == 'tanh' ? tanh(x) : y",
-    "y = name == 'HardSigmoid' || name == 'hard_sigmoid' ? hardsigmoid(x, slope = alpha, offset = beta) : y",
-    "y = name == 'Clip' || name == 'clip' ? clip(x, min = alpha, max = beta) : y",
-    "y = name == 'HardSwish' || name == 'hard_swish' ? hardswish(x) : y",
-    "out = name == 'gelu' || name == 'gelu_erf' || name == 'gelu_tanh' ? gelu(x, approximate = name == 'gelu_tanh') : y"};
-}  // namespace activate_tables
+const OpSpec kCeluOp = UnpackSpec(
+  "A4:celuB10:activationC67:Bends negative elements toward -alpha, with a slope of one at zero.E1["
+  "A1:xB20:Values of any shape.C960;D0;.F1["
+  "A5:alphaB37:How far below zero the result can go.C2;D3:1.0.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B4:celuC3[A1[1:X.A1[5:alpha.A1[3:Out.G2[1:X5:alphaL1[B2[A1:xD1:X.A5:alphaB5:alphaC1;.C1[A3:OutB0;..."
+  "A1;B4:celuC3[A1[1:x.A1[5:alpha.A1[3:out.E1[1:xF1[3:outG2[5:alpha1:xL1[B2[A1:xD1:x.A5:alphaB5:alphaC1;.C1[A3:outB0;...J1["
+  "A4:CeluB12;D1[A1:x.E1[A3:out.F1[A5:alphaB3:1.0.H1[32:out = celu(x = x, alpha = alpha).K0;L36:x > 0 ? x : alpha * expm1(x / alpha)."
+, nullptr);
 
-constinit const OpSpec kActivateOp = {
-  .name = "activate",
-  .family = "activation",
-  .summary = "Applies the activation that a fused op names, in ONNX's words or in oneDNN's.",
-  .inputs = activate_tables::kInputs,
-  .attrs = activate_tables::kAttrs,
-  .outputs = activate_tables::kOutputs,
-  .checks = activate_tables::kChecks,
-  .onnx = activate_tables::kOnnx,
-  .body = Body::kComposite,
-  .nodes = activate_tables::kNodes,
-  .internal = true,
-};
+const OpSpec kDropoutOp = UnpackSpec(
+  "A7:dropoutB10:activationC66:Gives the expected value of dropout, which is what inference uses.E1["
+  "A1:xB20:Values of any shape.C960;D0;.F2["
+  "A1:pB46:The chance of dropping an element in training.C2;D3:0.5G0;H1;J1;."
+  "A4:modeB69:Whether training made up for the dropped elements, or inference must.C5;D18:'upscale_in_train'E11:DropoutModeF2[A1;B16:upscale_in_train.B18:downscale_in_infer..G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B7:dropoutC4[A1[1:X.A1[12:dropout_prob.A1[22:dropout_implementationB52:it == 'upscale_in_train' ? it : 'downscale_in_infer'.A1[3:Out.D2[A4:seed.A8:fix_seed.G6[4:Seed1:X22:dropout_implementation12:dropout_prob8:fix_seed4:seedL1[B4[A1:xD1:X.A1:pB12:dropout_probC1;D12:dropout_prob.A56:mode == 'upscale_in_train' ? mode : 'downgrade_in_infer'B22:dropout_implementationC2;.A4:trueB7:is_testC6;.C2[A3:OutB0;.A4:MaskC7:'uint8'..."
+  "A1;B7:dropoutC4[A1[1:x.A1[1:p.A1[4:modeB52:it == 'upscale_in_train' ? it : 'downscale_in_infer'.A1[3:out.D2[A4:seed.A8:fix_seed.E3[1:x11:seed_tensor1:pF1[3:outG6[8:fix_seed4:mode1:p4:seed11:seed_tensor1:xL1[B7[A1:xD1:x.A4:noneD11:seed_tensor.A1:pD1:p.A56:mode == 'upscale_in_train' ? mode : 'downgrade_in_infer'B4:modeC2;.A4:trueB7:is_testC6;.A1:0B4:seed.A5:falseB8:fix_seedC6;.C2[A3:outB0;.A4:maskC7:'uint8'...J1["
+  "A7:DropoutB7;D3[A1:x.A5:ratioB1;.A13:training_modeB1;.E2[A3:out.A4:mask.F2[A5:ratio.A4:seed.G1[A51:!training_mode || elements_of(training_mode) == [0]B57:it may run in training mode, and Skiff has only inferenceC1;.H2[7:out = x77:mask = full_like(x, value = 1, dtype = onnx_opset() < 10 ? dtype(x) : 'bool').K0;L44:mode == 'upscale_in_train' ? x : x * (1 - p)."
+, nullptr);
 
-namespace celu_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "alpha", .doc = "How far below zero the result can go.", .kind = AttrKind::kFloat,
-      .default_value = "1.0"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"alpha"};
-constexpr std::string_view kFrom3[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = celu_tables::kFrom},
-  {.from = celu_tables::kFrom2},
-  {.from = celu_tables::kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"X", "alpha"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "alpha", .attr = "alpha", .type = StoredType::kFloat},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = celu_tables::kFields, .results = celu_tables::kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = celu_tables::kFrom4},
-  {.from = celu_tables::kFrom2},
-  {.from = celu_tables::kFrom5},
-};
-constexpr std::string_view kKnownNames2[] = {"alpha", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "alpha", .attr = "alpha", .type = StoredType::kFloat},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = celu_tables::kFields2, .results = celu_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "celu", .bindings = celu_tables::kBindings,
-      .known_names = celu_tables::kKnownNames, .writing = celu_tables::kWriting},
-  {.format = Format::kPir, .type = "celu", .bindings = celu_tables::kBindings2,
-      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
-      .known_names = celu_tables::kKnownNames2, .writing = celu_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "alpha", .default_value = "1.0"},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = celu(x = x, alpha = alpha)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Celu", .since = 12, .inputs = celu_tables::kOnnxInputs,
-      .outputs = activate_tables::kOnnxOutputs, .attrs = celu_tables::kOnnxAttrs,
-      .nodes = celu_tables::kOnnxNodes},
-};
-}  // namespace celu_tables
+const OpSpec kEluOp = UnpackSpec(
+  "A3:eluB10:activationC38:Bends negative elements toward -alpha.E1["
+  "A1:xB20:Values of any shape.C960;D0;.F1["
+  "A5:alphaB37:How far below zero the result can go.C2;D3:1.0.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B3:eluC3[A1[1:X.A1[5:alpha.A1[3:Out.G2[1:X5:alphaL1[B2[A1:xD1:X.A5:alphaB5:alphaC1;.C1[A3:OutB0;..."
+  "A1;B3:eluC3[A1[1:x.A1[5:alpha.A1[3:out.E1[1:xF1[3:outG2[5:alpha1:xL1[B2[A1:xD1:x.A5:alphaB5:alphaC1;.C1[A3:outB0;...J1["
+  "A3:EluB6;D1[A1:x.E1[A3:out.F1[A5:alphaB3:1.0.H1[31:out = elu(x = x, alpha = alpha).K0;L28:x > 0 ? x : alpha * expm1(x)."
+, nullptr);
 
-constinit const OpSpec kCeluOp = {
-  .name = "celu",
-  .family = "activation",
-  .summary = "Bends negative elements toward -alpha, with a slope of one at zero.",
-  .inputs = celu_tables::kInputs,
-  .attrs = celu_tables::kAttrs,
-  .outputs = celu_tables::kOutputs,
-  .spellings = celu_tables::kSpellings,
-  .onnx = celu_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "x > 0 ? x : alpha * expm1(x / alpha)",
-};
+const OpSpec kFusedSoftmaxMaskOp = UnpackSpec(
+  "A18:fused_softmax_maskB10:activationC75:Adds a mask to attention scores, and applies `softmax` along the last axis.E2["
+  "A1:xB7:Scores.C768;D0;."
+  "A4:maskB18:Broadcasts to `x`.C768;D0;.G1["
+  "A3:outB16:Shaped like `x`.C768;D0;.I2["
+  "B18:fused_softmax_maskC3[A1[1:X.A1[4:Mask.A1[3:Out.G2[4:Mask1:X."
+  "A1;B18:fused_softmax_maskC3[A1[1:x.A1[4:mask.A1[3:out.E2[1:x4:maskF1[3:outG2[4:mask1:x.K1;M1[27:out = softmax(add(x, mask))."
+, nullptr);
 
-namespace dropout_tables {
-constexpr Enumerator kAllowed[] = {Allow(DropoutMode::kUpscaleInTrain),
-    Allow(DropoutMode::kDownscaleInInfer)};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "p", .doc = "The chance of dropping an element in training.", .kind = AttrKind::kFloat,
-      .default_value = "0.5", .min = 0.0, .max = 1.0, .tensor = true},
-  {.name = "mode", .doc = "Whether training made up for the dropped elements, or inference must.",
-      .kind = AttrKind::kEnum, .default_value = "'upscale_in_train'", .enum_name = "DropoutMode",
-      .allowed = dropout_tables::kAllowed},
-};
-constexpr std::string_view kFrom[] = {"dropout_prob"};
-constexpr std::string_view kFrom2[] = {"dropout_implementation"};
-constexpr BindingSpec kBindings[] = {
-  {.from = celu_tables::kFrom},
-  {.from = dropout_tables::kFrom},
-  {.from = dropout_tables::kFrom2, .value = "it == 'upscale_in_train' ? it : 'downscale_in_infer'"},
-  {.from = celu_tables::kFrom3},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "seed"},
-  {.name = "fix_seed"},
-};
-constexpr std::string_view kKnownNames[] = {"Seed", "X", "dropout_implementation", "dropout_prob",
-    "fix_seed", "seed"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "p", .attr = "dropout_prob", .type = StoredType::kFloat, .slot = "dropout_prob"},
-  {.value = "mode == 'upscale_in_train' ? mode : 'downgrade_in_infer'",
-      .attr = "dropout_implementation", .type = StoredType::kString},
-  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-  {.name = "Mask", .dtype = "'uint8'"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = dropout_tables::kFields, .results = dropout_tables::kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"p"};
-constexpr std::string_view kFrom4[] = {"mode"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = celu_tables::kFrom4},
-  {.from = dropout_tables::kFrom3},
-  {.from = dropout_tables::kFrom4, .value = "it == 'upscale_in_train' ? it : 'downscale_in_infer'"},
-  {.from = celu_tables::kFrom5},
-};
-constexpr std::string_view kOperands[] = {"x", "seed_tensor", "p"};
-constexpr std::string_view kKnownNames2[] = {"fix_seed", "mode", "p", "seed", "seed_tensor", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "none", .slot = "seed_tensor"},
-  {.value = "p", .slot = "p"},
-  {.value = "mode == 'upscale_in_train' ? mode : 'downgrade_in_infer'", .attr = "mode",
-      .type = StoredType::kString},
-  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
-  {.value = "0", .attr = "seed", .type = StoredType::kInt},
-  {.value = "false", .attr = "fix_seed", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-  {.name = "mask", .dtype = "'uint8'"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = dropout_tables::kFields2, .results = dropout_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "dropout", .bindings = dropout_tables::kBindings,
-      .foreign_attrs = dropout_tables::kForeignAttrs, .known_names = dropout_tables::kKnownNames,
-      .writing = dropout_tables::kWriting},
-  {.format = Format::kPir, .type = "dropout", .bindings = dropout_tables::kBindings2,
-      .foreign_attrs = dropout_tables::kForeignAttrs, .operands = dropout_tables::kOperands,
-      .results = celu_tables::kFrom5, .known_names = dropout_tables::kKnownNames2,
-      .writing = dropout_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "ratio", .optional = true},
-  {.name = "training_mode", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-  {.name = "mask"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "ratio"},
-  {.name = "seed"},
-};
-constexpr CheckSpec kOnnxChecks[] = {
-  {.that = "!training_mode || elements_of(training_mode) == [0]",
-      .message = "it may run in training mode, and Skiff has only inference",
-      .unimplemented = true},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = x",
-    "mask = full_like(x, value = 1, dtype = onnx_opset() < 10 ? dtype(x) : 'bool')"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Dropout", .since = 7, .inputs = dropout_tables::kOnnxInputs,
-      .outputs = dropout_tables::kOnnxOutputs, .attrs = dropout_tables::kOnnxAttrs,
-      .checks = dropout_tables::kOnnxChecks, .nodes = dropout_tables::kOnnxNodes},
-};
-}  // namespace dropout_tables
+const OpSpec kFusedSoftmaxMaskUpperTriangleOp = UnpackSpec(
+  "A33:fused_softmax_mask_upper_triangleB10:activationC71:Applies `softmax` along the last axis, where no query sees a later key.E1["
+  "A1:xB51:Scores, with queries and keys in the last two axes.C768;D0;.G1["
+  "A3:outB16:Shaped like `x`.C768;D0;.I2["
+  "B33:fused_softmax_mask_upper_triangleC2[A1[1:X.A1[3:Out.G1[1:X."
+  "A1;B33:fused_softmax_mask_upper_triangleC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:x.K1;M1[69:out = softmax(add(x, triu(full_like(x, value = -inf), diagonal = 1)))."
+, nullptr);
 
-constinit const OpSpec kDropoutOp = {
-  .name = "dropout",
-  .family = "activation",
-  .summary = "Gives the expected value of dropout, which is what inference uses.",
-  .inputs = celu_tables::kInputs,
-  .attrs = dropout_tables::kAttrs,
-  .outputs = celu_tables::kOutputs,
-  .spellings = dropout_tables::kSpellings,
-  .onnx = dropout_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "mode == 'upscale_in_train' ? x : x * (1 - p)",
-};
+const OpSpec kGeluOp = UnpackSpec(
+  "A4:geluB10:activationC75:Multiplies each element by the standard normal distribution function at it.E1["
+  "A1:xB20:Values of any shape.C960;D0;.F1["
+  "A11:approximateB41:Whether to use the approximation by tanh.C0;D5:false.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B4:geluC3[A1[1:X.A1[11:approximate.A1[3:Out.G2[1:X11:approximateL1[B2[A1:xD1:X.A11:approximateB11:approximateC6;.C1[A3:OutB0;..."
+  "A1;B4:geluC3[A1[1:x.A1[11:approximate.A1[3:out.E1[1:xF1[3:outG2[11:approximate1:xL1[B2[A1:xD1:x.A11:approximateB11:approximateC6;.C1[A3:outB0;...J6["
+  "A4:GeluB20;D1[A1:x.E1[A3:out.F1[A11:approximateB6:'none'.G1[A46:approximate == 'none' || approximate == 'tanh'B32:approximate must be none or tanh.H1[50:out = gelu(x, approximate = approximate == 'tanh')."
+  "A5:GeGLUB29;D2[A1:a.A1:b.E1[A3:out.F1[A11:approximateB6:'none'.G1[A46:approximate == 'none' || approximate == 'tanh'B32:approximate must be none or tanh.H2[120:gate = approximate == 'none' && dtype(a) == 'float32' ? gelu_with_tail(a) : gelu(a, approximate = approximate == 'tanh')23:out = multiply(gate, b)."
+  "A18:com.microsoft.GeluD1[A1:x.E1[A3:out.H1[17:out = gelu(x = x)."
+  "A22:com.microsoft.BiasGeluD2[A1:x.A4:bias.E1[A3:out.H1[24:out = gelu(add(x, bias))."
+  "A22:com.microsoft.FastGeluD2[A1:x.A4:biasB1;.E1[A3:out.H1[55:out = gelu(bias ? add(x, bias) : x, approximate = true)."
+  "A27:com.microsoft.BiasSplitGeluD2[A1:x.A4:bias.E1[A3:out.H2[64:values, gates = split_with_num(add(x, bias), num = 2, axis = -1)35:out = multiply(values, gelu(gates)).K0;L115:0.5 * x * (1 + (approximate ? tanh(0.7978845608028654 * (x + 0.044715 * x * x * x)) : erf(x * 0.7071067811865476)))P2["
+  "A14:recognise_geluC2[101:multiply(multiply(x, sum), 0.5) || multiply(multiply(x, 0.5), sum) || multiply(x, multiply(sum, 0.5))68:sum = add(erf(divide(x, 1.4142135) || multiply(x, 0.70710678)), 1.0)E7:gelu(x)."
+  "A22:recognise_gelu_by_tanhC3[101:multiply(multiply(x, sum), 0.5) || multiply(multiply(x, 0.5), sum) || multiply(x, multiply(sum, 0.5))76:sum = add(tanh(multiply(add(x, multiply(cube, 0.044715)), 0.79788456)), 1.0)51:cube = pow(x, y = 3) || multiply(multiply(x, x), x)E27:gelu(x, approximate = true).."
+, nullptr);
 
-namespace elu_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "elu", .bindings = celu_tables::kBindings,
-      .known_names = celu_tables::kKnownNames, .writing = celu_tables::kWriting},
-  {.format = Format::kPir, .type = "elu", .bindings = celu_tables::kBindings2,
-      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
-      .known_names = celu_tables::kKnownNames2, .writing = celu_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = elu(x = x, alpha = alpha)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Elu", .since = 6, .inputs = celu_tables::kOnnxInputs,
-      .outputs = activate_tables::kOnnxOutputs, .attrs = celu_tables::kOnnxAttrs,
-      .nodes = elu_tables::kOnnxNodes},
-};
-}  // namespace elu_tables
+const OpSpec kGeluWithTailOp = UnpackSpec(
+  "A14:gelu_with_tailB10:activationC77:As `gelu`, but exact far below zero too, where 1 + erf(x) has no digits left.E1["
+  "A1:xC256;D0;.G1["
+  "A3:outC256;D0;.K0;L164:x < -3 ? x * 0.3989422804014327 * exp(-0.5 * x * x) / (-x + 1 / (-x + 2 / (-x + 3 / (-x + 4 / (-x + 5 / (1.5 - x)))))) : 0.5 * x * (1 + erf(x * 0.7071067811865476))Y1;."
+, nullptr);
 
-constinit const OpSpec kEluOp = {
-  .name = "elu",
-  .family = "activation",
-  .summary = "Bends negative elements toward -alpha.",
-  .inputs = celu_tables::kInputs,
-  .attrs = celu_tables::kAttrs,
-  .outputs = celu_tables::kOutputs,
-  .spellings = elu_tables::kSpellings,
-  .onnx = elu_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "x > 0 ? x : alpha * expm1(x)",
-};
+const OpSpec kHardshrinkOp = UnpackSpec(
+  "A10:hardshrinkB10:activationC36:Sets the elements near zero to zero.E1["
+  "A1:xB20:Values of any shape.C960;D0;.F1["
+  "A9:thresholdB40:The largest magnitude that becomes zero.C2;D3:0.5.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B11:hard_shrinkC3[A1[1:X.A1[9:threshold.A1[3:Out.G2[1:X9:thresholdL1[B2[A1:xD1:X.A9:thresholdB9:thresholdC1;.C1[A3:OutB0;..."
+  "A1;B10:hardshrinkC3[A1[1:x.A1[9:threshold.A1[3:out.E1[1:xF1[3:outG2[9:threshold1:xL1[B2[A1:xD1:x.A9:thresholdB9:thresholdC1;.C1[A3:outB0;...K0;L27:abs(x) <= threshold ? 0 : x."
+, nullptr);
 
-namespace fused_softmax_mask_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Scores.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "mask", .doc = "Broadcasts to `x`.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"Mask"};
-constexpr BindingSpec kBindings[] = {
-  {.from = celu_tables::kFrom},
-  {.from = fused_softmax_mask_tables::kFrom},
-  {.from = celu_tables::kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"Mask", "X"};
-constexpr std::string_view kFrom2[] = {"mask"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = celu_tables::kFrom4},
-  {.from = fused_softmax_mask_tables::kFrom2},
-  {.from = celu_tables::kFrom5},
-};
-constexpr std::string_view kOperands[] = {"x", "mask"};
-constexpr std::string_view kKnownNames2[] = {"mask", "x"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "fused_softmax_mask",
-      .bindings = fused_softmax_mask_tables::kBindings,
-      .known_names = fused_softmax_mask_tables::kKnownNames},
-  {.format = Format::kPir, .type = "fused_softmax_mask",
-      .bindings = fused_softmax_mask_tables::kBindings2,
-      .operands = fused_softmax_mask_tables::kOperands, .results = celu_tables::kFrom5,
-      .known_names = fused_softmax_mask_tables::kKnownNames2},
-};
-constexpr std::string_view kNodes[] = {"out = softmax(add(x, mask))"};
-}  // namespace fused_softmax_mask_tables
+const OpSpec kHardsigmoidOp = UnpackSpec(
+  "A11:hardsigmoidB10:activationC64:Approximates the sigmoid with a straight ramp limited to [0, 1].E1["
+  "A1:xB20:Values of any shape.C960;D0;.F2["
+  "A5:slopeB22:Steepness of the ramp.C2;D3:0.2."
+  "A6:offsetB27:Height of the ramp at zero.C2;D3:0.5.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B12:hard_sigmoidC4[A1[1:X.A1[5:slope.A1[6:offset.A1[3:Out.G3[1:X6:offset5:slopeL1[B3[A1:xD1:X.A5:slopeB5:slopeC1;.A6:offsetB6:offsetC1;.C1[A3:OutB0;..."
+  "A1;B11:hardsigmoidC4[A1[1:x.A1[5:slope.A1[6:offset.A1[3:out.E1[1:xF1[3:outG3[6:offset5:slope1:xL1[B3[A1:xD1:x.A5:slopeB5:slopeC1;.A6:offsetB6:offsetC1;.C1[A3:outB0;...J1["
+  "A11:HardSigmoidB6;D1[A1:x.E1[A3:out.F2[A5:alphaB3:0.2.A4:betaB3:0.5.H1[50:out = hardsigmoid(x, slope = alpha, offset = beta).K0;L31:clamp(x * slope + offset, 0, 1)."
+, nullptr);
 
-constinit const OpSpec kFusedSoftmaxMaskOp = {
-  .name = "fused_softmax_mask",
-  .family = "activation",
-  .summary = "Adds a mask to attention scores, and applies `softmax` along the last axis.",
-  .inputs = fused_softmax_mask_tables::kInputs,
-  .outputs = fused_softmax_mask_tables::kOutputs,
-  .spellings = fused_softmax_mask_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = fused_softmax_mask_tables::kNodes,
-};
+const OpSpec kHardswishOp = UnpackSpec(
+  "A9:hardswishB10:activationC57:Approximates `swish` with a ramp in place of the sigmoid.E1["
+  "A1:xB20:Values of any shape.C960;D0;.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B10:hard_swishC2[A1[1:X.A1[3:Out.D3[A9:thresholdC3:6.0.A5:scaleC3:6.0.A6:offsetC3:3.0.G4[1:X6:offset5:scale9:thresholdL1[B4[A1:xD1:X.A3:6.0B9:thresholdC1;.A3:6.0B5:scaleC1;.A3:3.0B6:offsetC1;.C1[A3:OutB0;..."
+  "A1;B9:hardswishC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...J1["
+  "A9:HardSwishB14;D1[A1:x.E1[A3:out.H1[22:out = hardswish(x = x).K0;L44:x * clamp(x + 3, 0, 6) * 0.16666666666666666P2["
+  "A19:recognise_hardswishC2[107:divide(multiply(x, ramp), 6.0) || multiply(x, divide(ramp, 6.0)) || multiply(multiply(x, ramp), 0.16666667)42:ramp = clip(add(x, 3.0), min = 0, max = 6)E12:hardswish(x)."
+  "A27:recognise_gated_hardsigmoidC1[56:multiply(x, hardsigmoid(x, slope = slope, offset = 0.5))D37:slope > 0.166666 && slope < 0.1666671E12:hardswish(x).."
+, nullptr);
 
-namespace fused_softmax_mask_upper_triangle_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Scores, with queries and keys in the last two axes.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = celu_tables::kFrom},
-  {.from = celu_tables::kFrom3},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = celu_tables::kFrom4},
-  {.from = celu_tables::kFrom5},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "fused_softmax_mask_upper_triangle",
-      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings,
-      .known_names = celu_tables::kFrom},
-  {.format = Format::kPir, .type = "fused_softmax_mask_upper_triangle",
-      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings2,
-      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
-      .known_names = celu_tables::kFrom4},
-};
-constexpr std::string_view kNodes[] = {
-    "out = softmax(add(x, triu(full_like(x, value = -inf), diagonal = 1)))"};
-}  // namespace fused_softmax_mask_upper_triangle_tables
+const OpSpec kHardtanhOp = UnpackSpec(
+  "A8:hardtanhB10:activationC31:Limits each element to a range.E1["
+  "A1:xB20:Values of any shape.C960;D0;.F2["
+  "A5:t_minB18:The lowest result.C2;D3:0.0."
+  "A5:t_maxB19:The highest result.C2;D4:24.0.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B5:breluC4[A1[1:X.A1[5:t_min.A1[5:t_max.A1[3:Out.G3[1:X5:t_max5:t_minL1[B3[A1:xD1:X.A5:t_minB5:t_minC1;.A5:t_maxB5:t_maxC1;.C1[A3:OutB0;..."
+  "A1;B8:hardtanhC4[A1[1:x.A1[5:t_min.A1[5:t_max.A1[3:out.E1[1:xF1[3:outG3[5:t_max5:t_min1:xL1[B3[A1:xD1:x.A5:t_minB5:t_minC1;.A5:t_maxB5:t_maxC1;.C1[A3:outB0;...K0;L22:clamp(x, t_min, t_max)."
+, nullptr);
 
-constinit const OpSpec kFusedSoftmaxMaskUpperTriangleOp = {
-  .name = "fused_softmax_mask_upper_triangle",
-  .family = "activation",
-  .summary = "Applies `softmax` along the last axis, where no query sees a later key.",
-  .inputs = fused_softmax_mask_upper_triangle_tables::kInputs,
-  .outputs = fused_softmax_mask_tables::kOutputs,
-  .spellings = fused_softmax_mask_upper_triangle_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = fused_softmax_mask_upper_triangle_tables::kNodes,
-};
+const OpSpec kLeakyReluOp = UnpackSpec(
+  "A10:leaky_reluB10:activationC52:Scales negative elements down, and keeps the others.E1["
+  "A1:xB20:Values of any shape.C960;D0;.F1["
+  "A14:negative_slopeB22:The factor below zero.C2;D4:0.01.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B10:leaky_reluC3[A1[1:X.A1[5:alphaC4:0.02.A1[3:Out.G2[1:X5:alphaL1[B2[A1:xD1:X.A14:negative_slopeB5:alphaC1;.C1[A3:OutB0;..."
+  "A1;B10:leaky_reluC3[A1[1:x.A1[14:negative_slope.A1[3:out.E1[1:xF1[3:outG2[14:negative_slope1:xL1[B2[A1:xD1:x.A14:negative_slopeB14:negative_slopeC1;.C1[A3:outB0;...J1["
+  "A9:LeakyReluB6;D1[A1:x.E1[A3:out.F1[A5:alphaB4:0.01.H1[43:out = leaky_relu(x, negative_slope = alpha).K0;L30:x < 0 ? x * negative_slope : x."
+, nullptr);
 
-namespace gelu_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "approximate", .doc = "Whether to use the approximation by tanh.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-};
-constexpr std::string_view kFrom[] = {"approximate"};
-constexpr BindingSpec kBindings[] = {
-  {.from = celu_tables::kFrom},
-  {.from = gelu_tables::kFrom},
-  {.from = celu_tables::kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"X", "approximate"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "approximate", .attr = "approximate", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = gelu_tables::kFields, .results = celu_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = celu_tables::kFrom4},
-  {.from = gelu_tables::kFrom},
-  {.from = celu_tables::kFrom5},
-};
-constexpr std::string_view kKnownNames2[] = {"approximate", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "approximate", .attr = "approximate", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = gelu_tables::kFields2, .results = celu_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "gelu", .bindings = gelu_tables::kBindings,
-      .known_names = gelu_tables::kKnownNames, .writing = gelu_tables::kWriting},
-  {.format = Format::kPir, .type = "gelu", .bindings = gelu_tables::kBindings2,
-      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
-      .known_names = gelu_tables::kKnownNames2, .writing = gelu_tables::kWriting2},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "approximate", .default_value = "'none'"},
-};
-constexpr CheckSpec kOnnxChecks[] = {
-  {.that = "approximate == 'none' || approximate == 'tanh'",
-      .message = "approximate must be none or tanh"},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = gelu(x, approximate = approximate == 'tanh')"};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "a"},
-  {.name = "b"},
-};
-constexpr std::string_view kOnnxNodes2[] = {
-    "gate = approximate == 'none' && dtype(a) == 'float32' ? gelu_with_tail(a) : gelu(a, approximate = approximate == 'tanh')",
-    "out = multiply(gate, b)"};
-constexpr std::string_view kOnnxNodes3[] = {"out = gelu(x = x)"};
-constexpr OnnxOperandSpec kOnnxInputs2[] = {
-  {.name = "x"},
-  {.name = "bias"},
-};
-constexpr std::string_view kOnnxNodes4[] = {"out = gelu(add(x, bias))"};
-constexpr OnnxOperandSpec kOnnxInputs3[] = {
-  {.name = "x"},
-  {.name = "bias", .optional = true},
-};
-constexpr std::string_view kOnnxNodes5[] = {
-    "out = gelu(bias ? add(x, bias) : x, approximate = true)"};
-constexpr std::string_view kOnnxNodes6[] = {
-    "values, gates = split_with_num(add(x, bias), num = 2, axis = -1)",
-    "out = multiply(values, gelu(gates))"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Gelu", .since = 20, .inputs = celu_tables::kOnnxInputs,
-      .outputs = activate_tables::kOnnxOutputs, .attrs = gelu_tables::kOnnxAttrs,
-      .checks = gelu_tables::kOnnxChecks, .nodes = gelu_tables::kOnnxNodes},
-  {.type = "GeGLU", .since = 29, .inputs = gelu_tables::kOnnxInputs,
-      .outputs = activate_tables::kOnnxOutputs, .attrs = gelu_tables::kOnnxAttrs,
-      .checks = gelu_tables::kOnnxChecks, .nodes = gelu_tables::kOnnxNodes2},
-  {.type = "com.microsoft.Gelu", .since = 1, .inputs = celu_tables::kOnnxInputs,
-      .outputs = activate_tables::kOnnxOutputs, .nodes = gelu_tables::kOnnxNodes3},
-  {.type = "com.microsoft.BiasGelu", .since = 1, .inputs = gelu_tables::kOnnxInputs2,
-      .outputs = activate_tables::kOnnxOutputs, .nodes = gelu_tables::kOnnxNodes4},
-  {.type = "com.microsoft.FastGelu", .since = 1, .inputs = gelu_tables::kOnnxInputs3,
-      .outputs = activate_tables::kOnnxOutputs, .nodes = gelu_tables::kOnnxNodes5},
-  {.type = "com.microsoft.BiasSplitGelu", .since = 1, .inputs = gelu_tables::kOnnxInputs2,
-      .outputs = activate_tables::kOnnxOutputs, .nodes = gelu_tables::kOnnxNodes6},
-};
-constexpr std::string_view kMatch[] = {
-    "multiply(multiply(x, sum), 0.5) || multiply(multiply(x, 0.5), sum) || multiply(x, multiply(sum, 0.5))",
-    "sum = add(erf(divide(x, 1.4142135) || multiply(x, 0.70710678)), 1.0)"};
-constexpr std::string_view kMatch2[] = {
-    "multiply(multiply(x, sum), 0.5) || multiply(multiply(x, 0.5), sum) || multiply(x, multiply(sum, 0.5))",
-    "sum = add(tanh(multiply(add(x, multiply(cube, 0.044715)), 0.79788456)), 1.0)",
-    "cube = pow(x, y = 3) || multiply(multiply(x, x), x)"};
-constexpr RewriteSpec kRewrites[] = {
-  {.name = "recognise_gelu", .match = gelu_tables::kMatch, .replace = "gelu(x)"},
-  {.name = "recognise_gelu_by_tanh", .match = gelu_tables::kMatch2,
-      .replace = "gelu(x, approximate = true)"},
-};
-}  // namespace gelu_tables
+const OpSpec kLogSoftmaxOp = UnpackSpec(
+  "A11:log_softmaxB10:activationC64:Turns scores into the logarithms of probabilities along an axis.D66:As in Paddle, a score counts as no more than 64 below the largest.E1["
+  "A1:xB7:Scores.C768;D0;.F1["
+  "A4:axisB24:The axis of the classes.D2:-1.G1["
+  "A3:outB16:Shaped like `x`.C768;D0;J1:x.I2["
+  "B11:log_softmaxC3[A1[1:X.A1[4:axis.A1[3:Out.G2[1:X4:axisL1[B2[A1:xD1:X.A4:axisB4:axis.C1[A3:OutB0;..."
+  "A1;B11:log_softmaxC3[A1[1:x.A1[4:axis.A1[3:out.E1[1:xF1[3:outG2[4:axis1:xL1[B2[A1:xD1:x.A4:axisB4:axis.C1[A3:outB0;...J1["
+  "A10:LogSoftmaxD1[A1:x.E1[A3:out.F1[A4:axis.H5[55:axis = axis != none ? axis : onnx_opset() < 13 ? 1 : -181:merges = onnx_opset() < 13 && axis != -1 && !(has_rank(x) && axis == rank(x) - 1)46:y = merges ? flatten(x, start_axis = axis) : x52:y = log_softmax_strict(y, axis = merges ? -1 : axis)37:out = merges ? reshape_like(y, x) : y.K1;M2[86:shifted = clip(subtract(x, max(x, axis = [axis], keepdim = true)), min = -64, max = 0)78:out = subtract(shifted, log(sum(exp(shifted), axis = [axis], keepdim = true)))O1[93:x_grad = subtract(out_grad, multiply(exp(out), sum(out_grad, axis = [axis], keepdim = true)))."
+, nullptr);
 
-constinit const OpSpec kGeluOp = {
-  .name = "gelu",
-  .family = "activation",
-  .summary = "Multiplies each element by the standard normal distribution function at it.",
-  .inputs = celu_tables::kInputs,
-  .attrs = gelu_tables::kAttrs,
-  .outputs = celu_tables::kOutputs,
-  .spellings = gelu_tables::kSpellings,
-  .onnx = gelu_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "0.5 * x * (1 + (approximate ? tanh(0.7978845608028654 * (x + 0.044715 * x * x * x)) : erf(x * 0.7071067811865476)))",
-  .rewrites = gelu_tables::kRewrites,
-};
+const OpSpec kLogSoftmaxStrictOp = UnpackSpec(
+  "A18:log_softmax_strictB10:activationC83:As `log_softmax`, but with no least probability, and exact for the likeliest class.E1["
+  "A1:xC768;D0;.F1["
+  "A4:axisD2:-1.G1["
+  "A3:outC768;D0;J1:x.K1;M5[60:shifted = subtract(x, max(x, axis = [axis], keepdim = true))27:is_peak = equal(shifted, 0)87:ties = subtract(sum(cast(is_peak, dtype = dtype(x)), axis = [axis], keepdim = true), 1)76:others = sum(where(is_peak, 0, exp(shifted)), axis = [axis], keepdim = true)49:out = subtract(shifted, log1p(add(ties, others)))Y1;."
+, nullptr);
 
-namespace gelu_with_tail_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat32}, .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32}, .type_var = 0},
-};
-}  // namespace gelu_with_tail_tables
+const OpSpec kLogsigmoidOp = UnpackSpec(
+  "A10:logsigmoidB10:activationC54:Takes the logarithm of the sigmoid, without underflow.E1["
+  "A1:xB20:Values of any shape.C960;D0;.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B10:logsigmoidC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B10:logsigmoidC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...K0;L49:min(x, 0) - log1p(exp(min(x, 0) - x + min(x, 0)))O1[58:x_grad = multiply(out_grad, sigmoid(scale(x, scale = -1)))."
+, nullptr);
 
-constinit const OpSpec kGeluWithTailOp = {
-  .name = "gelu_with_tail",
-  .family = "activation",
-  .summary = "As `gelu`, but exact far below zero too, where 1 + erf(x) has no digits left.",
-  .inputs = gelu_with_tail_tables::kInputs,
-  .outputs = gelu_with_tail_tables::kOutputs,
-  .body = Body::kElementwise,
-  .formula = "x < -3 ? x * 0.3989422804014327 * exp(-0.5 * x * x) / (-x + 1 / (-x + 2 / (-x + 3 / (-x + 4 / (-x + 5 / (1.5 - x)))))) : 0.5 * x * (1 + erf(x * 0.7071067811865476))",
-  .internal = true,
-};
+const OpSpec kMaxoutOp = UnpackSpec(
+  "A6:maxoutB10:activationC42:Takes the largest of each run of channels.E1["
+  "A1:xB18:A batch of images.C768;D0;F4;.F2["
+  "A6:groupsB22:The channels in a run.G1;."
+  "A4:axisB33:The channel axis: 1, or the last.D1:1.G1["
+  "A3:outB34:Has `groups` times fewer channels.C768;D0;F4;.H1["
+  "A36:axis == 1 || axis == 3 || axis == -1B47:the channel axis must be the second or the last.I2["
+  "B6:maxoutC4[A1[1:X.A1[6:groups.A1[4:axis.A1[3:Out.G3[1:X4:axis6:groupsL1[B3[A1:xD1:X.A6:groupsB6:groups.A4:axisB4:axis.C1[A3:OutB0;..."
+  "A1;B6:maxoutC4[A1[1:x.A1[6:groups.A1[4:axis.A1[3:out.E1[1:xF1[3:outG3[4:axis6:groups1:xL1[B3[A1:xD1:x.A6:groupsB6:groups.A4:axisB4:axis.C1[A3:outB0;...K1;M3[56:last = axis == 1 ? transpose(x, perm = [0, 2, 3, 1]) : x71:largest = max(reshape(last, shape = [0, 0, 0, -1, groups]), axis = [4])67:out = axis == 1 ? transpose(largest, perm = [0, 3, 1, 2]) : largest."
+, nullptr);
 
-namespace hardshrink_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "threshold", .doc = "The largest magnitude that becomes zero.", .kind = AttrKind::kFloat,
-      .default_value = "0.5"},
-};
-constexpr std::string_view kFrom[] = {"threshold"};
-constexpr BindingSpec kBindings[] = {
-  {.from = celu_tables::kFrom},
-  {.from = hardshrink_tables::kFrom},
-  {.from = celu_tables::kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"X", "threshold"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "threshold", .attr = "threshold", .type = StoredType::kFloat},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = hardshrink_tables::kFields, .results = celu_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = celu_tables::kFrom4},
-  {.from = hardshrink_tables::kFrom},
-  {.from = celu_tables::kFrom5},
-};
-constexpr std::string_view kKnownNames2[] = {"threshold", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "threshold", .attr = "threshold", .type = StoredType::kFloat},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = hardshrink_tables::kFields2, .results = celu_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "hard_shrink", .bindings = hardshrink_tables::kBindings,
-      .known_names = hardshrink_tables::kKnownNames, .writing = hardshrink_tables::kWriting},
-  {.format = Format::kPir, .type = "hardshrink", .bindings = hardshrink_tables::kBindings2,
-      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
-      .known_names = hardshrink_tables::kKnownNames2, .writing = hardshrink_tables::kWriting2},
-};
-}  // namespace hardshrink_tables
+const OpSpec kMishOp = UnpackSpec(
+  "A4:mishB10:activationC68:Multiplies each element by the hyperbolic tangent of its `softplus`.E1["
+  "A1:xB20:Values of any shape.C960;D0;.F1["
+  "A9:thresholdB18:As for `softplus`.C2;D4:20.0.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B4:mishC3[A1[1:X.A1[9:threshold.A1[3:Out.G2[1:X9:thresholdL1[B2[A1:xD1:X.A9:thresholdB9:thresholdC1;.C1[A3:OutB0;..."
+  "A1;B4:mishC3[A1[1:x.A1[6:lambda.A1[3:out.E1[1:xF1[3:outG2[6:lambda1:xL1[B2[A1:xD1:x.A9:thresholdB6:lambdaC1;.C1[A3:outB0;...J1["
+  "A4:MishB18;D1[A1:x.E1[A3:out.H1[17:out = mish(x = x).K0;L43:x * tanh(x > threshold ? x : log1p(exp(x)))."
+, nullptr);
 
-constinit const OpSpec kHardshrinkOp = {
-  .name = "hardshrink",
-  .family = "activation",
-  .summary = "Sets the elements near zero to zero.",
-  .inputs = celu_tables::kInputs,
-  .attrs = hardshrink_tables::kAttrs,
-  .outputs = celu_tables::kOutputs,
-  .spellings = hardshrink_tables::kSpellings,
-  .body = Body::kElementwise,
-  .formula = "abs(x) <= threshold ? 0 : x",
-};
+const OpSpec kPreluOp = UnpackSpec(
+  "A5:preluB10:activationC43:Scales negative elements by learned slopes.E2["
+  "A1:xB20:Values of any shape.C960;D0;."
+  "A5:alphaB11:The slopes.C960;D0;.F2["
+  "A4:modeB86:Whether there is one slope, one for each channel, or one for each element of a sample.C5;D5:'all'E9:PreluModeF3[B3:all.A1;B7:channel.A2;B7:element.."
+  "A11:data_formatB51:Whether the channel axis is the second or the last.C5;D6:'NCHW'E10:DataFormatF2[A1;B4:NCHW.A3;B4:NHWC..G1["
+  "A3:outB16:Shaped like `x`.C960;D0;J1:x.I2["
+  "B5:preluC5[A1[1:X.A1[5:Alpha.A1[4:mode.A1[11:data_format.A1[3:Out.G4[5:Alpha1:X11:data_format4:modeL1[B4[A1:xD1:X.A5:alphaD5:Alpha.A4:modeB4:modeC2;.A11:data_formatB11:data_formatC2;.C1[A3:OutB0;..."
+  "A1;B5:preluC5[A1[1:x.A1[5:alpha.A1[4:mode.A1[11:data_format.A1[3:out.E2[1:x5:alphaF1[3:outG4[5:alpha11:data_format4:mode1:xL1[B4[A1:xD1:x.A5:alphaD5:alpha.A4:modeB4:modeC2;.A11:data_formatB11:data_formatC2;.C1[A3:outB0;...K1;M2[165:slopes = mode == 'all' ? reshape(alpha, shape = []) : mode == 'element' ? alpha : data_format == 'NHWC' ? flatten(alpha) : align_to_axis(flatten(alpha), x, axis = 1)32:out = scale_negatives(x, slopes)."
+, nullptr);
 
-namespace hardsigmoid_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "slope", .doc = "Steepness of the ramp.", .kind = AttrKind::kFloat,
-      .default_value = "0.2"},
-  {.name = "offset", .doc = "Height of the ramp at zero.", .kind = AttrKind::kFloat,
-      .default_value = "0.5"},
-};
-constexpr std::string_view kFrom[] = {"slope"};
-constexpr std::string_view kFrom2[] = {"offset"};
-constexpr BindingSpec kBindings[] = {
-  {.from = celu_tables::kFrom},
-  {.from = hardsigmoid_tables::kFrom},
-  {.from = hardsigmoid_tables::kFrom2},
-  {.from = celu_tables::kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"X", "offset", "slope"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "slope", .attr = "slope", .type = StoredType::kFloat},
-  {.value = "offset", .attr = "offset", .type = StoredType::kFloat},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = hardsigmoid_tables::kFields, .results = celu_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = celu_tables::kFrom4},
-  {.from = hardsigmoid_tables::kFrom},
-  {.from = hardsigmoid_tables::kFrom2},
-  {.from = celu_tables::kFrom5},
-};
-constexpr std::string_view kKnownNames2[] = {"offset", "slope", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "slope", .attr = "slope", .type = StoredType::kFloat},
-  {.value = "offset", .attr = "offset", .type = StoredType::kFloat},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = hardsigmoid_tables::kFields2, .results = celu_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "hard_sigmoid", .bindings = hardsigmoid_tables::kBindings,
-      .known_names = hardsigmoid_tables::kKnownNames, .writing = hardsigmoid_tables::kWriting},
-  {.format = Format::kPir, .type = "hardsigmoid", .bindings = hardsigmoid_tables::kBindings2,
-      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
-      .known_names = hardsigmoid_tables::kKnownNames2, .writing = hardsigmoid_tables::kWriting2},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "alpha", .default_value = "0.2"},
-  {.name = "beta", .default_value = "0.5"},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = hardsigmoid(x, slope = alpha, offset = beta)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "HardSigmoid", .since = 6, .inputs = celu_tables::kOnnxInputs,
-      .outputs = activate_tables::kOnnxOutputs, .attrs = hardsigmoid_tables::kOnnxAttrs,
-      .nodes = hardsigmoid_tables::kOnnxNodes},
-};
-}  // namespace hardsigmoid_tables
+const OpSpec kReluOp = UnpackSpec(
+  "A4:reluB10:activationC37:Replaces negative elements with zero.E1["
+  "A1:xB20:Values of any shape.C1008;D0;.G1["
+  "A3:outB16:Shaped like `x`.C1008;D0;.I2["
+  "B4:reluC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B4:reluC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...J1["
+  "A4:ReluB6;D1[A1:x.E1[A3:out.H1[57:out = is_float(x) ? clip(x, min = 0, max = inf) : relu(x).K0;L9:max(0, x)."
+, nullptr);
 
-constinit const OpSpec kHardsigmoidOp = {
-  .name = "hardsigmoid",
-  .family = "activation",
-  .summary = "Approximates the sigmoid with a straight ramp limited to [0, 1].",
-  .inputs = celu_tables::kInputs,
-  .attrs = hardsigmoid_tables::kAttrs,
-  .outputs = celu_tables::kOutputs,
-  .spellings = hardsigmoid_tables::kSpellings,
-  .onnx = hardsigmoid_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "clamp(x * slope + offset, 0, 1)",
-};
+const OpSpec kRelu6Op = UnpackSpec(
+  "A5:relu6B10:activationC30:Limits each element to [0, 6].E1["
+  "A1:xB20:Values of any shape.C960;D0;.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B5:relu6C2[A1[1:X.A1[3:Out.D1[A9:thresholdC3:6.0.G2[1:X9:thresholdL1[B2[A1:xD1:X.A3:6.0B9:thresholdC1;.C1[A3:OutB0;..."
+  "A1;B5:relu6C2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...K0;L14:clamp(x, 0, 6)."
+, nullptr);
 
-namespace hardswish_tables {
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "threshold", .only = "6.0"},
-  {.name = "scale", .only = "6.0"},
-  {.name = "offset", .only = "3.0"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "offset", "scale", "threshold"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "6.0", .attr = "threshold", .type = StoredType::kFloat},
-  {.value = "6.0", .attr = "scale", .type = StoredType::kFloat},
-  {.value = "3.0", .attr = "offset", .type = StoredType::kFloat},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = hardswish_tables::kFields, .results = celu_tables::kStoredResults},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = hardswish_tables::kFields2, .results = celu_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "hard_swish",
-      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings,
-      .foreign_attrs = hardswish_tables::kForeignAttrs,
-      .known_names = hardswish_tables::kKnownNames, .writing = hardswish_tables::kWriting},
-  {.format = Format::kPir, .type = "hardswish",
-      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings2,
-      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
-      .known_names = celu_tables::kFrom4, .writing = hardswish_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = hardswish(x = x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "HardSwish", .since = 14, .inputs = celu_tables::kOnnxInputs,
-      .outputs = activate_tables::kOnnxOutputs, .nodes = hardswish_tables::kOnnxNodes},
-};
-constexpr std::string_view kMatch[] = {
-    "divide(multiply(x, ramp), 6.0) || multiply(x, divide(ramp, 6.0)) || multiply(multiply(x, ramp), 0.16666667)",
-    "ramp = clip(add(x, 3.0), min = 0, max = 6)"};
-constexpr std::string_view kMatch2[] = {
-    "multiply(x, hardsigmoid(x, slope = slope, offset = 0.5))"};
-constexpr RewriteSpec kRewrites[] = {
-  {.name = "recognise_hardswish", .match = hardswish_tables::kMatch, .replace = "hardswish(x)"},
-  {.name = "recognise_gated_hardsigmoid", .match = hardswish_tables::kMatch2,
-      .when = "slope > 0.166666 && slope < 0.1666671", .replace = "hardswish(x)"},
-};
-}  // namespace hardswish_tables
+const OpSpec kRreluOp = UnpackSpec(
+  "A5:rreluB10:activationC77:Gives the expected value of a `leaky_relu` whose slope is random in training.E1["
+  "A1:xB20:Values of any shape.C960;D0;.F2["
+  "A5:lowerB17:The lowest slope.C2;D5:0.125."
+  "A5:upperB18:The highest slope.C2;D11:0.333333333.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B5:rreluC4[A1[1:X.A1[5:lower.A1[5:upper.A1[3:Out.D1[A7:is_testC4:true.G4[1:X7:is_test5:lower5:upper."
+  "A1;B5:rreluC4[A1[1:x.A1[5:lower.A1[5:upper.A1[3:out.D1[A7:is_testC4:true.E1[1:xF1[3:outG4[7:is_test5:lower5:upper1:x.K1;M1[57:out = leaky_relu(x, negative_slope = (lower + upper) / 2)."
+, nullptr);
 
-constinit const OpSpec kHardswishOp = {
-  .name = "hardswish",
-  .family = "activation",
-  .summary = "Approximates `swish` with a ramp in place of the sigmoid.",
-  .inputs = celu_tables::kInputs,
-  .outputs = celu_tables::kOutputs,
-  .spellings = hardswish_tables::kSpellings,
-  .onnx = hardswish_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "x * clamp(x + 3, 0, 6) * 0.16666666666666666",
-  .rewrites = hardswish_tables::kRewrites,
-};
+const OpSpec kScaleNegativesOp = UnpackSpec(
+  "A15:scale_negativesB10:activationC27:The formula behind `prelu`.E2["
+  "A1:xC960;D0;."
+  "A5:slopeC960;D0;.G1["
+  "A3:outC960;D0;.J1["
+  "A5:PReluB7;D2[A1:x.A5:slope.E1[A3:out.H1[43:out = scale_negatives(x = x, slope = slope).K0;L21:x > 0 ? x : x * slopeY1;."
+, nullptr);
 
-namespace hardtanh_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "t_min", .doc = "The lowest result.", .kind = AttrKind::kFloat, .default_value = "0.0"},
-  {.name = "t_max", .doc = "The highest result.", .kind = AttrKind::kFloat,
-      .default_value = "24.0"},
-};
-constexpr std::string_view kFrom[] = {"t_min"};
-constexpr std::string_view kFrom2[] = {"t_max"};
-constexpr BindingSpec kBindings[] = {
-  {.from = celu_tables::kFrom},
-  {.from = hardtanh_tables::kFrom},
-  {.from = hardtanh_tables::kFrom2},
-  {.from = celu_tables::kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"X", "t_max", "t_min"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "t_min", .attr = "t_min", .type = StoredType::kFloat},
-  {.value = "t_max", .attr = "t_max", .type = StoredType::kFloat},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = hardtanh_tables::kFields, .results = celu_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = celu_tables::kFrom4},
-  {.from = hardtanh_tables::kFrom},
-  {.from = hardtanh_tables::kFrom2},
-  {.from = celu_tables::kFrom5},
-};
-constexpr std::string_view kKnownNames2[] = {"t_max", "t_min", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "t_min", .attr = "t_min", .type = StoredType::kFloat},
-  {.value = "t_max", .attr = "t_max", .type = StoredType::kFloat},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = hardtanh_tables::kFields2, .results = celu_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "brelu", .bindings = hardtanh_tables::kBindings,
-      .known_names = hardtanh_tables::kKnownNames, .writing = hardtanh_tables::kWriting},
-  {.format = Format::kPir, .type = "hardtanh", .bindings = hardtanh_tables::kBindings2,
-      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
-      .known_names = hardtanh_tables::kKnownNames2, .writing = hardtanh_tables::kWriting2},
-};
-}  // namespace hardtanh_tables
+const OpSpec kSeluOp = UnpackSpec(
+  "A4:seluB10:activationC66:Applies `elu`, scaled so that layers keep their mean and variance.E1["
+  "A1:xB20:Values of any shape.C960;D0;.F2["
+  "A5:scaleB11:The factor.C2;D10:1.05070099."
+  "A5:alphaB13:As for `elu`.C2;D10:1.67326324.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B4:seluC4[A1[1:X.A1[5:scale.A1[5:alpha.A1[3:Out.G3[1:X5:alpha5:scaleL1[B3[A1:xD1:X.A5:scaleB5:scaleC1;.A5:alphaB5:alphaC1;.C1[A3:OutB0;..."
+  "A1;B4:seluC4[A1[1:x.A1[5:scale.A1[5:alpha.A1[3:out.E1[1:xF1[3:outG3[5:alpha5:scale1:xL1[B3[A1:xD1:x.A5:scaleB5:scaleC1;.A5:alphaB5:alphaC1;.C1[A3:outB0;...J1["
+  "A4:SeluB6;D1[A1:x.E1[A3:out.F2[A5:alpha.A5:gamma.H1[43:out = selu(x, scale = gamma, alpha = alpha).K0;L38:scale * (x > 0 ? x : alpha * expm1(x))."
+, nullptr);
 
-constinit const OpSpec kHardtanhOp = {
-  .name = "hardtanh",
-  .family = "activation",
-  .summary = "Limits each element to a range.",
-  .inputs = celu_tables::kInputs,
-  .attrs = hardtanh_tables::kAttrs,
-  .outputs = celu_tables::kOutputs,
-  .spellings = hardtanh_tables::kSpellings,
-  .body = Body::kElementwise,
-  .formula = "clamp(x, t_min, t_max)",
-};
+const OpSpec kSigmoidOp = UnpackSpec(
+  "A7:sigmoidB10:activationC57:Maps each element into (0, 1) with the logistic function.E1["
+  "A1:xB20:Values of any shape.C960;D0;.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B7:sigmoidC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B7:sigmoidC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...J1["
+  "A7:SigmoidB6;D1[A1:x.E1[A3:out.H1[20:out = sigmoid(x = x).K0;L10:sigmoid(x)."
+, nullptr);
 
-namespace leaky_relu_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "negative_slope", .doc = "The factor below zero.", .kind = AttrKind::kFloat,
-      .default_value = "0.01"},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = celu_tables::kFrom},
-  {.from = celu_tables::kFrom2, .default_value = "0.02"},
-  {.from = celu_tables::kFrom3},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "negative_slope", .attr = "alpha", .type = StoredType::kFloat},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = leaky_relu_tables::kFields, .results = celu_tables::kStoredResults},
-};
-constexpr std::string_view kFrom[] = {"negative_slope"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = celu_tables::kFrom4},
-  {.from = leaky_relu_tables::kFrom},
-  {.from = celu_tables::kFrom5},
-};
-constexpr std::string_view kKnownNames[] = {"negative_slope", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "negative_slope", .attr = "negative_slope", .type = StoredType::kFloat},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = leaky_relu_tables::kFields2, .results = celu_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "leaky_relu", .bindings = leaky_relu_tables::kBindings,
-      .known_names = celu_tables::kKnownNames, .writing = leaky_relu_tables::kWriting},
-  {.format = Format::kPir, .type = "leaky_relu", .bindings = leaky_relu_tables::kBindings2,
-      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
-      .known_names = leaky_relu_tables::kKnownNames, .writing = leaky_relu_tables::kWriting2},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "alpha", .default_value = "0.01"},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = leaky_relu(x, negative_slope = alpha)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "LeakyRelu", .since = 6, .inputs = celu_tables::kOnnxInputs,
-      .outputs = activate_tables::kOnnxOutputs, .attrs = leaky_relu_tables::kOnnxAttrs,
-      .nodes = leaky_relu_tables::kOnnxNodes},
-};
-}  // namespace leaky_relu_tables
+const OpSpec kSiluOp = UnpackSpec(
+  "A4:siluB10:activationC39:Multiplies each element by its sigmoid.E1["
+  "A1:xB20:Values of any shape.C960;D0;.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B4:siluC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B4:siluC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...J2["
+  "A5:SwishB24;D1[A1:x.E1[A3:out.F1[A5:alphaB3:1.0.H1[69:out = alpha == 1 ? silu(x) : multiply(x, sigmoid(multiply(x, alpha)))."
+  "A23:com.microsoft.QuickGeluD1[A1:x.E1[A3:out.F1[A5:alphaB5:1.702.H1[69:out = alpha == 1 ? silu(x) : multiply(x, sigmoid(multiply(x, alpha))).K0;L14:x * sigmoid(x)P1["
+  "A14:recognise_siluC1[23:multiply(x, sigmoid(x))E7:silu(x).."
+, nullptr);
 
-constinit const OpSpec kLeakyReluOp = {
-  .name = "leaky_relu",
-  .family = "activation",
-  .summary = "Scales negative elements down, and keeps the others.",
-  .inputs = celu_tables::kInputs,
-  .attrs = leaky_relu_tables::kAttrs,
-  .outputs = celu_tables::kOutputs,
-  .spellings = leaky_relu_tables::kSpellings,
-  .onnx = leaky_relu_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "x < 0 ? x * negative_slope : x",
-};
-
-namespace log_softmax_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Scores.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .doc = "The axis of the classes.", .kind = AttrKind::kInt,
-      .default_value = "-1"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .shape = "x"},
-};
-constexpr std::string_view kFrom[] = {"axis"};
-constexpr BindingSpec kBindings[] = {
-  {.from = celu_tables::kFrom},
-  {.from = log_softmax_tables::kFrom},
-  {.from = celu_tables::kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"X", "axis"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = log_softmax_tables::kFields, .results = celu_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = celu_tables::kFrom4},
-  {.from = log_softmax_tables::kFrom},
-  {.from = celu_tables::kFrom5},
-};
-constexpr std::string_view kKnownNames2[] = {"axis", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = log_softmax_tables::kFields2, .results = celu_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "log_softmax", .bindings = log_softmax_tables::kBindings,
-      .known_names = log_softmax_tables::kKnownNames, .writing = log_softmax_tables::kWriting},
-  {.format = Format::kPir, .type = "log_softmax", .bindings = log_softmax_tables::kBindings2,
-      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
-      .known_names = log_softmax_tables::kKnownNames2, .writing = log_softmax_tables::kWriting2},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "axis"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "axis = axis != none ? axis : onnx_opset() < 13 ? 1 : -1",
-    "merges = onnx_opset() < 13 && axis != -1 && !(has_rank(x) && axis == rank(x) - 1)",
-    "y = merges ? flatten(x, start_axis = axis) : x",
-    "y = log_softmax_strict(y, axis = merges ? -1 : axis)",
-    "out = merges ? reshape_like(y, x) : y"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "LogSoftmax", .since = 1, .inputs = celu_tables::kOnnxInputs,
-      .outputs = activate_tables::kOnnxOutputs, .attrs = log_softmax_tables::kOnnxAttrs,
-      .nodes = log_softmax_tables::kOnnxNodes},
-};
-constexpr std::string_view kNodes[] = {
-    "shifted = clip(subtract(x, max(x, axis = [axis], keepdim = true)), min = -64, max = 0)",
-    "out = subtract(shifted, log(sum(exp(shifted), axis = [axis], keepdim = true)))"};
-constexpr std::string_view kGradient[] = {
-    "x_grad = subtract(out_grad, multiply(exp(out), sum(out_grad, axis = [axis], keepdim = true)))"};
-}  // namespace log_softmax_tables
-
-constinit const OpSpec kLogSoftmaxOp = {
-  .name = "log_softmax",
-  .family = "activation",
-  .summary = "Turns scores into the logarithms of probabilities along an axis.",
-  .description = "As in Paddle, a score counts as no more than 64 below the largest.",
-  .inputs = log_softmax_tables::kInputs,
-  .attrs = log_softmax_tables::kAttrs,
-  .outputs = log_softmax_tables::kOutputs,
-  .spellings = log_softmax_tables::kSpellings,
-  .onnx = log_softmax_tables::kOnnx,
-  .body = Body::kComposite,
-  .nodes = log_softmax_tables::kNodes,
-  .gradient = log_softmax_tables::kGradient,
-};
-
-namespace log_softmax_strict_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .kind = AttrKind::kInt, .default_value = "-1"},
-};
-constexpr std::string_view kNodes[] = {
-    "shifted = subtract(x, max(x, axis = [axis], keepdim = true))", "is_peak = equal(shifted, 0)",
-    "ties = subtract(sum(cast(is_peak, dtype = dtype(x)), axis = [axis], keepdim = true), 1)",
-    "others = sum(where(is_peak, 0, exp(shifted)), axis = [axis], keepdim = true)",
-    "out = subtract(shifted, log1p(add(ties, others)))"};
-}  // namespace log_softmax_strict_tables
-
-constinit const OpSpec kLogSoftmaxStrictOp = {
-  .name = "log_softmax_strict",
-  .family = "activation",
-  .summary = "As `log_softmax`, but with no least probability, and exact for the likeliest class.",
-  .inputs = activate_tables::kInputs,
-  .attrs = log_softmax_strict_tables::kAttrs,
-  .outputs = activate_tables::kOutputs,
-  .body = Body::kComposite,
-  .nodes = log_softmax_strict_tables::kNodes,
-  .internal = true,
-};
-
-namespace logsigmoid_tables {
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = logsigmoid_tables::kFields, .results = celu_tables::kStoredResults},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "logsigmoid",
-      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings,
-      .known_names = celu_tables::kFrom, .writing = logsigmoid_tables::kWriting},
-  {.format = Format::kPir, .type = "logsigmoid",
-      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings2,
-      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
-      .known_names = celu_tables::kFrom4, .writing = hardswish_tables::kWriting2},
-};
-constexpr std::string_view kGradient[] = {
-    "x_grad = multiply(out_grad, sigmoid(scale(x, scale = -1)))"};
-}  // namespace logsigmoid_tables
-
-constinit const OpSpec kLogsigmoidOp = {
-  .name = "logsigmoid",
-  .family = "activation",
-  .summary = "Takes the logarithm of the sigmoid, without underflow.",
-  .inputs = celu_tables::kInputs,
-  .outputs = celu_tables::kOutputs,
-  .spellings = logsigmoid_tables::kSpellings,
-  .body = Body::kElementwise,
-  .formula = "min(x, 0) - log1p(exp(min(x, 0) - x + min(x, 0)))",
-  .gradient = logsigmoid_tables::kGradient,
-};
-
-namespace maxout_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "A batch of images.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .rank = 4},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "groups", .doc = "The channels in a run.", .kind = AttrKind::kInt, .min = 1.0},
-  {.name = "axis", .doc = "The channel axis: 1, or the last.", .kind = AttrKind::kInt,
-      .default_value = "1"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Has `groups` times fewer channels.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .rank = 4},
-};
-constexpr CheckSpec kChecks[] = {
-  {.that = "axis == 1 || axis == 3 || axis == -1",
-      .message = "the channel axis must be the second or the last"},
-};
-constexpr std::string_view kFrom[] = {"groups"};
-constexpr BindingSpec kBindings[] = {
-  {.from = celu_tables::kFrom},
-  {.from = maxout_tables::kFrom},
-  {.from = log_softmax_tables::kFrom},
-  {.from = celu_tables::kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"X", "axis", "groups"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = maxout_tables::kFields, .results = celu_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = celu_tables::kFrom4},
-  {.from = maxout_tables::kFrom},
-  {.from = log_softmax_tables::kFrom},
-  {.from = celu_tables::kFrom5},
-};
-constexpr std::string_view kKnownNames2[] = {"axis", "groups", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = maxout_tables::kFields2, .results = celu_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "maxout", .bindings = maxout_tables::kBindings,
-      .known_names = maxout_tables::kKnownNames, .writing = maxout_tables::kWriting},
-  {.format = Format::kPir, .type = "maxout", .bindings = maxout_tables::kBindings2,
-      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
-      .known_names = maxout_tables::kKnownNames2, .writing = maxout_tables::kWriting2},
-};
-constexpr std::string_view kNodes[] = {"last = axis == 1 ? transpose(x, perm = [0, 2, 3, 1]) : x",
-    "largest = max(reshape(last, shape = [0, 0, 0, -1, groups]), axis = [4])",
-    "out = axis == 1 ? transpose(largest, perm = [0, 3, 1, 2]) : largest"};
-}  // namespace maxout_tables
-
-constinit const OpSpec kMaxoutOp = {
-  .name = "maxout",
-  .family = "activation",
-  .summary = "Takes the largest of each run of channels.",
-  .inputs = maxout_tables::kInputs,
-  .attrs = maxout_tables::kAttrs,
-  .outputs = maxout_tables::kOutputs,
-  .checks = maxout_tables::kChecks,
-  .spellings = maxout_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = maxout_tables::kNodes,
-};
-
-namespace mish_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "threshold", .doc = "As for `softplus`.", .kind = AttrKind::kFloat,
-      .default_value = "20.0"},
-};
-constexpr std::string_view kFrom[] = {"lambda"};
-constexpr BindingSpec kBindings[] = {
-  {.from = celu_tables::kFrom4},
-  {.from = mish_tables::kFrom},
-  {.from = celu_tables::kFrom5},
-};
-constexpr std::string_view kKnownNames[] = {"lambda", "x"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "threshold", .attr = "lambda", .type = StoredType::kFloat},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = mish_tables::kFields, .results = celu_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "mish", .bindings = hardshrink_tables::kBindings,
-      .known_names = hardshrink_tables::kKnownNames, .writing = hardshrink_tables::kWriting},
-  {.format = Format::kPir, .type = "mish", .bindings = mish_tables::kBindings,
-      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
-      .known_names = mish_tables::kKnownNames, .writing = mish_tables::kWriting},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = mish(x = x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Mish", .since = 18, .inputs = celu_tables::kOnnxInputs,
-      .outputs = activate_tables::kOnnxOutputs, .nodes = mish_tables::kOnnxNodes},
-};
-}  // namespace mish_tables
-
-constinit const OpSpec kMishOp = {
-  .name = "mish",
-  .family = "activation",
-  .summary = "Multiplies each element by the hyperbolic tangent of its `softplus`.",
-  .inputs = celu_tables::kInputs,
-  .attrs = mish_tables::kAttrs,
-  .outputs = celu_tables::kOutputs,
-  .spellings = mish_tables::kSpellings,
-  .onnx = mish_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "x * tanh(x > threshold ? x : log1p(exp(x)))",
-};
-
-namespace prelu_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-  {.name = "alpha", .doc = "The slopes.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr Enumerator kAllowed[] = {Allow(PreluMode::kAll), Allow(PreluMode::kChannel),
-    Allow(PreluMode::kElement)};
-constexpr Enumerator kAllowed2[] = {Allow(DataFormat::kNchw), Allow(DataFormat::kNhwc)};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "mode",
-      .doc = "Whether there is one slope, one for each channel, or one for each element of a sample.",
-      .kind = AttrKind::kEnum, .default_value = "'all'", .enum_name = "PreluMode",
-      .allowed = prelu_tables::kAllowed},
-  {.name = "data_format", .doc = "Whether the channel axis is the second or the last.",
-      .kind = AttrKind::kEnum, .default_value = "'NCHW'", .enum_name = "DataFormat",
-      .allowed = prelu_tables::kAllowed2},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0, .shape = "x"},
-};
-constexpr std::string_view kFrom[] = {"Alpha"};
-constexpr std::string_view kFrom2[] = {"data_format"};
-constexpr BindingSpec kBindings[] = {
-  {.from = celu_tables::kFrom},
-  {.from = prelu_tables::kFrom},
-  {.from = dropout_tables::kFrom4},
-  {.from = prelu_tables::kFrom2},
-  {.from = celu_tables::kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"Alpha", "X", "data_format", "mode"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "alpha", .slot = "Alpha"},
-  {.value = "mode", .attr = "mode", .type = StoredType::kString},
-  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = prelu_tables::kFields, .results = celu_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = celu_tables::kFrom4},
-  {.from = celu_tables::kFrom2},
-  {.from = dropout_tables::kFrom4},
-  {.from = prelu_tables::kFrom2},
-  {.from = celu_tables::kFrom5},
-};
-constexpr std::string_view kOperands[] = {"x", "alpha"};
-constexpr std::string_view kKnownNames2[] = {"alpha", "data_format", "mode", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "alpha", .slot = "alpha"},
-  {.value = "mode", .attr = "mode", .type = StoredType::kString},
-  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = prelu_tables::kFields2, .results = celu_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "prelu", .bindings = prelu_tables::kBindings,
-      .known_names = prelu_tables::kKnownNames, .writing = prelu_tables::kWriting},
-  {.format = Format::kPir, .type = "prelu", .bindings = prelu_tables::kBindings2,
-      .operands = prelu_tables::kOperands, .results = celu_tables::kFrom5,
-      .known_names = prelu_tables::kKnownNames2, .writing = prelu_tables::kWriting2},
-};
-constexpr std::string_view kNodes[] = {
-    "slopes = mode == 'all' ? reshape(alpha, shape = []) : mode == 'element' ? alpha : data_format == 'NHWC' ? flatten(alpha) : align_to_axis(flatten(alpha), x, axis = 1)",
-    "out = scale_negatives(x, slopes)"};
-}  // namespace prelu_tables
-
-constinit const OpSpec kPreluOp = {
-  .name = "prelu",
-  .family = "activation",
-  .summary = "Scales negative elements by learned slopes.",
-  .inputs = prelu_tables::kInputs,
-  .attrs = prelu_tables::kAttrs,
-  .outputs = prelu_tables::kOutputs,
-  .spellings = prelu_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = prelu_tables::kNodes,
-};
-
-namespace relu_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.",
-      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.",
-      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "relu",
-      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings,
-      .known_names = celu_tables::kFrom, .writing = logsigmoid_tables::kWriting},
-  {.format = Format::kPir, .type = "relu",
-      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings2,
-      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
-      .known_names = celu_tables::kFrom4, .writing = hardswish_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = is_float(x) ? clip(x, min = 0, max = inf) : relu(x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Relu", .since = 6, .inputs = celu_tables::kOnnxInputs,
-      .outputs = activate_tables::kOnnxOutputs, .nodes = relu_tables::kOnnxNodes},
-};
-}  // namespace relu_tables
-
-constinit const OpSpec kReluOp = {
-  .name = "relu",
-  .family = "activation",
-  .summary = "Replaces negative elements with zero.",
-  .inputs = relu_tables::kInputs,
-  .outputs = relu_tables::kOutputs,
-  .spellings = relu_tables::kSpellings,
-  .onnx = relu_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "max(0, x)",
-};
-
-namespace relu6_tables {
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "threshold", .only = "6.0"},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "6.0", .attr = "threshold", .type = StoredType::kFloat},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = relu6_tables::kFields, .results = celu_tables::kStoredResults},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "relu6",
-      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings,
-      .foreign_attrs = relu6_tables::kForeignAttrs, .known_names = hardshrink_tables::kKnownNames,
-      .writing = relu6_tables::kWriting},
-  {.format = Format::kPir, .type = "relu6",
-      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings2,
-      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
-      .known_names = celu_tables::kFrom4, .writing = hardswish_tables::kWriting2},
-};
-}  // namespace relu6_tables
-
-constinit const OpSpec kRelu6Op = {
-  .name = "relu6",
-  .family = "activation",
-  .summary = "Limits each element to [0, 6].",
-  .inputs = celu_tables::kInputs,
-  .outputs = celu_tables::kOutputs,
-  .spellings = relu6_tables::kSpellings,
-  .body = Body::kElementwise,
-  .formula = "clamp(x, 0, 6)",
-};
-
-namespace rrelu_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "lower", .doc = "The lowest slope.", .kind = AttrKind::kFloat, .default_value = "0.125"},
-  {.name = "upper", .doc = "The highest slope.", .kind = AttrKind::kFloat,
-      .default_value = "0.333333333"},
-};
-constexpr std::string_view kFrom[] = {"lower"};
-constexpr std::string_view kFrom2[] = {"upper"};
-constexpr BindingSpec kBindings[] = {
-  {.from = celu_tables::kFrom},
-  {.from = rrelu_tables::kFrom},
-  {.from = rrelu_tables::kFrom2},
-  {.from = celu_tables::kFrom3},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "is_test", .only = "true"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "is_test", "lower", "upper"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = celu_tables::kFrom4},
-  {.from = rrelu_tables::kFrom},
-  {.from = rrelu_tables::kFrom2},
-  {.from = celu_tables::kFrom5},
-};
-constexpr std::string_view kKnownNames2[] = {"is_test", "lower", "upper", "x"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "rrelu", .bindings = rrelu_tables::kBindings,
-      .foreign_attrs = rrelu_tables::kForeignAttrs, .known_names = rrelu_tables::kKnownNames},
-  {.format = Format::kPir, .type = "rrelu", .bindings = rrelu_tables::kBindings2,
-      .foreign_attrs = rrelu_tables::kForeignAttrs, .operands = celu_tables::kFrom4,
-      .results = celu_tables::kFrom5, .known_names = rrelu_tables::kKnownNames2},
-};
-constexpr std::string_view kNodes[] = {
-    "out = leaky_relu(x, negative_slope = (lower + upper) / 2)"};
-}  // namespace rrelu_tables
-
-constinit const OpSpec kRreluOp = {
-  .name = "rrelu",
-  .family = "activation",
-  .summary = "Gives the expected value of a `leaky_relu` whose slope is random in training.",
-  .inputs = celu_tables::kInputs,
-  .attrs = rrelu_tables::kAttrs,
-  .outputs = celu_tables::kOutputs,
-  .spellings = rrelu_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = rrelu_tables::kNodes,
-};
-
-namespace scale_negatives_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-  {.name = "slope", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "slope"},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = scale_negatives(x = x, slope = slope)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "PRelu", .since = 7, .inputs = scale_negatives_tables::kOnnxInputs,
-      .outputs = activate_tables::kOnnxOutputs, .nodes = scale_negatives_tables::kOnnxNodes},
-};
-}  // namespace scale_negatives_tables
-
-constinit const OpSpec kScaleNegativesOp = {
-  .name = "scale_negatives",
-  .family = "activation",
-  .summary = "The formula behind `prelu`.",
-  .inputs = scale_negatives_tables::kInputs,
-  .outputs = scale_negatives_tables::kOutputs,
-  .onnx = scale_negatives_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "x > 0 ? x : x * slope",
-  .internal = true,
-};
-
-namespace selu_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "scale", .doc = "The factor.", .kind = AttrKind::kFloat, .default_value = "1.05070099"},
-  {.name = "alpha", .doc = "As for `elu`.", .kind = AttrKind::kFloat,
-      .default_value = "1.67326324"},
-};
-constexpr std::string_view kFrom[] = {"scale"};
-constexpr BindingSpec kBindings[] = {
-  {.from = celu_tables::kFrom},
-  {.from = selu_tables::kFrom},
-  {.from = celu_tables::kFrom2},
-  {.from = celu_tables::kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"X", "alpha", "scale"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "scale", .attr = "scale", .type = StoredType::kFloat},
-  {.value = "alpha", .attr = "alpha", .type = StoredType::kFloat},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = selu_tables::kFields, .results = celu_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = celu_tables::kFrom4},
-  {.from = selu_tables::kFrom},
-  {.from = celu_tables::kFrom2},
-  {.from = celu_tables::kFrom5},
-};
-constexpr std::string_view kKnownNames2[] = {"alpha", "scale", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "scale", .attr = "scale", .type = StoredType::kFloat},
-  {.value = "alpha", .attr = "alpha", .type = StoredType::kFloat},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = selu_tables::kFields2, .results = celu_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "selu", .bindings = selu_tables::kBindings,
-      .known_names = selu_tables::kKnownNames, .writing = selu_tables::kWriting},
-  {.format = Format::kPir, .type = "selu", .bindings = selu_tables::kBindings2,
-      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
-      .known_names = selu_tables::kKnownNames2, .writing = selu_tables::kWriting2},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "alpha"},
-  {.name = "gamma"},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = selu(x, scale = gamma, alpha = alpha)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Selu", .since = 6, .inputs = celu_tables::kOnnxInputs,
-      .outputs = activate_tables::kOnnxOutputs, .attrs = selu_tables::kOnnxAttrs,
-      .nodes = selu_tables::kOnnxNodes},
-};
-}  // namespace selu_tables
-
-constinit const OpSpec kSeluOp = {
-  .name = "selu",
-  .family = "activation",
-  .summary = "Applies `elu`, scaled so that layers keep their mean and variance.",
-  .inputs = celu_tables::kInputs,
-  .attrs = selu_tables::kAttrs,
-  .outputs = celu_tables::kOutputs,
-  .spellings = selu_tables::kSpellings,
-  .onnx = selu_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "scale * (x > 0 ? x : alpha * expm1(x))",
-};
-
-namespace sigmoid_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "sigmoid",
-      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings,
-      .known_names = celu_tables::kFrom, .writing = logsigmoid_tables::kWriting},
-  {.format = Format::kPir, .type = "sigmoid",
-      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings2,
-      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
-      .known_names = celu_tables::kFrom4, .writing = hardswish_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = sigmoid(x = x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Sigmoid", .since = 6, .inputs = celu_tables::kOnnxInputs,
-      .outputs = activate_tables::kOnnxOutputs, .nodes = sigmoid_tables::kOnnxNodes},
-};
-}  // namespace sigmoid_tables
-
-constinit const OpSpec kSigmoidOp = {
-  .name = "sigmoid",
-  .family = "activation",
-  .summary = "Maps each element into (0, 1) with the logistic function.",
-  .inputs = celu_tables::kInputs,
-  .outputs = celu_tables::kOutputs,
-  .spellings = sigmoid_tables::kSpellings,
-  .onnx = sigmoid_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "sigmoid(x)",
-};
-
-namespace silu_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "silu",
-      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings,
-      .known_names = celu_tables::kFrom, .writing = logsigmoid_tables::kWriting},
-  {.format = Format::kPir, .type = "silu",
-      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings2,
-      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
-      .known_names = celu_tables::kFrom4, .writing = hardswish_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = alpha == 1 ? silu(x) : multiply(x, sigmoid(multiply(x, alpha)))"};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "alpha", .default_value = "1.702"},
-};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Swish", .since = 24, .inputs = celu_tables::kOnnxInputs,
-      .outputs = activate_tables::kOnnxOutputs, .attrs = celu_tables::kOnnxAttrs,
-      .nodes = silu_tables::kOnnxNodes},
-  {.type = "com.microsoft.QuickGelu", .since = 1, .inputs = celu_tables::kOnnxInputs,
-      .outputs = activate_tables::kOnnxOutputs, .attrs = silu_tables::kOnnxAttrs,
-      .nodes = silu_tables::kOnnxNodes},
-};
-constexpr std::string_view kMatch[] = {"multiply(x, sigmoid(x))"};
-constexpr RewriteSpec kRewrites[] = {
-  {.name = "recognise_silu", .match = silu_tables::kMatch, .replace = "silu(x)"},
-};
-}  // namespace silu_tables
-
-constinit const OpSpec kSiluOp = {
-  .name = "silu",
-  .family = "activation",
-  .summary = "Multiplies each element by its sigmoid.",
-  .inputs = celu_tables::kInputs,
-  .outputs = celu_tables::kOutputs,
-  .spellings = silu_tables::kSpellings,
-  .onnx = silu_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "x * sigmoid(x)",
-  .rewrites = silu_tables::kRewrites,
-};
-
-namespace softmax_tables {
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .shape = "same_with_axis(x, axis)", .rank_rule = "rank(x)"},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "data_format"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "axis", "data_format"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "softmax", .bindings = log_softmax_tables::kBindings,
-      .foreign_attrs = softmax_tables::kForeignAttrs, .known_names = softmax_tables::kKnownNames,
-      .writing = log_softmax_tables::kWriting},
-  {.format = Format::kPir, .type = "softmax", .bindings = log_softmax_tables::kBindings2,
-      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
-      .known_names = log_softmax_tables::kKnownNames2, .writing = log_softmax_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "axis = axis != none ? axis : onnx_opset() < 13 ? 1 : -1",
-    "merges = onnx_opset() < 13 && axis != -1 && !(has_rank(x) && axis == rank(x) - 1)",
-    "y = merges ? flatten(x, start_axis = axis) : x", "axis = merges ? -1 : axis",
-    "y = softmax_strict(y, axis = axis)", "out = merges ? reshape_like(y, x) : y"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Softmax", .since = 1, .inputs = celu_tables::kOnnxInputs,
-      .outputs = activate_tables::kOnnxOutputs, .attrs = log_softmax_tables::kOnnxAttrs,
-      .nodes = softmax_tables::kOnnxNodes},
-};
-constexpr std::string_view kGradient[] = {
-    "total = sum(multiply(out_grad, out), axis = [axis], keepdim = true)",
-    "x_grad = multiply(out, subtract(out_grad, total))"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferSoftmax(const OpCall& call) {
   const auto args = SoftmaxArgs::From(call);
   return SetShape(args.out, shapes::SameWithAxis(args.x, args.axis));
 }
-}  // namespace softmax_tables
+const OpSpec kSoftmaxOp = UnpackSpec(
+  "A7:softmaxB10:activationC62:Turns scores into probabilities that sum to one along an axis.D257:As in Paddle, a score counts as no more than 64 below the largest. A NaN, or an infinite largest score, makes its whole line NaN, except where the classes are consecutive float32: there it counts as the lowest score if it lies within a whole group of eight.E1["
+  "A1:xB7:Scores.C768;D0;.F1["
+  "A4:axisB24:The axis of the classes.D2:-1.G1["
+  "A3:outB16:Shaped like `x`.C768;D0;J23:same_with_axis(x, axis)K7:rank(x).I2["
+  "B7:softmaxC3[A1[1:X.A1[4:axis.A1[3:Out.D1[A11:data_format.G3[1:X4:axis11:data_formatL1[B2[A1:xD1:X.A4:axisB4:axis.C1[A3:OutB0;..."
+  "A1;B7:softmaxC3[A1[1:x.A1[4:axis.A1[3:out.E1[1:xF1[3:outG2[4:axis1:xL1[B2[A1:xD1:x.A4:axisB4:axis.C1[A3:outB0;...J1["
+  "A7:SoftmaxD1[A1:x.E1[A3:out.F1[A4:axis.H6[55:axis = axis != none ? axis : onnx_opset() < 13 ? 1 : -181:merges = onnx_opset() < 13 && axis != -1 && !(has_rank(x) && axis == rank(x) - 1)46:y = merges ? flatten(x, start_axis = axis) : x25:axis = merges ? -1 : axis34:y = softmax_strict(y, axis = axis)37:out = merges ? reshape_like(y, x) : y.O2[67:total = sum(multiply(out_grad, out), axis = [axis], keepdim = true)49:x_grad = multiply(out, subtract(out_grad, total))S0;."
+, InferSoftmax);
 
-constinit const OpSpec kSoftmaxOp = {
-  .name = "softmax",
-  .family = "activation",
-  .summary = "Turns scores into probabilities that sum to one along an axis.",
-  .description = "As in Paddle, a score counts as no more than 64 below the largest. A NaN, or an infinite largest score, makes its whole line NaN, except where the classes are consecutive float32: there it counts as the lowest score if it lies within a whole group of eight.",
-  .inputs = log_softmax_tables::kInputs,
-  .attrs = log_softmax_tables::kAttrs,
-  .outputs = softmax_tables::kOutputs,
-  .spellings = softmax_tables::kSpellings,
-  .onnx = softmax_tables::kOnnx,
-  .body = Body::kKernel,
-  .gradient = softmax_tables::kGradient,
-  .in_place = 0,
-  .infer_shapes = softmax_tables::Infer,
-};
-
-namespace softmax_strict_tables {
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .shape = "same_with_axis(x, axis)",
-      .rank_rule = "rank(x)"},
-};
-constexpr std::string_view kNodes[] = {
-    "powers = exp(subtract(x, max(x, axis = [axis], keepdim = true)))",
-    "out = divide(powers, sum(powers, axis = [axis], keepdim = true))"};
-constexpr std::string_view kStandIn[] = {"out = softmax(x, axis = axis)"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferSoftmaxStrict(const OpCall& call) {
   const auto args = SoftmaxStrictArgs::From(call);
   return SetShape(args.out, shapes::SameWithAxis(args.x, args.axis));
 }
-}  // namespace softmax_strict_tables
+const OpSpec kSoftmaxStrictOp = UnpackSpec(
+  "A14:softmax_strictB10:activationC82:As `softmax`, but with no least probability, and any NaN makes its whole line NaN.E1["
+  "A1:xC768;D0;.F1["
+  "A4:axisD2:-1.G1["
+  "A3:outC768;D0;J23:same_with_axis(x, axis)K7:rank(x).M2[64:powers = exp(subtract(x, max(x, axis = [axis], keepdim = true)))64:out = divide(powers, sum(powers, axis = [axis], keepdim = true))N1[29:out = softmax(x, axis = axis)S0;Y1;."
+, InferSoftmaxStrict);
 
-constinit const OpSpec kSoftmaxStrictOp = {
-  .name = "softmax_strict",
-  .family = "activation",
-  .summary = "As `softmax`, but with no least probability, and any NaN makes its whole line NaN.",
-  .inputs = activate_tables::kInputs,
-  .attrs = log_softmax_strict_tables::kAttrs,
-  .outputs = softmax_strict_tables::kOutputs,
-  .body = Body::kKernel,
-  .nodes = softmax_strict_tables::kNodes,
-  .stand_in = softmax_strict_tables::kStandIn,
-  .in_place = 0,
-  .internal = true,
-  .infer_shapes = softmax_strict_tables::Infer,
-};
+const OpSpec kSoftplusOp = UnpackSpec(
+  "A8:softplusB10:activationC24:Applies a smooth `relu`.E1["
+  "A1:xB20:Values of any shape.C960;D0;.F2["
+  "A4:betaB22:How sharp the bend is.C2;D3:1.0."
+  "A9:thresholdB50:Where `beta * x` is above this, the result is `x`.C2;D4:20.0.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B8:softplusC4[A1[1:X.A1[4:beta.A1[9:threshold.A1[3:Out.G3[1:X4:beta9:thresholdL1[B3[A1:xD1:X.A4:betaB4:betaC1;.A9:thresholdB9:thresholdC1;.C1[A3:OutB0;..."
+  "A1;B8:softplusC4[A1[1:x.A1[4:beta.A1[9:threshold.A1[3:out.E1[1:xF1[3:outG3[4:beta9:threshold1:xL1[B3[A1:xD1:x.A4:betaB4:betaC1;.A9:thresholdB9:thresholdC1;.C1[A3:outB0;...J1["
+  "A8:SoftplusD1[A1:x.E1[A3:out.H1[21:out = softplus(x = x).K0;L54:beta * x > threshold ? x : log1p(exp(beta * x)) / beta."
+, nullptr);
 
-namespace softplus_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "beta", .doc = "How sharp the bend is.", .kind = AttrKind::kFloat,
-      .default_value = "1.0"},
-  {.name = "threshold", .doc = "Where `beta * x` is above this, the result is `x`.",
-      .kind = AttrKind::kFloat, .default_value = "20.0"},
-};
-constexpr std::string_view kFrom[] = {"beta"};
-constexpr BindingSpec kBindings[] = {
-  {.from = celu_tables::kFrom},
-  {.from = softplus_tables::kFrom},
-  {.from = hardshrink_tables::kFrom},
-  {.from = celu_tables::kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"X", "beta", "threshold"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "beta", .attr = "beta", .type = StoredType::kFloat},
-  {.value = "threshold", .attr = "threshold", .type = StoredType::kFloat},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = softplus_tables::kFields, .results = celu_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = celu_tables::kFrom4},
-  {.from = softplus_tables::kFrom},
-  {.from = hardshrink_tables::kFrom},
-  {.from = celu_tables::kFrom5},
-};
-constexpr std::string_view kKnownNames2[] = {"beta", "threshold", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "beta", .attr = "beta", .type = StoredType::kFloat},
-  {.value = "threshold", .attr = "threshold", .type = StoredType::kFloat},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = softplus_tables::kFields2, .results = celu_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "softplus", .bindings = softplus_tables::kBindings,
-      .known_names = softplus_tables::kKnownNames, .writing = softplus_tables::kWriting},
-  {.format = Format::kPir, .type = "softplus", .bindings = softplus_tables::kBindings2,
-      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
-      .known_names = softplus_tables::kKnownNames2, .writing = softplus_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = softplus(x = x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Softplus", .since = 1, .inputs = celu_tables::kOnnxInputs,
-      .outputs = activate_tables::kOnnxOutputs, .nodes = softplus_tables::kOnnxNodes},
-};
-}  // namespace softplus_tables
+const OpSpec kSoftshrinkOp = UnpackSpec(
+  "A10:softshrinkB10:activationC47:Moves each element toward zero, and no further.E1["
+  "A1:xB20:Values of any shape.C960;D0;.F1["
+  "A9:thresholdB8:How far.C2;D3:0.5.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B10:softshrinkC3[A1[1:X.A1[6:lambda.A1[3:Out.G2[1:X6:lambdaL1[B2[A1:xD1:X.A9:thresholdB6:lambdaC1;.C1[A3:OutB0;..."
+  "A1;B10:softshrinkC3[A1[1:x.A1[9:threshold.A1[3:out.E1[1:xF1[3:outG2[9:threshold1:xL1[B2[A1:xD1:x.A9:thresholdB9:thresholdC1;.C1[A3:outB0;...J1["
+  "A6:ShrinkB9;D1[A1:x.E1[A3:out.F2[A4:biasB3:0.0.A5:lambdB3:0.5.H3[51:real = is_float(x) ? x : cast(x, dtype = 'float64')65:above = where(greater_than(real, lambd), subtract(real, bias), 0)84:out = cast(where(less_than(real, -lambd), add(real, bias), above), dtype = dtype(x)).K0;L43:x - clamp(x, -threshold, threshold) + 0 * x."
+, nullptr);
 
-constinit const OpSpec kSoftplusOp = {
-  .name = "softplus",
-  .family = "activation",
-  .summary = "Applies a smooth `relu`.",
-  .inputs = celu_tables::kInputs,
-  .attrs = softplus_tables::kAttrs,
-  .outputs = celu_tables::kOutputs,
-  .spellings = softplus_tables::kSpellings,
-  .onnx = softplus_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "beta * x > threshold ? x : log1p(exp(beta * x)) / beta",
-};
+const OpSpec kSoftsignOp = UnpackSpec(
+  "A8:softsignB10:activationC60:Squeezes each element into (-1, 1), more gently than `tanh`.E1["
+  "A1:xB20:Values of any shape.C960;D0;.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B8:softsignC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B8:softsignC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...J1["
+  "A8:SoftsignD1[A1:x.E1[A3:out.H1[21:out = softsign(x = x).K0;L16:x / (1 + abs(x))."
+, nullptr);
 
-namespace softshrink_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "threshold", .doc = "How far.", .kind = AttrKind::kFloat, .default_value = "0.5"},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = celu_tables::kFrom},
-  {.from = mish_tables::kFrom},
-  {.from = celu_tables::kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"X", "lambda"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "threshold", .attr = "lambda", .type = StoredType::kFloat},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = softshrink_tables::kFields, .results = celu_tables::kStoredResults},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "softshrink", .bindings = softshrink_tables::kBindings,
-      .known_names = softshrink_tables::kKnownNames, .writing = softshrink_tables::kWriting},
-  {.format = Format::kPir, .type = "softshrink", .bindings = hardshrink_tables::kBindings2,
-      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
-      .known_names = hardshrink_tables::kKnownNames2, .writing = hardshrink_tables::kWriting2},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "bias", .default_value = "0.0"},
-  {.name = "lambd", .default_value = "0.5"},
-};
-constexpr std::string_view kOnnxNodes[] = {"real = is_float(x) ? x : cast(x, dtype = 'float64')",
-    "above = where(greater_than(real, lambd), subtract(real, bias), 0)",
-    "out = cast(where(less_than(real, -lambd), add(real, bias), above), dtype = dtype(x))"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Shrink", .since = 9, .inputs = celu_tables::kOnnxInputs,
-      .outputs = activate_tables::kOnnxOutputs, .attrs = softshrink_tables::kOnnxAttrs,
-      .nodes = softshrink_tables::kOnnxNodes},
-};
-}  // namespace softshrink_tables
+const OpSpec kStanhOp = UnpackSpec(
+  "A5:stanhB10:activationC35:Applies `tanh` between two factors.E1["
+  "A1:xB20:Values of any shape.C960;D0;.F2["
+  "A7:scale_aB17:The inner factor.C2;D4:0.67."
+  "A7:scale_bB17:The outer factor.C2;D6:1.7159.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B5:stanhC4[A1[1:X.A1[7:scale_a.A1[7:scale_b.A1[3:Out.G3[1:X7:scale_a7:scale_bL1[B3[A1:xD1:X.A7:scale_aB7:scale_aC1;.A7:scale_bB7:scale_bC1;.C1[A3:OutB0;..."
+  "A1;B5:stanhC4[A1[1:x.A1[7:scale_a.A1[7:scale_b.A1[3:out.E1[1:xF1[3:outG3[7:scale_a7:scale_b1:xL1[B3[A1:xD1:x.A7:scale_aB7:scale_aC1;.A7:scale_bB7:scale_bC1;.C1[A3:outB0;...K0;L27:scale_b * tanh(scale_a * x)."
+, nullptr);
 
-constinit const OpSpec kSoftshrinkOp = {
-  .name = "softshrink",
-  .family = "activation",
-  .summary = "Moves each element toward zero, and no further.",
-  .inputs = celu_tables::kInputs,
-  .attrs = softshrink_tables::kAttrs,
-  .outputs = celu_tables::kOutputs,
-  .spellings = softshrink_tables::kSpellings,
-  .onnx = softshrink_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "x - clamp(x, -threshold, threshold) + 0 * x",
-};
+const OpSpec kSwigluOp = UnpackSpec(
+  "A6:swigluB10:activationC42:Gates one tensor by the `silu` of another.E2["
+  "A1:xB74:The gates; without `y`, the gates and then the values along the last axis.C960;D0;."
+  "A1:yB11:The values.C960;D0;G1;.G1["
+  "A3:outB17:The gated values.C960;D0;.I1["
+  "A1;B6:swigluC3[A1[1:x.A1[1:y.A1[3:out.E2[1:x1:yF1[3:outG2[1:x1:yL1[B2[A1:xD1:x.A1:yD1:y.C1[A3:outB0;...J1["
+  "A6:SwiGLUB28;D2[A1:a.A1:b.E1[A3:out.F1[A5:alphaB3:1.0.H1[82:out = multiply(alpha == 1 ? silu(a) : multiply(a, sigmoid(multiply(a, alpha))), b).K1;M2[58:parts = y ? [x, y] : split_with_num(x, num = 2, axis = -1)40:out = multiply(silu(parts[0]), parts[1])."
+, nullptr);
 
-namespace softsign_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "softsign",
-      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings,
-      .known_names = celu_tables::kFrom, .writing = logsigmoid_tables::kWriting},
-  {.format = Format::kPir, .type = "softsign",
-      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings2,
-      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
-      .known_names = celu_tables::kFrom4, .writing = hardswish_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = softsign(x = x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Softsign", .since = 1, .inputs = celu_tables::kOnnxInputs,
-      .outputs = activate_tables::kOnnxOutputs, .nodes = softsign_tables::kOnnxNodes},
-};
-}  // namespace softsign_tables
+const OpSpec kSwishOp = UnpackSpec(
+  "A5:swishB10:activationC59:Multiplies each element by its sigmoid; the same as `silu`.E1["
+  "A1:xB20:Values of any shape.C960;D0;.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B5:swishC2[A1[1:X.A1[3:Out.D1[A4:betaC3:1.0.G2[1:X4:betaL1[B2[A1:xD1:X.A3:1.0B4:betaC1;.C1[A3:OutB0;..."
+  "A1;B5:swishC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...K0;L14:x * sigmoid(x)."
+, nullptr);
 
-constinit const OpSpec kSoftsignOp = {
-  .name = "softsign",
-  .family = "activation",
-  .summary = "Squeezes each element into (-1, 1), more gently than `tanh`.",
-  .inputs = celu_tables::kInputs,
-  .outputs = celu_tables::kOutputs,
-  .spellings = softsign_tables::kSpellings,
-  .onnx = softsign_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "x / (1 + abs(x))",
-};
+const OpSpec kTanhOp = UnpackSpec(
+  "A4:tanhB10:activationC45:Takes the hyperbolic tangent of each element.E1["
+  "A1:xB20:Values of any shape.C960;D0;.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B4:tanhC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B4:tanhC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...J1["
+  "A4:TanhB6;D1[A1:x.E1[A3:out.H1[17:out = tanh(x = x).K0;L7:tanh(x)."
+, nullptr);
 
-namespace stanh_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "scale_a", .doc = "The inner factor.", .kind = AttrKind::kFloat,
-      .default_value = "0.67"},
-  {.name = "scale_b", .doc = "The outer factor.", .kind = AttrKind::kFloat,
-      .default_value = "1.7159"},
-};
-constexpr std::string_view kFrom[] = {"scale_a"};
-constexpr std::string_view kFrom2[] = {"scale_b"};
-constexpr BindingSpec kBindings[] = {
-  {.from = celu_tables::kFrom},
-  {.from = stanh_tables::kFrom},
-  {.from = stanh_tables::kFrom2},
-  {.from = celu_tables::kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"X", "scale_a", "scale_b"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "scale_a", .attr = "scale_a", .type = StoredType::kFloat},
-  {.value = "scale_b", .attr = "scale_b", .type = StoredType::kFloat},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = stanh_tables::kFields, .results = celu_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = celu_tables::kFrom4},
-  {.from = stanh_tables::kFrom},
-  {.from = stanh_tables::kFrom2},
-  {.from = celu_tables::kFrom5},
-};
-constexpr std::string_view kKnownNames2[] = {"scale_a", "scale_b", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "scale_a", .attr = "scale_a", .type = StoredType::kFloat},
-  {.value = "scale_b", .attr = "scale_b", .type = StoredType::kFloat},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = stanh_tables::kFields2, .results = celu_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "stanh", .bindings = stanh_tables::kBindings,
-      .known_names = stanh_tables::kKnownNames, .writing = stanh_tables::kWriting},
-  {.format = Format::kPir, .type = "stanh", .bindings = stanh_tables::kBindings2,
-      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
-      .known_names = stanh_tables::kKnownNames2, .writing = stanh_tables::kWriting2},
-};
-}  // namespace stanh_tables
+const OpSpec kTanhShrinkOp = UnpackSpec(
+  "A11:tanh_shrinkB10:activationC51:Subtracts from each element its hyperbolic tangent.E1["
+  "A1:xB20:Values of any shape.C960;D0;.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B11:tanh_shrinkC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B11:tanh_shrinkC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...K0;L11:x - tanh(x)."
+, nullptr);
 
-constinit const OpSpec kStanhOp = {
-  .name = "stanh",
-  .family = "activation",
-  .summary = "Applies `tanh` between two factors.",
-  .inputs = celu_tables::kInputs,
-  .attrs = stanh_tables::kAttrs,
-  .outputs = celu_tables::kOutputs,
-  .spellings = stanh_tables::kSpellings,
-  .body = Body::kElementwise,
-  .formula = "scale_b * tanh(scale_a * x)",
-};
-
-namespace swiglu_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The gates; without `y`, the gates and then the values along the last axis.",
-      .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-  {.name = "y", .doc = "The values.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0, .optional = true},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The gated values.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"y"};
-constexpr BindingSpec kBindings[] = {
-  {.from = celu_tables::kFrom4},
-  {.from = swiglu_tables::kFrom},
-  {.from = celu_tables::kFrom5},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = swiglu_tables::kFields, .results = celu_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPir, .type = "swiglu", .bindings = swiglu_tables::kBindings,
-      .operands = swiglu_tables::kOperands, .results = celu_tables::kFrom5,
-      .known_names = swiglu_tables::kOperands, .writing = swiglu_tables::kWriting},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = multiply(alpha == 1 ? silu(a) : multiply(a, sigmoid(multiply(a, alpha))), b)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "SwiGLU", .since = 28, .inputs = gelu_tables::kOnnxInputs,
-      .outputs = activate_tables::kOnnxOutputs, .attrs = celu_tables::kOnnxAttrs,
-      .nodes = swiglu_tables::kOnnxNodes},
-};
-constexpr std::string_view kNodes[] = {
-    "parts = y ? [x, y] : split_with_num(x, num = 2, axis = -1)",
-    "out = multiply(silu(parts[0]), parts[1])"};
-}  // namespace swiglu_tables
-
-constinit const OpSpec kSwigluOp = {
-  .name = "swiglu",
-  .family = "activation",
-  .summary = "Gates one tensor by the `silu` of another.",
-  .inputs = swiglu_tables::kInputs,
-  .outputs = swiglu_tables::kOutputs,
-  .spellings = swiglu_tables::kSpellings,
-  .onnx = swiglu_tables::kOnnx,
-  .body = Body::kComposite,
-  .nodes = swiglu_tables::kNodes,
-};
-
-namespace swish_tables {
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "beta", .only = "1.0"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "beta"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "1.0", .attr = "beta", .type = StoredType::kFloat},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = swish_tables::kFields, .results = celu_tables::kStoredResults},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "swish",
-      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings,
-      .foreign_attrs = swish_tables::kForeignAttrs, .known_names = swish_tables::kKnownNames,
-      .writing = swish_tables::kWriting},
-  {.format = Format::kPir, .type = "swish",
-      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings2,
-      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
-      .known_names = celu_tables::kFrom4, .writing = hardswish_tables::kWriting2},
-};
-}  // namespace swish_tables
-
-constinit const OpSpec kSwishOp = {
-  .name = "swish",
-  .family = "activation",
-  .summary = "Multiplies each element by its sigmoid; the same as `silu`.",
-  .inputs = celu_tables::kInputs,
-  .outputs = celu_tables::kOutputs,
-  .spellings = swish_tables::kSpellings,
-  .body = Body::kElementwise,
-  .formula = "x * sigmoid(x)",
-};
-
-namespace tanh_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "tanh",
-      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings,
-      .known_names = celu_tables::kFrom, .writing = logsigmoid_tables::kWriting},
-  {.format = Format::kPir, .type = "tanh",
-      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings2,
-      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
-      .known_names = celu_tables::kFrom4, .writing = hardswish_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = tanh(x = x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Tanh", .since = 6, .inputs = celu_tables::kOnnxInputs,
-      .outputs = activate_tables::kOnnxOutputs, .nodes = tanh_tables::kOnnxNodes},
-};
-}  // namespace tanh_tables
-
-constinit const OpSpec kTanhOp = {
-  .name = "tanh",
-  .family = "activation",
-  .summary = "Takes the hyperbolic tangent of each element.",
-  .inputs = celu_tables::kInputs,
-  .outputs = celu_tables::kOutputs,
-  .spellings = tanh_tables::kSpellings,
-  .onnx = tanh_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "tanh(x)",
-};
-
-namespace tanh_shrink_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "tanh_shrink",
-      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings,
-      .known_names = celu_tables::kFrom, .writing = logsigmoid_tables::kWriting},
-  {.format = Format::kPir, .type = "tanh_shrink",
-      .bindings = fused_softmax_mask_upper_triangle_tables::kBindings2,
-      .operands = celu_tables::kFrom4, .results = celu_tables::kFrom5,
-      .known_names = celu_tables::kFrom4, .writing = hardswish_tables::kWriting2},
-};
-}  // namespace tanh_shrink_tables
-
-constinit const OpSpec kTanhShrinkOp = {
-  .name = "tanh_shrink",
-  .family = "activation",
-  .summary = "Subtracts from each element its hyperbolic tangent.",
-  .inputs = celu_tables::kInputs,
-  .outputs = celu_tables::kOutputs,
-  .spellings = tanh_shrink_tables::kSpellings,
-  .body = Body::kElementwise,
-  .formula = "x - tanh(x)",
-};
-
-namespace thresholded_relu_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "threshold", .doc = "The largest element that is replaced.", .kind = AttrKind::kFloat,
-      .default_value = "1.0"},
-  {.name = "value", .doc = "The replacement.", .kind = AttrKind::kFloat, .default_value = "0.0"},
-};
-constexpr std::string_view kFrom[] = {"value"};
-constexpr BindingSpec kBindings[] = {
-  {.from = celu_tables::kFrom},
-  {.from = hardshrink_tables::kFrom},
-  {.from = thresholded_relu_tables::kFrom},
-  {.from = celu_tables::kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"X", "threshold", "value"};
-constexpr WritingSpec kWriting[] = {
-  {.fields = hardshrink_tables::kFields, .results = celu_tables::kStoredResults,
-      .lacks = thresholded_relu_tables::kFrom},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = celu_tables::kFrom4},
-  {.from = hardshrink_tables::kFrom},
-  {.from = thresholded_relu_tables::kFrom},
-  {.from = celu_tables::kFrom5},
-};
-constexpr std::string_view kKnownNames2[] = {"threshold", "value", "x"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "threshold", .attr = "threshold", .type = StoredType::kFloat},
-  {.value = "value", .attr = "value", .type = StoredType::kFloat},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = thresholded_relu_tables::kFields, .results = celu_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "thresholded_relu",
-      .bindings = thresholded_relu_tables::kBindings,
-      .known_names = thresholded_relu_tables::kKnownNames,
-      .writing = thresholded_relu_tables::kWriting},
-  {.format = Format::kPir, .type = "thresholded_relu",
-      .bindings = thresholded_relu_tables::kBindings2, .operands = celu_tables::kFrom4,
-      .results = celu_tables::kFrom5, .known_names = thresholded_relu_tables::kKnownNames2,
-      .writing = thresholded_relu_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = where(greater_than(x, alpha), x, 0)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "ThresholdedRelu", .since = 10, .inputs = celu_tables::kOnnxInputs,
-      .outputs = activate_tables::kOnnxOutputs, .attrs = celu_tables::kOnnxAttrs,
-      .nodes = thresholded_relu_tables::kOnnxNodes},
-};
-constexpr std::string_view kStandIn[] = {
-    "out = where(greater_than(x, full_like(x, value = threshold)), x, scale(x, scale = 0, bias = value))"};
-}  // namespace thresholded_relu_tables
-
-constinit const OpSpec kThresholdedReluOp = {
-  .name = "thresholded_relu",
-  .family = "activation",
-  .summary = "Keeps the elements above a threshold, and replaces the others.",
-  .inputs = celu_tables::kInputs,
-  .attrs = thresholded_relu_tables::kAttrs,
-  .outputs = celu_tables::kOutputs,
-  .spellings = thresholded_relu_tables::kSpellings,
-  .onnx = thresholded_relu_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "x > threshold ? x : 0 * x + value",
-  .stand_in = thresholded_relu_tables::kStandIn,
-};
+const OpSpec kThresholdedReluOp = UnpackSpec(
+  "A16:thresholded_reluB10:activationC62:Keeps the elements above a threshold, and replaces the others.E1["
+  "A1:xB20:Values of any shape.C960;D0;.F2["
+  "A9:thresholdB37:The largest element that is replaced.C2;D3:1.0."
+  "A5:valueB16:The replacement.C2;D3:0.0.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B16:thresholded_reluC4[A1[1:X.A1[9:threshold.A1[5:value.A1[3:Out.G3[1:X9:threshold5:valueL1[B2[A1:xD1:X.A9:thresholdB9:thresholdC1;.C1[A3:OutB0;.D1[5:value.."
+  "A1;B16:thresholded_reluC4[A1[1:x.A1[9:threshold.A1[5:value.A1[3:out.E1[1:xF1[3:outG3[9:threshold5:value1:xL1[B3[A1:xD1:x.A9:thresholdB9:thresholdC1;.A5:valueB5:valueC1;.C1[A3:outB0;...J1["
+  "A15:ThresholdedReluB10;D1[A1:x.E1[A3:out.F1[A5:alphaB3:1.0.H1[41:out = where(greater_than(x, alpha), x, 0).K0;L33:x > threshold ? x : 0 * x + valueN1[99:out = where(greater_than(x, full_like(x, value = threshold)), x, scale(x, scale = 0, bias = value))."
+, nullptr);
 
 }  // namespace skiff

@@ -3,697 +3,146 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
-#include "core/ops/writing_spec.h"
+#include "core/ops/spec_packing.h"
 
 namespace skiff {
 
-using enum DataType;
+const OpSpec kArrayLengthOp = UnpackSpec(
+  "A12:array_lengthB5:arrayC37:Counts the members of a tensor array.E1["
+  "A5:arrayC1023;D0;H2;.G1["
+  "A3:outC32;F1;.I2["
+  "B16:lod_array_lengthC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A5:arrayD1:X.C1[A3:OutB0;..."
+  "A1;B12:array_lengthC2[A1[5:array.A1[3:out.E1[5:arrayF1[3:outG1[5:arrayL1[B1[A5:arrayD5:array.C1[A3:outB0;...J1["
+  "A14:SequenceLengthB11;D1[A5:array.E1[A3:out.H1[46:out = reshape(array_length(array), shape = []).K1;M1[65:out = slice(shape64(array), axes = [0], starts = [2], ends = [3])X1;Y1;."
+, nullptr);
 
-namespace array_length_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "array", .dtypes = DataTypeSet::All(), .type_var = 0, .use = Use::kShape},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kInt64}, .rank = 1},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = array_length_tables::kFrom},
-  {.from = array_length_tables::kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "array", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = array_length_tables::kFields, .results = array_length_tables::kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"array"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = array_length_tables::kFrom3},
-  {.from = array_length_tables::kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "array", .slot = "array"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = array_length_tables::kFields2, .results = array_length_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "lod_array_length",
-      .bindings = array_length_tables::kBindings, .known_names = array_length_tables::kFrom,
-      .writing = array_length_tables::kWriting},
-  {.format = Format::kPir, .type = "array_length", .bindings = array_length_tables::kBindings2,
-      .operands = array_length_tables::kFrom3, .results = array_length_tables::kFrom4,
-      .known_names = array_length_tables::kFrom3, .writing = array_length_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "array"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = reshape(array_length(array), shape = [])"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "SequenceLength", .since = 11, .inputs = array_length_tables::kOnnxInputs,
-      .outputs = array_length_tables::kOnnxOutputs, .nodes = array_length_tables::kOnnxNodes},
-};
-constexpr std::string_view kNodes[] = {
-    "out = slice(shape64(array), axes = [0], starts = [2], ends = [3])"};
-}  // namespace array_length_tables
-
-constinit const OpSpec kArrayLengthOp = {
-  .name = "array_length",
-  .family = "array",
-  .summary = "Counts the members of a tensor array.",
-  .inputs = array_length_tables::kInputs,
-  .outputs = array_length_tables::kOutputs,
-  .spellings = array_length_tables::kSpellings,
-  .onnx = array_length_tables::kOnnx,
-  .body = Body::kComposite,
-  .nodes = array_length_tables::kNodes,
-  .uses_arrays = true,
-  .internal = true,
-};
-
-namespace array_pop_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "array", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "index", .kind = AttrKind::kInt, .default_value = "-1"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "rest", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"rest"};
-constexpr std::string_view kFrom2[] = {"index"};
-constexpr BindingSpec kBindings[] = {
-  {.from = array_pop_tables::kFrom},
-  {.from = array_pop_tables::kFrom2},
-  {.from = array_pop_tables::kFrom},
-  {.from = array_length_tables::kFrom4},
-};
-constexpr std::string_view kResults[] = {"rest", "out"};
-constexpr std::string_view kKnownNames[] = {"index", "rest"};
-constexpr FieldSpec kFields[] = {
-  {.value = "array", .slot = "rest"},
-  {.value = "index", .attr = "index", .type = StoredType::kInt},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "rest", .output = 0, .overwrites = "rest"},
-  {.name = "out", .output = 1},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = array_pop_tables::kFields, .results = array_pop_tables::kStoredResults},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPir, .type = "array_pop", .bindings = array_pop_tables::kBindings,
-      .operands = array_pop_tables::kFrom, .results = array_pop_tables::kResults,
-      .known_names = array_pop_tables::kKnownNames, .writing = array_pop_tables::kWriting},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferArrayPop(const OpCall& call) {
   const auto args = ArrayPopArgs::From(call);
   return ArrayPopShape(args);
 }
-}  // namespace array_pop_tables
+const OpSpec kArrayPopOp = UnpackSpec(
+  "A9:array_popB5:arrayC37:Removes one member of a tensor array.E1["
+  "A5:arrayC1023;D0;.F1["
+  "A5:indexD2:-1.G2["
+  "A4:restC1023;D0;."
+  "A3:outC1023;D0;.I1["
+  "A1;B9:array_popC4[A1[4:rest.A1[5:index.A1[4:rest.A1[3:out.E1[4:restF2[4:rest3:outG2[5:index4:restL1[B2[A5:arrayD4:rest.A5:indexB5:index.C2[A4:restB0;F4:rest.A3:outB1;...U1;X1;Y1;."
+, InferArrayPop);
 
-constinit const OpSpec kArrayPopOp = {
-  .name = "array_pop",
-  .family = "array",
-  .summary = "Removes one member of a tensor array.",
-  .inputs = array_pop_tables::kInputs,
-  .attrs = array_pop_tables::kAttrs,
-  .outputs = array_pop_tables::kOutputs,
-  .spellings = array_pop_tables::kSpellings,
-  .body = Body::kKernel,
-  .data_dependent_shape = true,
-  .uses_arrays = true,
-  .internal = true,
-  .infer_shapes = array_pop_tables::Infer,
-};
-
-namespace array_read_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "i", .kind = AttrKind::kInt, .tensor = true},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"I"};
-constexpr BindingSpec kBindings[] = {
-  {.from = array_length_tables::kFrom},
-  {.from = array_read_tables::kFrom},
-  {.from = array_length_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames[] = {"I", "X", "X_W"};
-constexpr FieldSpec kFields[] = {
-  {.value = "array", .slot = "X"},
-  {.value = "i", .slot = "I", .dtype = "'int64'"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.when = "!is_constant(i) || i >= 0", .fields = array_read_tables::kFields,
-      .results = array_length_tables::kStoredResults},
-};
-constexpr std::string_view kFrom2[] = {"Input"};
-constexpr std::string_view kFrom3[] = {"StartsTensor", "StartsTensorList", "starts"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = array_read_tables::kFrom2},
-  {.from = array_read_tables::kFrom3},
-  {.from = array_length_tables::kFrom2},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "axes"},
-  {.name = "ends"},
-  {.name = "decrease_axis"},
-  {.name = "infer_flags"},
-};
-constexpr std::string_view kKnownNames2[] = {"EndsTensor", "EndsTensorList", "Input",
-    "StartsTensor", "StartsTensorList", "axes", "decrease_axis", "ends", "infer_flags", "starts"};
-constexpr std::string_view kFrom4[] = {"i"};
-constexpr BindingSpec kBindings3[] = {
-  {.from = array_length_tables::kFrom3},
-  {.from = array_read_tables::kFrom4},
-  {.from = array_length_tables::kFrom4},
-};
-constexpr std::string_view kOperands[] = {"array", "i"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "array", .slot = "array"},
-  {.value = "i", .slot = "i", .dtype = "'int64'"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.when = "!is_constant(i) || i >= 0", .fields = array_read_tables::kFields2,
-      .results = array_length_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "read_from_array", .bindings = array_read_tables::kBindings,
-      .known_names = array_read_tables::kKnownNames, .writing = array_read_tables::kWriting},
-  {.format = Format::kPdmodel, .type = "slice", .bindings = array_read_tables::kBindings2,
-      .foreign_attrs = array_read_tables::kForeignAttrs,
-      .known_names = array_read_tables::kKnownNames2,
-      .when = "holds_array('Input') && !holds_array('Out')"},
-  {.format = Format::kPir, .type = "array_read", .bindings = array_read_tables::kBindings3,
-      .operands = array_read_tables::kOperands, .results = array_length_tables::kFrom4,
-      .known_names = array_read_tables::kOperands, .writing = array_read_tables::kWriting2},
-  {.format = Format::kPir, .type = "slice_array_dense", .bindings = array_read_tables::kBindings3,
-      .operands = array_read_tables::kOperands, .results = array_length_tables::kFrom4,
-      .known_names = array_read_tables::kOperands},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "array"},
-  {.name = "i"},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = array_read(array = array, i = i)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "SequenceAt", .since = 11, .inputs = array_read_tables::kOnnxInputs,
-      .outputs = array_length_tables::kOnnxOutputs, .nodes = array_read_tables::kOnnxNodes},
-};
-constexpr std::string_view kStandIn[] = {
-    "out = array_read(array, i = scale(array_length(array), bias = i))"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferArrayRead(const OpCall& call) {
   const auto args = ArrayReadArgs::From(call);
   return ArrayReadShape(args);
 }
-}  // namespace array_read_tables
+const OpSpec kArrayReadOp = UnpackSpec(
+  "A10:array_readB5:arrayC73:Takes one member of a tensor array. A negative index counts from the end.E1["
+  "A5:arrayC1023;D0;.F1["
+  "A1:iJ1;.G1["
+  "A3:outC1023;D0;.I4["
+  "B15:read_from_arrayC3[A1[1:X.A1[1:I.A1[3:Out.G3[1:I1:X3:X_WL1[A25:!is_constant(i) || i >= 0B2[A5:arrayD1:X.A1:iC9;D1:IF7:'int64'.C1[A3:OutB0;..."
+  "B5:sliceC3[A1[5:Input.A3[12:StartsTensor16:StartsTensorList6:starts.A1[3:Out.D4[A4:axes.A4:ends.A13:decrease_axis.A11:infer_flags.G10[10:EndsTensor14:EndsTensorList5:Input12:StartsTensor16:StartsTensorList4:axes13:decrease_axis4:ends11:infer_flags6:startsH43:holds_array('Input') && !holds_array('Out')."
+  "A1;B10:array_readC3[A1[5:array.A1[1:i.A1[3:out.E2[5:array1:iF1[3:outG2[5:array1:iL1[A25:!is_constant(i) || i >= 0B2[A5:arrayD5:array.A1:iD1:iF7:'int64'.C1[A3:outB0;..."
+  "A1;B17:slice_array_denseC3[A1[5:array.A1[1:i.A1[3:out.E2[5:array1:iF1[3:outG2[5:array1:i.J1["
+  "A10:SequenceAtB11;D2[A5:array.A1:i.E1[A3:out.H1[38:out = array_read(array = array, i = i).N1[65:out = array_read(array, i = scale(array_length(array), bias = i))U1;X1;Y1;."
+, InferArrayRead);
 
-constinit const OpSpec kArrayReadOp = {
-  .name = "array_read",
-  .family = "array",
-  .summary = "Takes one member of a tensor array. A negative index counts from the end.",
-  .inputs = array_pop_tables::kInputs,
-  .attrs = array_read_tables::kAttrs,
-  .outputs = array_read_tables::kOutputs,
-  .spellings = array_read_tables::kSpellings,
-  .onnx = array_read_tables::kOnnx,
-  .body = Body::kKernel,
-  .stand_in = array_read_tables::kStandIn,
-  .data_dependent_shape = true,
-  .uses_arrays = true,
-  .internal = true,
-  .infer_shapes = array_read_tables::Infer,
-};
-
-namespace array_to_tensor_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .kind = AttrKind::kInt, .default_value = "0"},
-  {.name = "use_stack", .kind = AttrKind::kBool, .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "out_index", .dtypes = {kInt32}, .rank = 1},
-};
-constexpr std::string_view kFrom[] = {"axis"};
-constexpr std::string_view kFrom2[] = {"use_stack"};
-constexpr std::string_view kFrom3[] = {"OutIndex"};
-constexpr BindingSpec kBindings[] = {
-  {.from = array_length_tables::kFrom},
-  {.from = array_to_tensor_tables::kFrom},
-  {.from = array_to_tensor_tables::kFrom2},
-  {.from = array_length_tables::kFrom2},
-  {.from = array_to_tensor_tables::kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"X", "axis", "use_stack"};
-constexpr FieldSpec kFields[] = {
-  {.value = "array", .slot = "X"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-  {.value = "use_stack", .attr = "use_stack", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-  {.name = "OutIndex", .output = 1},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = array_to_tensor_tables::kFields, .results = array_to_tensor_tables::kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"out_index"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = array_length_tables::kFrom3},
-  {.from = array_to_tensor_tables::kFrom},
-  {.from = array_to_tensor_tables::kFrom2},
-  {.from = array_length_tables::kFrom4},
-  {.from = array_to_tensor_tables::kFrom4},
-};
-constexpr std::string_view kResults[] = {"out", "out_index"};
-constexpr std::string_view kKnownNames2[] = {"array", "axis", "use_stack"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "array", .slot = "array"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-  {.value = "use_stack", .attr = "use_stack", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-  {.name = "out_index", .output = 1},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = array_to_tensor_tables::kFields2, .results = array_to_tensor_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "tensor_array_to_tensor",
-      .bindings = array_to_tensor_tables::kBindings,
-      .known_names = array_to_tensor_tables::kKnownNames,
-      .writing = array_to_tensor_tables::kWriting},
-  {.format = Format::kPir, .type = "array_to_tensor",
-      .bindings = array_to_tensor_tables::kBindings2, .operands = array_length_tables::kFrom3,
-      .results = array_to_tensor_tables::kResults,
-      .known_names = array_to_tensor_tables::kKnownNames2,
-      .writing = array_to_tensor_tables::kWriting2},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "axis"},
-  {.name = "new_axis", .default_value = "0"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = array_to_tensor(array, axis = axis, use_stack = new_axis)[0]"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "ConcatFromSequence", .since = 11, .inputs = array_length_tables::kOnnxInputs,
-      .outputs = array_length_tables::kOnnxOutputs, .attrs = array_to_tensor_tables::kOnnxAttrs,
-      .nodes = array_to_tensor_tables::kOnnxNodes},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferArrayToTensor(const OpCall& call) {
   const auto args = ArrayToTensorArgs::From(call);
   return ArrayToTensorShape(args);
 }
-}  // namespace array_to_tensor_tables
+const OpSpec kArrayToTensorOp = UnpackSpec(
+  "A15:array_to_tensorB5:arrayC53:Concatenates or stacks the members of a tensor array.E1["
+  "A5:arrayC1023;D0;.F2["
+  "A4:axisD1:0."
+  "A9:use_stackC0;D5:false.G2["
+  "A3:outC1023;D0;."
+  "A9:out_indexC16;F1;.I2["
+  "B22:tensor_array_to_tensorC5[A1[1:X.A1[4:axis.A1[9:use_stack.A1[3:Out.A1[8:OutIndex.G3[1:X4:axis9:use_stackL1[B3[A5:arrayD1:X.A4:axisB4:axis.A9:use_stackB9:use_stackC6;.C2[A3:OutB0;.A8:OutIndexB1;..."
+  "A1;B15:array_to_tensorC5[A1[5:array.A1[4:axis.A1[9:use_stack.A1[3:out.A1[9:out_index.E1[5:arrayF2[3:out9:out_indexG3[5:array4:axis9:use_stackL1[B3[A5:arrayD5:array.A4:axisB4:axis.A9:use_stackB9:use_stackC6;.C2[A3:outB0;.A9:out_indexB1;...J1["
+  "A18:ConcatFromSequenceB11;D1[A5:array.E1[A3:out.F2[A4:axis.A8:new_axisB1:0.H1[66:out = array_to_tensor(array, axis = axis, use_stack = new_axis)[0].U1;X1;Y1;."
+, InferArrayToTensor);
 
-constinit const OpSpec kArrayToTensorOp = {
-  .name = "array_to_tensor",
-  .family = "array",
-  .summary = "Concatenates or stacks the members of a tensor array.",
-  .inputs = array_pop_tables::kInputs,
-  .attrs = array_to_tensor_tables::kAttrs,
-  .outputs = array_to_tensor_tables::kOutputs,
-  .spellings = array_to_tensor_tables::kSpellings,
-  .onnx = array_to_tensor_tables::kOnnx,
-  .body = Body::kKernel,
-  .data_dependent_shape = true,
-  .uses_arrays = true,
-  .internal = true,
-  .infer_shapes = array_to_tensor_tables::Infer,
-};
-
-namespace array_write_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "array", .dtypes = DataTypeSet::All(), .type_var = 1},
-  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "i", .kind = AttrKind::kInt, .min = 0.0, .tensor = true},
-};
-constexpr std::string_view kFrom[] = {"Array"};
-constexpr BindingSpec kBindings[] = {
-  {.from = array_write_tables::kFrom, .value = "value_before('Out')"},
-  {.from = array_length_tables::kFrom},
-  {.from = array_read_tables::kFrom},
-  {.from = array_length_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames[] = {"Array", "I", "X"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "i", .slot = "I", .dtype = "'int64'"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0, .overwrites = "array"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = array_write_tables::kFields, .results = array_write_tables::kStoredResults},
-};
-constexpr std::string_view kFrom2[] = {"x"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = array_length_tables::kFrom4},
-  {.from = array_write_tables::kFrom2},
-  {.from = array_read_tables::kFrom4},
-  {.from = array_length_tables::kFrom4},
-};
-constexpr std::string_view kOperands[] = {"out", "x", "i"};
-constexpr std::string_view kKnownNames2[] = {"i", "out", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "array", .slot = "out"},
-  {.value = "x", .slot = "x"},
-  {.value = "i", .slot = "i", .dtype = "'int64'"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0, .overwrites = "out"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = array_write_tables::kFields2, .results = array_write_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "write_to_array", .bindings = array_write_tables::kBindings,
-      .known_names = array_write_tables::kKnownNames, .writing = array_write_tables::kWriting},
-  {.format = Format::kPir, .type = "array_write_", .bindings = array_write_tables::kBindings2,
-      .operands = array_write_tables::kOperands, .results = array_length_tables::kFrom4,
-      .known_names = array_write_tables::kKnownNames2, .writing = array_write_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferArrayWrite(const OpCall& call) {
   const auto args = ArrayWriteArgs::From(call);
   return ArrayWriteShape(args);
 }
-}  // namespace array_write_tables
+const OpSpec kArrayWriteOp = UnpackSpec(
+  "A11:array_writeB5:arrayC58:Sets one member of a tensor array, which grows to hold it.E2["
+  "A5:arrayC1023;D1;."
+  "A1:xC1023;D0;.F1["
+  "A1:iG0;J1;.G1["
+  "A3:outC1023;D0;.I2["
+  "B14:write_to_arrayC4[A1[5:ArrayB19:value_before('Out').A1[1:X.A1[1:I.A1[3:Out.G3[5:Array1:I1:XL1[B2[A1:xD1:X.A1:iC9;D1:IF7:'int64'.C1[A3:OutB0;F5:array..."
+  "A1;B12:array_write_C4[A1[3:out.A1[1:x.A1[1:i.A1[3:out.E3[3:out1:x1:iF1[3:outG3[1:i3:out1:xL1[B3[A5:arrayD3:out.A1:xD1:x.A1:iD1:iF7:'int64'.C1[A3:outB0;F3:out...U1;X1;Y1;."
+, InferArrayWrite);
 
-constinit const OpSpec kArrayWriteOp = {
-  .name = "array_write",
-  .family = "array",
-  .summary = "Sets one member of a tensor array, which grows to hold it.",
-  .inputs = array_write_tables::kInputs,
-  .attrs = array_write_tables::kAttrs,
-  .outputs = array_read_tables::kOutputs,
-  .spellings = array_write_tables::kSpellings,
-  .body = Body::kKernel,
-  .data_dependent_shape = true,
-  .uses_arrays = true,
-  .internal = true,
-  .infer_shapes = array_write_tables::Infer,
-};
-
-namespace create_array_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "dtype", .kind = AttrKind::kDataType, .default_value = "'float32'"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0, .dtype_rule = "dtype"},
-};
-constexpr std::string_view kFrom[] = {"dtype"};
-constexpr BindingSpec kBindings[] = {
-  {.from = create_array_tables::kFrom},
-  {.from = array_length_tables::kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0, .is_array = "true"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = create_array_tables::kFields, .results = create_array_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = create_array_tables::kFrom},
-  {.from = array_length_tables::kFrom4},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0, .is_array = "true"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = create_array_tables::kFields, .results = create_array_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "create_array", .bindings = create_array_tables::kBindings,
-      .known_names = create_array_tables::kFrom, .declares_array = true,
-      .writing = create_array_tables::kWriting},
-  {.format = Format::kPir, .type = "create_array", .bindings = create_array_tables::kBindings2,
-      .results = array_length_tables::kFrom4, .known_names = create_array_tables::kFrom,
-      .writing = create_array_tables::kWriting2},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "dtype", .default_value = "1"},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = create_array(dtype = onnx_dtype(dtype))"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "SequenceEmpty", .since = 11, .outputs = array_length_tables::kOnnxOutputs,
-      .attrs = create_array_tables::kOnnxAttrs, .nodes = create_array_tables::kOnnxNodes},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferCreateArray(const OpCall& call) {
   const auto args = CreateArrayArgs::From(call);
   return CreateArrayShape(args);
 }
-}  // namespace create_array_tables
+const OpSpec kCreateArrayOp = UnpackSpec(
+  "A12:create_arrayB5:arrayC28:Makes an empty tensor array.F1["
+  "A5:dtypeC6;D9:'float32'.G1["
+  "A3:outC1023;D0;L5:dtype.I2["
+  "B12:create_arrayC2[A1[5:dtype.A1[3:Out.G1[5:dtypeJ1;L1[B1[A5:dtypeB5:dtypeC100;.C1[A3:OutB0;E4:true..."
+  "A1;B12:create_arrayC2[A1[5:dtype.A1[3:out.F1[3:outG1[5:dtypeL1[B1[A5:dtypeB5:dtypeC100;.C1[A3:outB0;E4:true...J1["
+  "A13:SequenceEmptyB11;E1[A3:out.F1[A5:dtypeB1:1.H1[45:out = create_array(dtype = onnx_dtype(dtype)).U1;X1;Y1;."
+, InferCreateArray);
 
-constinit const OpSpec kCreateArrayOp = {
-  .name = "create_array",
-  .family = "array",
-  .summary = "Makes an empty tensor array.",
-  .attrs = create_array_tables::kAttrs,
-  .outputs = create_array_tables::kOutputs,
-  .spellings = create_array_tables::kSpellings,
-  .onnx = create_array_tables::kOnnx,
-  .body = Body::kKernel,
-  .data_dependent_shape = true,
-  .uses_arrays = true,
-  .internal = true,
-  .infer_shapes = create_array_tables::Infer,
-};
-
-namespace slice_array_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "starts", .kind = AttrKind::kInt, .tensor = true},
-  {.name = "ends", .kind = AttrKind::kInt, .tensor = true},
-};
-constexpr std::string_view kFrom[] = {"EndsTensor", "EndsTensorList", "ends"};
-constexpr BindingSpec kBindings[] = {
-  {.from = array_read_tables::kFrom2},
-  {.from = array_read_tables::kFrom3},
-  {.from = slice_array_tables::kFrom},
-  {.from = array_length_tables::kFrom2},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "axes"},
-  {.name = "decrease_axis"},
-  {.name = "infer_flags"},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "array", .slot = "Input"},
-  {.value = "starts", .attr = "starts", .type = StoredType::kInts, .slot = "StartsTensor"},
-  {.value = "ends", .attr = "ends", .type = StoredType::kInts, .slot = "EndsTensor"},
-  {.value = "[0]", .attr = "axes", .type = StoredType::kInts},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = slice_array_tables::kFields, .results = create_array_tables::kStoredResults},
-};
-constexpr std::string_view kFrom2[] = {"starts"};
-constexpr std::string_view kFrom3[] = {"ends"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = array_length_tables::kFrom3},
-  {.from = slice_array_tables::kFrom2},
-  {.from = slice_array_tables::kFrom3},
-  {.from = array_length_tables::kFrom4},
-};
-constexpr std::string_view kOperands[] = {"array", "starts", "ends"};
-constexpr std::string_view kKnownNames[] = {"array", "ends", "starts"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "array", .slot = "array"},
-  {.value = "starts", .slot = "starts"},
-  {.value = "ends", .slot = "ends"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = slice_array_tables::kFields2, .results = create_array_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "slice", .bindings = slice_array_tables::kBindings,
-      .foreign_attrs = slice_array_tables::kForeignAttrs,
-      .known_names = array_read_tables::kKnownNames2,
-      .when = "holds_array('Input') && holds_array('Out')",
-      .writing = slice_array_tables::kWriting},
-  {.format = Format::kPir, .type = "slice_array", .bindings = slice_array_tables::kBindings2,
-      .operands = slice_array_tables::kOperands, .results = array_length_tables::kFrom4,
-      .known_names = slice_array_tables::kKnownNames, .writing = slice_array_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferSliceArray(const OpCall& call) {
   const auto args = SliceArrayArgs::From(call);
   return SliceArrayShape(args);
 }
-}  // namespace slice_array_tables
+const OpSpec kSliceArrayOp = UnpackSpec(
+  "A11:slice_arrayB5:arrayC47:Takes a range of the members of a tensor array.E1["
+  "A5:arrayC1023;D0;.F2["
+  "A6:startsJ1;."
+  "A4:endsJ1;.G1["
+  "A3:outC1023;D0;.I2["
+  "B5:sliceC4[A1[5:Input.A3[12:StartsTensor16:StartsTensorList6:starts.A3[10:EndsTensor14:EndsTensorList4:ends.A1[3:Out.D3[A4:axes.A13:decrease_axis.A11:infer_flags.G10[10:EndsTensor14:EndsTensorList5:Input12:StartsTensor16:StartsTensorList4:axes13:decrease_axis4:ends11:infer_flags6:startsH42:holds_array('Input') && holds_array('Out')L1[B4[A5:arrayD5:Input.A6:startsB6:startsC3;D12:StartsTensor.A4:endsB4:endsC3;D10:EndsTensor.A3:[0]B4:axesC3;.C1[A3:OutB0;E4:true..."
+  "A1;B11:slice_arrayC4[A1[5:array.A1[6:starts.A1[4:ends.A1[3:out.E3[5:array6:starts4:endsF1[3:outG3[5:array4:ends6:startsL1[B3[A5:arrayD5:array.A6:startsD6:starts.A4:endsD4:ends.C1[A3:outB0;E4:true...U1;X1;Y1;."
+, InferSliceArray);
 
-constinit const OpSpec kSliceArrayOp = {
-  .name = "slice_array",
-  .family = "array",
-  .summary = "Takes a range of the members of a tensor array.",
-  .inputs = array_pop_tables::kInputs,
-  .attrs = slice_array_tables::kAttrs,
-  .outputs = array_read_tables::kOutputs,
-  .spellings = slice_array_tables::kSpellings,
-  .body = Body::kKernel,
-  .data_dependent_shape = true,
-  .uses_arrays = true,
-  .internal = true,
-  .infer_shapes = slice_array_tables::Infer,
-};
-
-namespace splice_array_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "array", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "x", .doc = "The new members.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .list = true, .optional = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "i", .doc = "Where. A negative index counts from the end.", .kind = AttrKind::kInt,
-      .tensor = true},
-  {.name = "removed", .kind = AttrKind::kInt, .default_value = "0", .min = 0.0},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x", .list = true},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = splice_array(create_array(dtype = dtype(x)), x, i = 0)"};
-constexpr OnnxOperandSpec kOnnxInputs2[] = {
-  {.name = "array"},
-  {.name = "x"},
-  {.name = "i", .optional = true},
-};
-constexpr std::string_view kOnnxNodes2[] = {
-    "out = splice_array(array, x, i = i || array_length(array))"};
-constexpr OnnxOperandSpec kOnnxInputs3[] = {
-  {.name = "array"},
-  {.name = "i", .optional = true},
-};
-constexpr std::string_view kOnnxNodes3[] = {"out = splice_array(array, i = i || -1, removed = 1)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "SequenceConstruct", .since = 11, .inputs = splice_array_tables::kOnnxInputs,
-      .outputs = array_length_tables::kOnnxOutputs, .nodes = splice_array_tables::kOnnxNodes},
-  {.type = "SequenceInsert", .since = 11, .inputs = splice_array_tables::kOnnxInputs2,
-      .outputs = array_length_tables::kOnnxOutputs, .nodes = splice_array_tables::kOnnxNodes2},
-  {.type = "SequenceErase", .since = 11, .inputs = splice_array_tables::kOnnxInputs3,
-      .outputs = array_length_tables::kOnnxOutputs, .nodes = splice_array_tables::kOnnxNodes3},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferSpliceArray(const OpCall& call) {
   const auto args = SpliceArrayArgs::From(call);
   return SpliceArrayShape(args);
 }
-}  // namespace splice_array_tables
+const OpSpec kSpliceArrayOp = UnpackSpec(
+  "A12:splice_arrayB5:arrayC71:Removes some members of a tensor array, and puts others in their place.E2["
+  "A5:arrayC1023;D0;."
+  "A1:xB16:The new members.C1023;D0;E1;G1;.F2["
+  "A1:iB44:Where. A negative index counts from the end.J1;."
+  "A7:removedD1:0G0;.G1["
+  "A3:outC1023;D0;.J3["
+  "A17:SequenceConstructB11;D1[A1:xC1;.E1[A3:out.H1[60:out = splice_array(create_array(dtype = dtype(x)), x, i = 0)."
+  "A14:SequenceInsertB11;D3[A5:array.A1:x.A1:iB1;.E1[A3:out.H1[58:out = splice_array(array, x, i = i || array_length(array))."
+  "A13:SequenceEraseB11;D2[A5:array.A1:iB1;.E1[A3:out.H1[51:out = splice_array(array, i = i || -1, removed = 1).U1;X1;Y1;."
+, InferSpliceArray);
 
-constinit const OpSpec kSpliceArrayOp = {
-  .name = "splice_array",
-  .family = "array",
-  .summary = "Removes some members of a tensor array, and puts others in their place.",
-  .inputs = splice_array_tables::kInputs,
-  .attrs = splice_array_tables::kAttrs,
-  .outputs = array_read_tables::kOutputs,
-  .onnx = splice_array_tables::kOnnx,
-  .body = Body::kKernel,
-  .data_dependent_shape = true,
-  .uses_arrays = true,
-  .internal = true,
-  .infer_shapes = splice_array_tables::Infer,
-};
-
-namespace split_to_array_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "split",
-      .doc = "The size of each part, or one number for all but the last. By default it is one.",
-      .dtypes = {kInt32, kInt64}, .type_var = 1, .optional = true, .use = Use::kHostValues},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .kind = AttrKind::kInt, .default_value = "0"},
-  {.name = "keepdims", .doc = "Only without `split`.", .kind = AttrKind::kBool,
-      .default_value = "true"},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "split", .optional = true},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "axis", .default_value = "0"},
-  {.name = "keepdims", .default_value = "1"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = split_to_array(x = x, split = split, axis = axis, keepdims = keepdims)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "SplitToSequence", .since = 11, .inputs = split_to_array_tables::kOnnxInputs,
-      .outputs = array_length_tables::kOnnxOutputs, .attrs = split_to_array_tables::kOnnxAttrs,
-      .nodes = split_to_array_tables::kOnnxNodes},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferSplitToArray(const OpCall& call) {
   const auto args = SplitToArrayArgs::From(call);
   return SplitToArrayShape(args);
 }
-}  // namespace split_to_array_tables
+const OpSpec kSplitToArrayOp = UnpackSpec(
+  "A14:split_to_arrayB5:arrayC63:Cuts a tensor along an axis into the members of a tensor array.E2["
+  "A1:xC1023;D0;."
+  "A5:splitB80:The size of each part, or one number for all but the last. By default it is one.C48;D1;G1;H1;.F2["
+  "A4:axisD1:0."
+  "A8:keepdimsB21:Only without `split`.C0;D4:true.G1["
+  "A3:outC1023;D0;.J1["
+  "A15:SplitToSequenceB11;D2[A1:x.A5:splitB1;.E1[A3:out.F2[A4:axisB1:0.A8:keepdimsB1:1.H1[76:out = split_to_array(x = x, split = split, axis = axis, keepdims = keepdims).U1;X1;Y1;."
+, InferSplitToArray);
 
-constinit const OpSpec kSplitToArrayOp = {
-  .name = "split_to_array",
-  .family = "array",
-  .summary = "Cuts a tensor along an axis into the members of a tensor array.",
-  .inputs = split_to_array_tables::kInputs,
-  .attrs = split_to_array_tables::kAttrs,
-  .outputs = array_read_tables::kOutputs,
-  .onnx = split_to_array_tables::kOnnx,
-  .body = Body::kKernel,
-  .data_dependent_shape = true,
-  .uses_arrays = true,
-  .internal = true,
-  .infer_shapes = split_to_array_tables::Infer,
-};
-
-namespace stack_array_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .kind = AttrKind::kInt, .default_value = "0"},
-  {.name = "empty", .doc = "A member's shape, if there is none.", .kind = AttrKind::kInts,
-      .default_value = "[]", .min = 0.0},
-  {.name = "member_rank", .doc = "-1 if unknown.", .kind = AttrKind::kInt, .default_value = "-1",
-      .min = -1.0, .max = 8.0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .rank_rule = "member_rank < 0 ? none : member_rank + 1"},
-};
-constexpr std::string_view kStandIn[] = {
-    "out = array_to_tensor(array, axis = axis, use_stack = true)[0]"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferStackArray(const OpCall& call) {
   const auto args = StackArrayArgs::From(call);
   return StackArrayShape(args);
 }
-}  // namespace stack_array_tables
-
-constinit const OpSpec kStackArrayOp = {
-  .name = "stack_array",
-  .family = "array",
-  .summary = "Stacks the members of a tensor array, of which there may be none.",
-  .inputs = array_pop_tables::kInputs,
-  .attrs = stack_array_tables::kAttrs,
-  .outputs = stack_array_tables::kOutputs,
-  .body = Body::kKernel,
-  .stand_in = stack_array_tables::kStandIn,
-  .data_dependent_shape = true,
-  .uses_arrays = true,
-  .internal = true,
-  .infer_shapes = stack_array_tables::Infer,
-};
+const OpSpec kStackArrayOp = UnpackSpec(
+  "A11:stack_arrayB5:arrayC65:Stacks the members of a tensor array, of which there may be none.E1["
+  "A5:arrayC1023;D0;.F3["
+  "A4:axisD1:0."
+  "A5:emptyB35:A member's shape, if there is none.C7;D2:[]G0;."
+  "A11:member_rankB14:-1 if unknown.D2:-1G-1;H8;.G1["
+  "A3:outC1023;D0;K40:member_rank < 0 ? none : member_rank + 1.N1[62:out = array_to_tensor(array, axis = axis, use_stack = true)[0]U1;X1;Y1;."
+, InferStackArray);
 
 }  // namespace skiff

@@ -3,1419 +3,277 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
-#include "core/ops/writing_spec.h"
+#include "core/ops/spec_packing.h"
 
 namespace skiff {
 
-using enum DataType;
+const OpSpec kConv2dOp = UnpackSpec(
+  "A6:conv2dB11:convolutionC37:Slides a bank of filters over images.E2["
+  "A1:xB18:A batch of images.C768;D0;F4;."
+  "A6:filterB58:[output channels, input channels / groups, height, width].C768;D0;F4;.F6["
+  "A7:stridesB26:The steps down and across.C7;D6:[1, 1]G1;H16777216;I1[2;."
+  "A8:paddingsB54:[vertical, horizontal], or [top, bottom, left, right].C7;D6:[0, 0]G0;H16777216;I2[2;4;."
+  "A17:padding_algorithmB95:SAME pads as for an output of ceil(size / stride), and ignores `dilations`. VALID does not pad.C5;D10:'EXPLICIT'E16:PaddingAlgorithmF3[B8:EXPLICIT.A1;B4:SAME.A2;B5:VALID.."
+  "A9:dilationsB40:The distances between the filter's taps.C7;D6:[1, 1]G1;H16777216;I1[2;."
+  "A6:groupsB57:Into how many separate convolutions the channels are cut.D1:1G1;."
+  "A11:data_formatB39:The order of the axes of `x` and `out`.C5;D6:'NCHW'E10:DataFormatF2[A1;B4:NCHW.A3;B4:NHWC..G1["
+  "A3:outB28:One channel for each filter.C768;D0;F4;.I4["
+  "B6:conv2dC9[A1[5:Input.A1[6:Filter.A1[7:strides.A1[8:paddings.A1[17:padding_algorithm.A1[9:dilations.A1[6:groups.A1[11:data_formatB31:it == 'AnyLayout' ? 'NCHW' : it.A1[6:Output.D8[A15:fuse_activationC2:''.A9:fuse_reluC5:false.A10:fuse_alpha.A9:fuse_beta.A10:fuse_breluC5:false.A20:fuse_brelu_threshold.A31:fuse_relu_before_depthwise_convC5:false.A24:fuse_residual_connectionC5:false.G18[4:Bias6:Filter5:Input12:ResidualData11:data_format9:dilations15:fuse_activation10:fuse_alpha9:fuse_beta10:fuse_brelu20:fuse_brelu_threshold9:fuse_relu31:fuse_relu_before_depthwise_conv24:fuse_residual_connection6:groups17:padding_algorithm8:paddings7:stridesH55:!(Bias || ResidualData || fuse_activation || fuse_relu)L1[B8[A1:xD5:Input.A6:filterD6:Filter.A7:stridesB7:stridesC3;.A8:paddingsB8:paddingsC3;.A17:padding_algorithmB17:padding_algorithmC2;.A9:dilationsB9:dilationsC3;.A6:groupsB6:groups.A11:data_formatB11:data_formatC2;.C1[A6:OutputB0;..."
+  "B16:depthwise_conv2dC9[A1[5:Input.A1[6:Filter.A1[7:strides.A1[8:paddings.A1[17:padding_algorithm.A1[9:dilations.A1[6:groups.A1[11:data_formatB31:it == 'AnyLayout' ? 'NCHW' : it.A1[6:Output.D8[A15:fuse_activationC2:''.A9:fuse_reluC5:false.A10:fuse_alpha.A9:fuse_beta.A10:fuse_breluC5:false.A20:fuse_brelu_threshold.A31:fuse_relu_before_depthwise_convC5:false.A24:fuse_residual_connectionC5:false.G18[4:Bias6:Filter5:Input12:ResidualData11:data_format9:dilations15:fuse_activation10:fuse_alpha9:fuse_beta10:fuse_brelu20:fuse_brelu_threshold9:fuse_relu31:fuse_relu_before_depthwise_conv24:fuse_residual_connection6:groups17:padding_algorithm8:paddings7:stridesH55:!(Bias || ResidualData || fuse_activation || fuse_relu)L1[A33:groups > 1 && dim(filter, 1) == 1B8[A1:xD5:Input.A6:filterD6:Filter.A7:stridesB7:stridesC3;.A8:paddingsB8:paddingsC3;.A17:padding_algorithmB17:padding_algorithmC2;.A9:dilationsB9:dilationsC3;.A6:groupsB6:groups.A11:data_formatB11:data_formatC2;.C1[A6:OutputB0;..."
+  "A1;B6:conv2dC9[A1[1:x.A1[6:filter.A1[7:strides.A1[8:paddings.A1[17:padding_algorithm.A1[9:dilations.A1[6:groups.A1[11:data_format.A1[3:out.D8[A15:fuse_activationC2:''.A9:fuse_reluC5:false.A10:fuse_alpha.A9:fuse_beta.A10:fuse_breluC5:false.A20:fuse_brelu_threshold.A31:fuse_relu_before_depthwise_convC5:false.A24:fuse_residual_connectionC5:false.E2[1:x6:filterF1[3:outG16[11:data_format9:dilations6:filter15:fuse_activation10:fuse_alpha9:fuse_beta10:fuse_brelu20:fuse_brelu_threshold9:fuse_relu31:fuse_relu_before_depthwise_conv24:fuse_residual_connection6:groups17:padding_algorithm8:paddings7:strides1:xL1[B8[A1:xD1:x.A6:filterD6:filter.A7:stridesB7:stridesC3;.A8:paddingsB8:paddingsC3;.A17:padding_algorithmB17:padding_algorithmC2;.A9:dilationsB9:dilationsC3;.A6:groupsB6:groups.A11:data_formatB11:data_formatC2;.C1[A3:outB0;..."
+  "A1;B16:depthwise_conv2dC9[A1[1:x.A1[6:filter.A1[7:strides.A1[8:paddings.A1[17:padding_algorithm.A1[9:dilations.A1[6:groups.A1[11:data_format.A1[3:out.D8[A15:fuse_activationC2:''.A9:fuse_reluC5:false.A10:fuse_alpha.A9:fuse_beta.A10:fuse_breluC5:false.A20:fuse_brelu_threshold.A31:fuse_relu_before_depthwise_convC5:false.A24:fuse_residual_connectionC5:false.E2[1:x6:filterF1[3:outG16[11:data_format9:dilations6:filter15:fuse_activation10:fuse_alpha9:fuse_beta10:fuse_brelu20:fuse_brelu_threshold9:fuse_relu31:fuse_relu_before_depthwise_conv24:fuse_residual_connection6:groups17:padding_algorithm8:paddings7:strides1:xL1[A33:groups > 1 && dim(filter, 1) == 1B8[A1:xD1:x.A6:filterD6:filter.A7:stridesB7:stridesC3;.A8:paddingsB8:paddingsC3;.A17:padding_algorithmB17:padding_algorithmC2;.A9:dilationsB9:dilationsC3;.A6:groupsB6:groups.A11:data_formatB11:data_formatC2;.C1[A3:outB0;...J1["
+  "A4:ConvD3[A1:x.A6:filter.A4:biasB1;.E1[A3:out.F6[A8:auto_pad.A4:pads.A7:strides.A9:dilations.A5:group.A12:kernel_shape.H1[122:out = convolve(x, filter, bias, auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, group = group).K1;M3[69:image = data_format == 'NHWC' ? x : transpose(x, perm = [0, 2, 3, 1])154:result = conv2d_nhwc(image, filter, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, dilations = dilations, groups = groups)77:out = data_format == 'NHWC' ? result : transpose(result, perm = [0, 3, 1, 2])O5[69:image = data_format == 'NHWC' ? x : transpose(x, perm = [0, 2, 3, 1])82:seed = data_format == 'NHWC' ? out_grad : transpose(out_grad, perm = [0, 2, 3, 1])167:by_image = convolution_grad(image, filter, seed, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, dilations = dilations, groups = groups)84:x_grad = data_format == 'NHWC' ? by_image : transpose(by_image, perm = [0, 3, 1, 2])188:filter_grad = convolution_grad(image, filter, seed, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, dilations = dilations, groups = groups, of_filter = true)."
+, nullptr);
 
-namespace conv2d_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "A batch of images.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .rank = 4},
-  {.name = "filter", .doc = "[output channels, input channels / groups, height, width].",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-};
-constexpr int64_t kLengths[] = {2};
-constexpr int64_t kLengths2[] = {2, 4};
-constexpr Enumerator kAllowed[] = {Allow(PaddingAlgorithm::kExplicit),
-    Allow(PaddingAlgorithm::kSame), Allow(PaddingAlgorithm::kValid)};
-constexpr Enumerator kAllowed2[] = {Allow(DataFormat::kNchw), Allow(DataFormat::kNhwc)};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "strides", .doc = "The steps down and across.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = conv2d_tables::kLengths},
-  {.name = "paddings", .doc = "[vertical, horizontal], or [top, bottom, left, right].",
-      .kind = AttrKind::kInts, .default_value = "[0, 0]", .min = 0.0, .max = 16777216.0,
-      .lengths = conv2d_tables::kLengths2},
-  {.name = "padding_algorithm",
-      .doc = "SAME pads as for an output of ceil(size / stride), and ignores `dilations`. VALID does not pad.",
-      .kind = AttrKind::kEnum, .default_value = "'EXPLICIT'", .enum_name = "PaddingAlgorithm",
-      .allowed = conv2d_tables::kAllowed},
-  {.name = "dilations", .doc = "The distances between the filter's taps.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = conv2d_tables::kLengths},
-  {.name = "groups", .doc = "Into how many separate convolutions the channels are cut.",
-      .kind = AttrKind::kInt, .default_value = "1", .min = 1.0},
-  {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
-      .default_value = "'NCHW'", .enum_name = "DataFormat", .allowed = conv2d_tables::kAllowed2},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "One channel for each filter.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .rank = 4},
-};
-constexpr std::string_view kFrom[] = {"Input"};
-constexpr std::string_view kFrom2[] = {"Filter"};
-constexpr std::string_view kFrom3[] = {"strides"};
-constexpr std::string_view kFrom4[] = {"paddings"};
-constexpr std::string_view kFrom5[] = {"padding_algorithm"};
-constexpr std::string_view kFrom6[] = {"dilations"};
-constexpr std::string_view kFrom7[] = {"groups"};
-constexpr std::string_view kFrom8[] = {"data_format"};
-constexpr std::string_view kFrom9[] = {"Output"};
-constexpr BindingSpec kBindings[] = {
-  {.from = conv2d_tables::kFrom},
-  {.from = conv2d_tables::kFrom2},
-  {.from = conv2d_tables::kFrom3},
-  {.from = conv2d_tables::kFrom4},
-  {.from = conv2d_tables::kFrom5},
-  {.from = conv2d_tables::kFrom6},
-  {.from = conv2d_tables::kFrom7},
-  {.from = conv2d_tables::kFrom8, .value = "it == 'AnyLayout' ? 'NCHW' : it"},
-  {.from = conv2d_tables::kFrom9},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "fuse_activation", .only = "''"},
-  {.name = "fuse_relu", .only = "false"},
-  {.name = "fuse_alpha"},
-  {.name = "fuse_beta"},
-  {.name = "fuse_brelu", .only = "false"},
-  {.name = "fuse_brelu_threshold"},
-  {.name = "fuse_relu_before_depthwise_conv", .only = "false"},
-  {.name = "fuse_residual_connection", .only = "false"},
-};
-constexpr std::string_view kKnownNames[] = {"Bias", "Filter", "Input", "ResidualData",
-    "data_format", "dilations", "fuse_activation", "fuse_alpha", "fuse_beta", "fuse_brelu",
-    "fuse_brelu_threshold", "fuse_relu", "fuse_relu_before_depthwise_conv",
-    "fuse_residual_connection", "groups", "padding_algorithm", "paddings", "strides"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "Input"},
-  {.value = "filter", .slot = "Filter"},
-  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
-  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
-  {.value = "padding_algorithm", .attr = "padding_algorithm", .type = StoredType::kString},
-  {.value = "dilations", .attr = "dilations", .type = StoredType::kInts},
-  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
-  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Output", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = conv2d_tables::kFields, .results = conv2d_tables::kStoredResults},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.when = "groups > 1 && dim(filter, 1) == 1", .fields = conv2d_tables::kFields,
-      .results = conv2d_tables::kStoredResults},
-};
-constexpr std::string_view kFrom10[] = {"x"};
-constexpr std::string_view kFrom11[] = {"filter"};
-constexpr std::string_view kFrom12[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = conv2d_tables::kFrom10},
-  {.from = conv2d_tables::kFrom11},
-  {.from = conv2d_tables::kFrom3},
-  {.from = conv2d_tables::kFrom4},
-  {.from = conv2d_tables::kFrom5},
-  {.from = conv2d_tables::kFrom6},
-  {.from = conv2d_tables::kFrom7},
-  {.from = conv2d_tables::kFrom8},
-  {.from = conv2d_tables::kFrom12},
-};
-constexpr std::string_view kOperands[] = {"x", "filter"};
-constexpr std::string_view kKnownNames2[] = {"data_format", "dilations", "filter",
-    "fuse_activation", "fuse_alpha", "fuse_beta", "fuse_brelu", "fuse_brelu_threshold", "fuse_relu",
-    "fuse_relu_before_depthwise_conv", "fuse_residual_connection", "groups", "padding_algorithm",
-    "paddings", "strides", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "filter", .slot = "filter"},
-  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
-  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
-  {.value = "padding_algorithm", .attr = "padding_algorithm", .type = StoredType::kString},
-  {.value = "dilations", .attr = "dilations", .type = StoredType::kInts},
-  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
-  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting3[] = {
-  {.fields = conv2d_tables::kFields2, .results = conv2d_tables::kStoredResults2},
-};
-constexpr WritingSpec kWriting4[] = {
-  {.when = "groups > 1 && dim(filter, 1) == 1", .fields = conv2d_tables::kFields2,
-      .results = conv2d_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "conv2d", .bindings = conv2d_tables::kBindings,
-      .foreign_attrs = conv2d_tables::kForeignAttrs, .known_names = conv2d_tables::kKnownNames,
-      .when = "!(Bias || ResidualData || fuse_activation || fuse_relu)",
-      .writing = conv2d_tables::kWriting},
-  {.format = Format::kPdmodel, .type = "depthwise_conv2d", .bindings = conv2d_tables::kBindings,
-      .foreign_attrs = conv2d_tables::kForeignAttrs, .known_names = conv2d_tables::kKnownNames,
-      .when = "!(Bias || ResidualData || fuse_activation || fuse_relu)",
-      .writing = conv2d_tables::kWriting2},
-  {.format = Format::kPir, .type = "conv2d", .bindings = conv2d_tables::kBindings2,
-      .foreign_attrs = conv2d_tables::kForeignAttrs, .operands = conv2d_tables::kOperands,
-      .results = conv2d_tables::kFrom12, .known_names = conv2d_tables::kKnownNames2,
-      .writing = conv2d_tables::kWriting3},
-  {.format = Format::kPir, .type = "depthwise_conv2d", .bindings = conv2d_tables::kBindings2,
-      .foreign_attrs = conv2d_tables::kForeignAttrs, .operands = conv2d_tables::kOperands,
-      .results = conv2d_tables::kFrom12, .known_names = conv2d_tables::kKnownNames2,
-      .writing = conv2d_tables::kWriting4},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "filter"},
-  {.name = "bias", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "auto_pad"},
-  {.name = "pads"},
-  {.name = "strides"},
-  {.name = "dilations"},
-  {.name = "group"},
-  {.name = "kernel_shape"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = convolve(x, filter, bias, auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, group = group)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Conv", .since = 1, .inputs = conv2d_tables::kOnnxInputs,
-      .outputs = conv2d_tables::kOnnxOutputs, .attrs = conv2d_tables::kOnnxAttrs,
-      .nodes = conv2d_tables::kOnnxNodes},
-};
-constexpr std::string_view kNodes[] = {
-    "image = data_format == 'NHWC' ? x : transpose(x, perm = [0, 2, 3, 1])",
-    "result = conv2d_nhwc(image, filter, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, dilations = dilations, groups = groups)",
-    "out = data_format == 'NHWC' ? result : transpose(result, perm = [0, 3, 1, 2])"};
-constexpr std::string_view kGradient[] = {
-    "image = data_format == 'NHWC' ? x : transpose(x, perm = [0, 2, 3, 1])",
-    "seed = data_format == 'NHWC' ? out_grad : transpose(out_grad, perm = [0, 2, 3, 1])",
-    "by_image = convolution_grad(image, filter, seed, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, dilations = dilations, groups = groups)",
-    "x_grad = data_format == 'NHWC' ? by_image : transpose(by_image, perm = [0, 3, 1, 2])",
-    "filter_grad = convolution_grad(image, filter, seed, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, dilations = dilations, groups = groups, of_filter = true)"};
-}  // namespace conv2d_tables
-
-constinit const OpSpec kConv2dOp = {
-  .name = "conv2d",
-  .family = "convolution",
-  .summary = "Slides a bank of filters over images.",
-  .inputs = conv2d_tables::kInputs,
-  .attrs = conv2d_tables::kAttrs,
-  .outputs = conv2d_tables::kOutputs,
-  .spellings = conv2d_tables::kSpellings,
-  .onnx = conv2d_tables::kOnnx,
-  .body = Body::kComposite,
-  .nodes = conv2d_tables::kNodes,
-  .gradient = conv2d_tables::kGradient,
-};
-
-namespace conv2d_nhwc_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-  {.name = "filter", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4, .packed = true},
-  {.name = "gain", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 1, .optional = true,
-      .packed = true},
-  {.name = "bias", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 1, .optional = true,
-      .packed = true},
-  {.name = "residual", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
-};
-constexpr int64_t kLengths[] = {0, 5, 6};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "strides", .kind = AttrKind::kInts, .default_value = "[1, 1]", .min = 1.0,
-      .max = 16777216.0, .lengths = conv2d_tables::kLengths},
-  {.name = "paddings", .kind = AttrKind::kInts, .default_value = "[0, 0]", .min = 0.0,
-      .max = 16777216.0, .lengths = conv2d_tables::kLengths2},
-  {.name = "padding_algorithm", .kind = AttrKind::kEnum, .default_value = "'EXPLICIT'",
-      .enum_name = "PaddingAlgorithm", .allowed = conv2d_tables::kAllowed},
-  {.name = "dilations", .kind = AttrKind::kInts, .default_value = "[1, 1]", .min = 1.0,
-      .max = 16777216.0, .lengths = conv2d_tables::kLengths},
-  {.name = "groups", .kind = AttrKind::kInt, .default_value = "1", .min = 1.0},
-  {.name = "ramp", .kind = AttrKind::kFloats, .default_value = "[]",
-      .lengths = conv2d_nhwc_tables::kLengths},
-  {.name = "tail", .kind = AttrKind::kString, .default_value = "''"},
-  {.name = "tail_attrs", .kind = AttrKind::kFloats, .default_value = "[]"},
-  {.name = "allow_winograd", .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "input_step",
-      .doc = "Unless 0, a promise that `x` is this times integers from -255 to 255.",
-      .kind = AttrKind::kFloat, .default_value = "0.0"},
-  {.name = "allow_int16",
-      .doc = "Whether the operands may be scaled, and rounded to 16-bit integers.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-};
-constexpr std::string_view kMatch[] = {
-    "conv2d_nhwc(x, filter, allow_winograd = false, others = layer)"};
-constexpr RewriteSpec kRewrites[] = {
-  {.name = "allow_winograd", .stage = RewriteStage::kOptimise, .match = conv2d_nhwc_tables::kMatch,
-      .when = "is_constant(filter)",
-      .replace = "conv2d_nhwc(x, filter, allow_winograd = true, others = layer)"},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferConv2dNhwc(const OpCall& call) {
   const auto args = Conv2dNhwcArgs::From(call);
   return Conv2dNhwcShape(args);
 }
-}  // namespace conv2d_nhwc_tables
+const OpSpec kConv2dNhwcOp = UnpackSpec(
+  "A11:conv2d_nhwcB11:convolutionC60:The kernel behind `conv2d`: channels-last, with an epilogue.E5["
+  "A1:xC768;D0;F4;."
+  "A6:filterC768;D0;F4;I1;."
+  "A4:gainC768;D0;F1;G1;I1;."
+  "A4:biasC768;D0;F1;G1;I1;."
+  "A8:residualC768;D0;G1;.F11["
+  "A7:stridesC7;D6:[1, 1]G1;H16777216;I1[2;."
+  "A8:paddingsC7;D6:[0, 0]G0;H16777216;I2[2;4;."
+  "A17:padding_algorithmC5;D10:'EXPLICIT'E16:PaddingAlgorithmF3[B8:EXPLICIT.A1;B4:SAME.A2;B5:VALID.."
+  "A9:dilationsC7;D6:[1, 1]G1;H16777216;I1[2;."
+  "A6:groupsD1:1G1;."
+  "A4:rampC8;D2:[]I3[0;5;6;."
+  "A4:tailC4;D2:''."
+  "A10:tail_attrsC8;D2:[]."
+  "A14:allow_winogradC0;D5:false."
+  "A10:input_stepB69:Unless 0, a promise that `x` is this times integers from -255 to 255.C2;D3:0.0."
+  "A11:allow_int16B67:Whether the operands may be scaled, and rounded to 16-bit integers.C0;D5:false.G1["
+  "A3:outC768;D0;F4;.P1["
+  "A14:allow_winogradB1;C1[62:conv2d_nhwc(x, filter, allow_winograd = false, others = layer)D19:is_constant(filter)E61:conv2d_nhwc(x, filter, allow_winograd = true, others = layer).Y1;Z14:dim(filter, 0)."
+, InferConv2dNhwc);
 
-constinit const OpSpec kConv2dNhwcOp = {
-  .name = "conv2d_nhwc",
-  .family = "convolution",
-  .summary = "The kernel behind `conv2d`: channels-last, with an epilogue.",
-  .inputs = conv2d_nhwc_tables::kInputs,
-  .attrs = conv2d_nhwc_tables::kAttrs,
-  .outputs = conv2d_nhwc_tables::kOutputs,
-  .body = Body::kKernel,
-  .rewrites = conv2d_nhwc_tables::kRewrites,
-  .internal = true,
-  .epilogue_channels = "dim(filter, 0)",
-  .infer_shapes = conv2d_nhwc_tables::Infer,
-};
+const OpSpec kConv2dTransposeOp = UnpackSpec(
+  "A16:conv2d_transposeB11:convolutionC85:Spreads each pixel over a filter's area: the transpose of `conv2d`, used to upsample.E2["
+  "A1:xB18:A batch of images.C768;D0;F4;."
+  "A6:filterB58:[input channels, output channels / groups, height, width].C768;D0;F4;.F8["
+  "A7:stridesB26:The steps down and across.C7;D6:[1, 1]G1;H16777216;I1[2;."
+  "A8:paddingsB54:[vertical, horizontal], or [top, bottom, left, right].C7;D6:[0, 0]G0;H16777216;I2[2;4;."
+  "A17:padding_algorithmB95:SAME pads as for an output of ceil(size / stride), and ignores `dilations`. VALID does not pad.C5;D10:'EXPLICIT'E16:PaddingAlgorithmF3[B8:EXPLICIT.A1;B4:SAME.A2;B5:VALID.."
+  "A9:dilationsB40:The distances between the filter's taps.C7;D6:[1, 1]G1;H16777216;I1[2;."
+  "A6:groupsB57:Into how many separate convolutions the channels are cut.D1:1G1;."
+  "A14:output_paddingB51:Rows and columns added at the bottom and the right.C7;D2:[]G0;H16777216;I2[0;2;."
+  "A11:output_sizeB83:The height and width of the result: less than a stride above what the rest implies.C7;D2:[]G0;I2[0;2;J1;."
+  "A11:data_formatB39:The order of the axes of `x` and `out`.C5;D6:'NCHW'E10:DataFormatF2[A1;B4:NCHW.A3;B4:NHWC..G1["
+  "A3:outB85:Each size is (size - 1) * stride + the dilated filter's - padding + `output_padding`.C768;D0;F4;.I4["
+  "B16:conv2d_transposeC11[A1[5:Input.A1[6:Filter.A1[7:strides.A1[8:paddings.A1[17:padding_algorithm.A1[9:dilations.A1[6:groups.A1[14:output_padding.A1[11:output_size.A1[11:data_formatB31:it == 'AnyLayout' ? 'NCHW' : it.A1[6:Output.D4[A15:fuse_activationC2:''.A9:fuse_reluC5:false.A10:fuse_alpha.A9:fuse_beta.G14[6:Filter5:Input11:data_format9:dilations15:fuse_activation10:fuse_alpha9:fuse_beta9:fuse_relu6:groups14:output_padding11:output_size17:padding_algorithm8:paddings7:stridesL1[B10[A1:xD5:Input.A6:filterD6:Filter.A7:stridesB7:stridesC3;.A8:paddingsB8:paddingsC3;.A17:padding_algorithmB17:padding_algorithmC2;.A9:dilationsB9:dilationsC3;.A6:groupsB6:groups.A14:output_paddingB14:output_paddingC3;.A11:output_sizeB11:output_sizeC3;D11:output_sizeE11:output_size.A11:data_formatB11:data_formatC2;.C1[A6:OutputB0;..."
+  "B26:depthwise_conv2d_transposeC11[A1[5:Input.A1[6:Filter.A1[7:strides.A1[8:paddings.A1[17:padding_algorithm.A1[9:dilations.A1[6:groups.A1[14:output_padding.A1[11:output_size.A1[11:data_formatB31:it == 'AnyLayout' ? 'NCHW' : it.A1[6:Output.D4[A15:fuse_activationC2:''.A9:fuse_reluC5:false.A10:fuse_alpha.A9:fuse_beta.G14[6:Filter5:Input11:data_format9:dilations15:fuse_activation10:fuse_alpha9:fuse_beta9:fuse_relu6:groups14:output_padding11:output_size17:padding_algorithm8:paddings7:strides."
+  "A1;B16:conv2d_transposeC11[A1[1:x.A1[6:filter.A1[7:strides.A1[8:paddings.A1[17:padding_algorithm.A1[9:dilations.A1[6:groups.A1[14:output_padding.A1[11:output_size.A1[11:data_format.A1[3:out.D4[A15:fuse_activationC2:''.A9:fuse_reluC5:false.A10:fuse_alpha.A9:fuse_beta.E3[1:x6:filter11:output_sizeF1[3:outG14[11:data_format9:dilations6:filter15:fuse_activation10:fuse_alpha9:fuse_beta9:fuse_relu6:groups14:output_padding11:output_size17:padding_algorithm8:paddings7:strides1:xL1[B10[A1:xD1:x.A6:filterD6:filter.A11:output_sizeD11:output_sizeE11:output_size.A7:stridesB7:stridesC3;.A8:paddingsB8:paddingsC3;.A17:padding_algorithmB17:padding_algorithmC2;.A9:dilationsB9:dilationsC3;.A6:groupsB6:groups.A14:output_paddingB14:output_paddingC3;.A11:data_formatB11:data_formatC2;.C1[A3:outB0;..."
+  "A1;B26:depthwise_conv2d_transposeC11[A1[1:x.A1[6:filter.A1[7:strides.A1[8:paddings.A1[17:padding_algorithm.A1[9:dilations.A1[6:groups.A1[14:output_padding.A1[11:output_size.A1[11:data_format.A1[3:out.D4[A15:fuse_activationC2:''.A9:fuse_reluC5:false.A10:fuse_alpha.A9:fuse_beta.E3[1:x6:filter11:output_sizeF1[3:outG14[11:data_format9:dilations6:filter15:fuse_activation10:fuse_alpha9:fuse_beta9:fuse_relu6:groups14:output_padding11:output_size17:padding_algorithm8:paddings7:strides1:x.J1["
+  "A13:ConvTransposeD3[A1:x.A6:filter.A4:biasB1;.E1[A3:out.F8[A8:auto_pad.A4:pads.A7:strides.A9:dilations.A5:group.A12:kernel_shape.A14:output_padding.A12:output_shape.H1[195:out = convolve_transposed(x, filter, bias, auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, group = group, output_padding = output_padding, output_shape = output_shape).K1;M3[69:image = data_format == 'NHWC' ? x : transpose(x, perm = [0, 2, 3, 1])224:result = conv2d_transpose_nhwc(image, filter, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, dilations = dilations, groups = groups, output_padding = output_padding, output_size = output_size)77:out = data_format == 'NHWC' ? result : transpose(result, perm = [0, 3, 1, 2])O5[69:image = data_format == 'NHWC' ? x : transpose(x, perm = [0, 2, 3, 1])82:seed = data_format == 'NHWC' ? out_grad : transpose(out_grad, perm = [0, 2, 3, 1])186:by_image = convolution_grad(image, filter, seed, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, dilations = dilations, groups = groups, transposed = true)84:x_grad = data_format == 'NHWC' ? by_image : transpose(by_image, perm = [0, 3, 1, 2])207:filter_grad = convolution_grad(image, filter, seed, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, dilations = dilations, groups = groups, transposed = true, of_filter = true)."
+, nullptr);
 
-namespace conv2d_transpose_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "A batch of images.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .rank = 4},
-  {.name = "filter", .doc = "[input channels, output channels / groups, height, width].",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-};
-constexpr int64_t kLengths[] = {0, 2};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "strides", .doc = "The steps down and across.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = conv2d_tables::kLengths},
-  {.name = "paddings", .doc = "[vertical, horizontal], or [top, bottom, left, right].",
-      .kind = AttrKind::kInts, .default_value = "[0, 0]", .min = 0.0, .max = 16777216.0,
-      .lengths = conv2d_tables::kLengths2},
-  {.name = "padding_algorithm",
-      .doc = "SAME pads as for an output of ceil(size / stride), and ignores `dilations`. VALID does not pad.",
-      .kind = AttrKind::kEnum, .default_value = "'EXPLICIT'", .enum_name = "PaddingAlgorithm",
-      .allowed = conv2d_tables::kAllowed},
-  {.name = "dilations", .doc = "The distances between the filter's taps.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = conv2d_tables::kLengths},
-  {.name = "groups", .doc = "Into how many separate convolutions the channels are cut.",
-      .kind = AttrKind::kInt, .default_value = "1", .min = 1.0},
-  {.name = "output_padding", .doc = "Rows and columns added at the bottom and the right.",
-      .kind = AttrKind::kInts, .default_value = "[]", .min = 0.0, .max = 16777216.0,
-      .lengths = conv2d_transpose_tables::kLengths},
-  {.name = "output_size",
-      .doc = "The height and width of the result: less than a stride above what the rest implies.",
-      .kind = AttrKind::kInts, .default_value = "[]", .min = 0.0,
-      .lengths = conv2d_transpose_tables::kLengths, .tensor = true},
-  {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
-      .default_value = "'NCHW'", .enum_name = "DataFormat", .allowed = conv2d_tables::kAllowed2},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out",
-      .doc = "Each size is (size - 1) * stride + the dilated filter's - padding + `output_padding`.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-};
-constexpr std::string_view kFrom[] = {"output_padding"};
-constexpr std::string_view kFrom2[] = {"output_size"};
-constexpr BindingSpec kBindings[] = {
-  {.from = conv2d_tables::kFrom},
-  {.from = conv2d_tables::kFrom2},
-  {.from = conv2d_tables::kFrom3},
-  {.from = conv2d_tables::kFrom4},
-  {.from = conv2d_tables::kFrom5},
-  {.from = conv2d_tables::kFrom6},
-  {.from = conv2d_tables::kFrom7},
-  {.from = conv2d_transpose_tables::kFrom},
-  {.from = conv2d_transpose_tables::kFrom2},
-  {.from = conv2d_tables::kFrom8, .value = "it == 'AnyLayout' ? 'NCHW' : it"},
-  {.from = conv2d_tables::kFrom9},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "fuse_activation", .only = "''"},
-  {.name = "fuse_relu", .only = "false"},
-  {.name = "fuse_alpha"},
-  {.name = "fuse_beta"},
-};
-constexpr std::string_view kKnownNames[] = {"Filter", "Input", "data_format", "dilations",
-    "fuse_activation", "fuse_alpha", "fuse_beta", "fuse_relu", "groups", "output_padding",
-    "output_size", "padding_algorithm", "paddings", "strides"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "Input"},
-  {.value = "filter", .slot = "Filter"},
-  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
-  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
-  {.value = "padding_algorithm", .attr = "padding_algorithm", .type = StoredType::kString},
-  {.value = "dilations", .attr = "dilations", .type = StoredType::kInts},
-  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
-  {.value = "output_padding", .attr = "output_padding", .type = StoredType::kInts},
-  {.value = "output_size", .attr = "output_size", .type = StoredType::kInts, .slot = "output_size",
-      .list_slot = "output_size"},
-  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = conv2d_transpose_tables::kFields, .results = conv2d_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = conv2d_tables::kFrom10},
-  {.from = conv2d_tables::kFrom11},
-  {.from = conv2d_tables::kFrom3},
-  {.from = conv2d_tables::kFrom4},
-  {.from = conv2d_tables::kFrom5},
-  {.from = conv2d_tables::kFrom6},
-  {.from = conv2d_tables::kFrom7},
-  {.from = conv2d_transpose_tables::kFrom},
-  {.from = conv2d_transpose_tables::kFrom2},
-  {.from = conv2d_tables::kFrom8},
-  {.from = conv2d_tables::kFrom12},
-};
-constexpr std::string_view kOperands[] = {"x", "filter", "output_size"};
-constexpr std::string_view kKnownNames2[] = {"data_format", "dilations", "filter",
-    "fuse_activation", "fuse_alpha", "fuse_beta", "fuse_relu", "groups", "output_padding",
-    "output_size", "padding_algorithm", "paddings", "strides", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "filter", .slot = "filter"},
-  {.value = "output_size", .slot = "output_size", .list_slot = "output_size"},
-  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
-  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
-  {.value = "padding_algorithm", .attr = "padding_algorithm", .type = StoredType::kString},
-  {.value = "dilations", .attr = "dilations", .type = StoredType::kInts},
-  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
-  {.value = "output_padding", .attr = "output_padding", .type = StoredType::kInts},
-  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = conv2d_transpose_tables::kFields2, .results = conv2d_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "conv2d_transpose",
-      .bindings = conv2d_transpose_tables::kBindings,
-      .foreign_attrs = conv2d_transpose_tables::kForeignAttrs,
-      .known_names = conv2d_transpose_tables::kKnownNames,
-      .writing = conv2d_transpose_tables::kWriting},
-  {.format = Format::kPdmodel, .type = "depthwise_conv2d_transpose",
-      .bindings = conv2d_transpose_tables::kBindings,
-      .foreign_attrs = conv2d_transpose_tables::kForeignAttrs,
-      .known_names = conv2d_transpose_tables::kKnownNames},
-  {.format = Format::kPir, .type = "conv2d_transpose",
-      .bindings = conv2d_transpose_tables::kBindings2,
-      .foreign_attrs = conv2d_transpose_tables::kForeignAttrs,
-      .operands = conv2d_transpose_tables::kOperands, .results = conv2d_tables::kFrom12,
-      .known_names = conv2d_transpose_tables::kKnownNames2,
-      .writing = conv2d_transpose_tables::kWriting2},
-  {.format = Format::kPir, .type = "depthwise_conv2d_transpose",
-      .bindings = conv2d_transpose_tables::kBindings2,
-      .foreign_attrs = conv2d_transpose_tables::kForeignAttrs,
-      .operands = conv2d_transpose_tables::kOperands, .results = conv2d_tables::kFrom12,
-      .known_names = conv2d_transpose_tables::kKnownNames2},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "auto_pad"},
-  {.name = "pads"},
-  {.name = "strides"},
-  {.name = "dilations"},
-  {.name = "group"},
-  {.name = "kernel_shape"},
-  {.name = "output_padding"},
-  {.name = "output_shape"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = convolve_transposed(x, filter, bias, auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, group = group, output_padding = output_padding, output_shape = output_shape)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "ConvTranspose", .since = 1, .inputs = conv2d_tables::kOnnxInputs,
-      .outputs = conv2d_tables::kOnnxOutputs, .attrs = conv2d_transpose_tables::kOnnxAttrs,
-      .nodes = conv2d_transpose_tables::kOnnxNodes},
-};
-constexpr std::string_view kNodes[] = {
-    "image = data_format == 'NHWC' ? x : transpose(x, perm = [0, 2, 3, 1])",
-    "result = conv2d_transpose_nhwc(image, filter, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, dilations = dilations, groups = groups, output_padding = output_padding, output_size = output_size)",
-    "out = data_format == 'NHWC' ? result : transpose(result, perm = [0, 3, 1, 2])"};
-constexpr std::string_view kGradient[] = {
-    "image = data_format == 'NHWC' ? x : transpose(x, perm = [0, 2, 3, 1])",
-    "seed = data_format == 'NHWC' ? out_grad : transpose(out_grad, perm = [0, 2, 3, 1])",
-    "by_image = convolution_grad(image, filter, seed, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, dilations = dilations, groups = groups, transposed = true)",
-    "x_grad = data_format == 'NHWC' ? by_image : transpose(by_image, perm = [0, 3, 1, 2])",
-    "filter_grad = convolution_grad(image, filter, seed, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, dilations = dilations, groups = groups, transposed = true, of_filter = true)"};
-}  // namespace conv2d_transpose_tables
-
-constinit const OpSpec kConv2dTransposeOp = {
-  .name = "conv2d_transpose",
-  .family = "convolution",
-  .summary = "Spreads each pixel over a filter's area: the transpose of `conv2d`, used to upsample.",
-  .inputs = conv2d_transpose_tables::kInputs,
-  .attrs = conv2d_transpose_tables::kAttrs,
-  .outputs = conv2d_transpose_tables::kOutputs,
-  .spellings = conv2d_transpose_tables::kSpellings,
-  .onnx = conv2d_transpose_tables::kOnnx,
-  .body = Body::kComposite,
-  .nodes = conv2d_transpose_tables::kNodes,
-  .gradient = conv2d_transpose_tables::kGradient,
-};
-
-namespace conv2d_transpose_nhwc_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "strides", .kind = AttrKind::kInts, .default_value = "[1, 1]", .min = 1.0,
-      .max = 16777216.0, .lengths = conv2d_tables::kLengths},
-  {.name = "paddings", .kind = AttrKind::kInts, .default_value = "[0, 0]", .min = 0.0,
-      .max = 16777216.0, .lengths = conv2d_tables::kLengths2},
-  {.name = "padding_algorithm", .kind = AttrKind::kEnum, .default_value = "'EXPLICIT'",
-      .enum_name = "PaddingAlgorithm", .allowed = conv2d_tables::kAllowed},
-  {.name = "dilations", .kind = AttrKind::kInts, .default_value = "[1, 1]", .min = 1.0,
-      .max = 16777216.0, .lengths = conv2d_tables::kLengths},
-  {.name = "groups", .kind = AttrKind::kInt, .default_value = "1", .min = 1.0},
-  {.name = "output_padding", .kind = AttrKind::kInts, .default_value = "[]", .min = 0.0,
-      .max = 16777216.0, .lengths = conv2d_transpose_tables::kLengths},
-  {.name = "output_size", .kind = AttrKind::kInts, .default_value = "[]", .min = 0.0,
-      .lengths = conv2d_transpose_tables::kLengths, .tensor = true},
-  {.name = "ramp", .kind = AttrKind::kFloats, .default_value = "[]",
-      .lengths = conv2d_nhwc_tables::kLengths},
-  {.name = "tail", .kind = AttrKind::kString, .default_value = "''"},
-  {.name = "tail_attrs", .kind = AttrKind::kFloats, .default_value = "[]"},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferConv2dTransposeNhwc(const OpCall& call) {
   const auto args = Conv2dTransposeNhwcArgs::From(call);
   return Conv2dTransposeNhwcShape(args);
 }
-}  // namespace conv2d_transpose_nhwc_tables
+const OpSpec kConv2dTransposeNhwcOp = UnpackSpec(
+  "A21:conv2d_transpose_nhwcB11:convolutionC70:The kernel behind `conv2d_transpose`: channels-last, with an epilogue.E5["
+  "A1:xC768;D0;F4;."
+  "A6:filterC768;D0;F4;I1;."
+  "A4:gainC768;D0;F1;G1;I1;."
+  "A4:biasC768;D0;F1;G1;I1;."
+  "A8:residualC768;D0;G1;.F10["
+  "A7:stridesC7;D6:[1, 1]G1;H16777216;I1[2;."
+  "A8:paddingsC7;D6:[0, 0]G0;H16777216;I2[2;4;."
+  "A17:padding_algorithmC5;D10:'EXPLICIT'E16:PaddingAlgorithmF3[B8:EXPLICIT.A1;B4:SAME.A2;B5:VALID.."
+  "A9:dilationsC7;D6:[1, 1]G1;H16777216;I1[2;."
+  "A6:groupsD1:1G1;."
+  "A14:output_paddingC7;D2:[]G0;H16777216;I2[0;2;."
+  "A11:output_sizeC7;D2:[]G0;I2[0;2;J1;."
+  "A4:rampC8;D2:[]I3[0;5;6;."
+  "A4:tailC4;D2:''."
+  "A10:tail_attrsC8;D2:[].G1["
+  "A3:outC768;D0;F4;.Y1;Z23:dim(filter, 1) * groups."
+, InferConv2dTransposeNhwc);
 
-constinit const OpSpec kConv2dTransposeNhwcOp = {
-  .name = "conv2d_transpose_nhwc",
-  .family = "convolution",
-  .summary = "The kernel behind `conv2d_transpose`: channels-last, with an epilogue.",
-  .inputs = conv2d_nhwc_tables::kInputs,
-  .attrs = conv2d_transpose_nhwc_tables::kAttrs,
-  .outputs = conv2d_nhwc_tables::kOutputs,
-  .body = Body::kKernel,
-  .internal = true,
-  .epilogue_channels = "dim(filter, 1) * groups",
-  .infer_shapes = conv2d_transpose_nhwc_tables::Infer,
-};
+const OpSpec kConv3dOp = UnpackSpec(
+  "A6:conv3dB11:convolutionC41:Slides a bank of filters through volumes.E2["
+  "A1:xB19:A batch of volumes.C768;D0;F5;."
+  "A6:filterB65:[output channels, input channels / groups, depth, height, width].C768;D0;F5;.F6["
+  "A7:stridesB36:The steps in depth, down and across.C7;D9:[1, 1, 1]G1;H16777216;I1[3;."
+  "A8:paddingsB69:One number for each axis, or [front, back, top, bottom, left, right].C7;D9:[0, 0, 0]G0;H16777216;I2[3;6;."
+  "A17:padding_algorithmB95:SAME pads as for an output of ceil(size / stride), and ignores `dilations`. VALID does not pad.C5;D10:'EXPLICIT'E16:PaddingAlgorithmF3[B8:EXPLICIT.A1;B4:SAME.A2;B5:VALID.."
+  "A9:dilationsB38:The distances between a window's taps.C7;D9:[1, 1, 1]G1;H16777216;I1[3;."
+  "A6:groupsB57:Into how many separate convolutions the channels are cut.D1:1G1;."
+  "A11:data_formatB39:The order of the axes of `x` and `out`.C5;D7:'NCDHW'E10:DataFormatF2[B5:NCDHW.A2;B5:NDHWC..G1["
+  "A3:outB28:One channel for each filter.C768;D0;F5;.I2["
+  "B6:conv3dC9[A1[5:Input.A1[6:Filter.A1[7:strides.A1[8:paddings.A1[17:padding_algorithm.A1[9:dilations.A1[6:groups.A1[11:data_formatB73:it == 'NHWC' ? 'NDHWC' : it == 'NCHW' || it == 'AnyLayout' ? 'NCDHW' : it.A1[6:Output.D5[A15:fuse_activationC2:''.A9:fuse_reluC5:false.A10:fuse_alpha.A9:fuse_beta.A24:fuse_residual_connectionC5:false.G13[6:Filter5:Input11:data_format9:dilations15:fuse_activation10:fuse_alpha9:fuse_beta9:fuse_relu24:fuse_residual_connection6:groups17:padding_algorithm8:paddings7:stridesL1[B8[A1:xD5:Input.A6:filterD6:Filter.A7:stridesB7:stridesC3;.A8:paddingsB8:paddingsC3;.A17:padding_algorithmB17:padding_algorithmC2;.A9:dilationsB9:dilationsC3;.A6:groupsB6:groups.A11:data_formatB11:data_formatC2;.C1[A6:OutputB0;..."
+  "A1;B6:conv3dC9[A1[1:x.A1[6:filter.A1[7:strides.A1[8:paddings.A1[17:padding_algorithm.A1[9:dilations.A1[6:groups.A1[11:data_formatB73:it == 'NHWC' ? 'NDHWC' : it == 'NCHW' || it == 'AnyLayout' ? 'NCDHW' : it.A1[3:out.D5[A15:fuse_activationC2:''.A9:fuse_reluC5:false.A10:fuse_alpha.A9:fuse_beta.A24:fuse_residual_connectionC5:false.E2[1:x6:filterF1[3:outG13[11:data_format9:dilations6:filter15:fuse_activation10:fuse_alpha9:fuse_beta9:fuse_relu24:fuse_residual_connection6:groups17:padding_algorithm8:paddings7:strides1:xL1[B8[A1:xD1:x.A6:filterD6:filter.A7:stridesB7:stridesC3;.A8:paddingsB8:paddingsC3;.A17:padding_algorithmB17:padding_algorithmC2;.A9:dilationsB9:dilationsC3;.A6:groupsB6:groups.A11:data_formatB11:data_formatC2;.C1[A3:outB0;...K1;M8[74:volume = data_format == 'NDHWC' ? x : transpose(x, perm = [0, 2, 3, 4, 1])143:planes = stack_depth_taps(volume, filter, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, dilations = dilations)111:border = len(paddings) == 3 ? [paddings[1], paddings[2]] : [paddings[2], paddings[3], paddings[4], paddings[5]]53:taps = flatten(filter, start_axis = 1, stop_axis = 2)211:images = conv2d_nhwc(flatten(planes, stop_axis = 1), taps, strides = [strides[1], strides[2]], paddings = border, padding_algorithm = padding_algorithm, dilations = [dilations[1], dilations[2]], groups = groups)70:leading = slice(shape64(planes), axes = [0], starts = [0], ends = [2])53:result = unflatten(images, axis = 0, sizes = leading)81:out = data_format == 'NDHWC' ? result : transpose(result, perm = [0, 4, 1, 2, 3])."
+, nullptr);
 
-namespace conv3d_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "A batch of volumes.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .rank = 5},
-  {.name = "filter", .doc = "[output channels, input channels / groups, depth, height, width].",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 5},
-};
-constexpr int64_t kLengths[] = {3};
-constexpr int64_t kLengths2[] = {3, 6};
-constexpr Enumerator kAllowed[] = {Allow(DataFormat::kNcdhw), Allow(DataFormat::kNdhwc)};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "strides", .doc = "The steps in depth, down and across.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1, 1]", .min = 1.0, .max = 16777216.0,
-      .lengths = conv3d_tables::kLengths},
-  {.name = "paddings",
-      .doc = "One number for each axis, or [front, back, top, bottom, left, right].",
-      .kind = AttrKind::kInts, .default_value = "[0, 0, 0]", .min = 0.0, .max = 16777216.0,
-      .lengths = conv3d_tables::kLengths2},
-  {.name = "padding_algorithm",
-      .doc = "SAME pads as for an output of ceil(size / stride), and ignores `dilations`. VALID does not pad.",
-      .kind = AttrKind::kEnum, .default_value = "'EXPLICIT'", .enum_name = "PaddingAlgorithm",
-      .allowed = conv2d_tables::kAllowed},
-  {.name = "dilations", .doc = "The distances between a window's taps.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1, 1]", .min = 1.0, .max = 16777216.0,
-      .lengths = conv3d_tables::kLengths},
-  {.name = "groups", .doc = "Into how many separate convolutions the channels are cut.",
-      .kind = AttrKind::kInt, .default_value = "1", .min = 1.0},
-  {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
-      .default_value = "'NCDHW'", .enum_name = "DataFormat", .allowed = conv3d_tables::kAllowed},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "One channel for each filter.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .rank = 5},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = conv2d_tables::kFrom},
-  {.from = conv2d_tables::kFrom2},
-  {.from = conv2d_tables::kFrom3},
-  {.from = conv2d_tables::kFrom4},
-  {.from = conv2d_tables::kFrom5},
-  {.from = conv2d_tables::kFrom6},
-  {.from = conv2d_tables::kFrom7},
-  {.from = conv2d_tables::kFrom8,
-      .value = "it == 'NHWC' ? 'NDHWC' : it == 'NCHW' || it == 'AnyLayout' ? 'NCDHW' : it"},
-  {.from = conv2d_tables::kFrom9},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "fuse_activation", .only = "''"},
-  {.name = "fuse_relu", .only = "false"},
-  {.name = "fuse_alpha"},
-  {.name = "fuse_beta"},
-  {.name = "fuse_residual_connection", .only = "false"},
-};
-constexpr std::string_view kKnownNames[] = {"Filter", "Input", "data_format", "dilations",
-    "fuse_activation", "fuse_alpha", "fuse_beta", "fuse_relu", "fuse_residual_connection", "groups",
-    "padding_algorithm", "paddings", "strides"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = conv2d_tables::kFrom10},
-  {.from = conv2d_tables::kFrom11},
-  {.from = conv2d_tables::kFrom3},
-  {.from = conv2d_tables::kFrom4},
-  {.from = conv2d_tables::kFrom5},
-  {.from = conv2d_tables::kFrom6},
-  {.from = conv2d_tables::kFrom7},
-  {.from = conv2d_tables::kFrom8,
-      .value = "it == 'NHWC' ? 'NDHWC' : it == 'NCHW' || it == 'AnyLayout' ? 'NCDHW' : it"},
-  {.from = conv2d_tables::kFrom12},
-};
-constexpr std::string_view kKnownNames2[] = {"data_format", "dilations", "filter",
-    "fuse_activation", "fuse_alpha", "fuse_beta", "fuse_relu", "fuse_residual_connection", "groups",
-    "padding_algorithm", "paddings", "strides", "x"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "conv3d", .bindings = conv3d_tables::kBindings,
-      .foreign_attrs = conv3d_tables::kForeignAttrs, .known_names = conv3d_tables::kKnownNames,
-      .writing = conv2d_tables::kWriting},
-  {.format = Format::kPir, .type = "conv3d", .bindings = conv3d_tables::kBindings2,
-      .foreign_attrs = conv3d_tables::kForeignAttrs, .operands = conv2d_tables::kOperands,
-      .results = conv2d_tables::kFrom12, .known_names = conv3d_tables::kKnownNames2,
-      .writing = conv2d_tables::kWriting3},
-};
-constexpr std::string_view kNodes[] = {
-    "volume = data_format == 'NDHWC' ? x : transpose(x, perm = [0, 2, 3, 4, 1])",
-    "planes = stack_depth_taps(volume, filter, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, dilations = dilations)",
-    "border = len(paddings) == 3 ? [paddings[1], paddings[2]] : [paddings[2], paddings[3], paddings[4], paddings[5]]",
-    "taps = flatten(filter, start_axis = 1, stop_axis = 2)",
-    "images = conv2d_nhwc(flatten(planes, stop_axis = 1), taps, strides = [strides[1], strides[2]], paddings = border, padding_algorithm = padding_algorithm, dilations = [dilations[1], dilations[2]], groups = groups)",
-    "leading = slice(shape64(planes), axes = [0], starts = [0], ends = [2])",
-    "result = unflatten(images, axis = 0, sizes = leading)",
-    "out = data_format == 'NDHWC' ? result : transpose(result, perm = [0, 4, 1, 2, 3])"};
-}  // namespace conv3d_tables
+const OpSpec kConv3dTransposeOp = UnpackSpec(
+  "A16:conv3d_transposeB11:convolutionC69:Spreads each voxel over a filter's volume: the transpose of `conv3d`.E2["
+  "A1:xB19:A batch of volumes.C768;D0;F5;."
+  "A6:filterB65:[input channels, output channels / groups, depth, height, width].C768;D0;F5;.F8["
+  "A7:stridesB36:The steps in depth, down and across.C7;D9:[1, 1, 1]G1;H16777216;I1[3;."
+  "A8:paddingsB69:One number for each axis, or [front, back, top, bottom, left, right].C7;D9:[0, 0, 0]G0;H16777216;I2[3;6;."
+  "A17:padding_algorithmB95:SAME pads as for an output of ceil(size / stride), and ignores `dilations`. VALID does not pad.C5;D10:'EXPLICIT'E16:PaddingAlgorithmF3[B8:EXPLICIT.A1;B4:SAME.A2;B5:VALID.."
+  "A9:dilationsB38:The distances between a window's taps.C7;D9:[1, 1, 1]G1;H16777216;I1[3;."
+  "A6:groupsB57:Into how many separate convolutions the channels are cut.D1:1G1;."
+  "A14:output_paddingB47:Planes, rows and columns added at the far ends.C7;D2:[]G0;H16777216;I2[0;3;."
+  "A11:output_sizeB90:The depth, height and width of the result: less than a stride above what the rest implies.C7;D2:[]G0;I2[0;3;."
+  "A11:data_formatB39:The order of the axes of `x` and `out`.C5;D7:'NCDHW'E10:DataFormatF2[B5:NCDHW.A2;B5:NDHWC..G1["
+  "A3:outB85:Each size is (size - 1) * stride + the dilated filter's - padding + `output_padding`.C768;D0;F5;.I2["
+  "B16:conv3d_transposeC11[A1[5:Input.A1[6:Filter.A1[7:strides.A1[8:paddings.A1[17:padding_algorithm.A1[9:dilations.A1[6:groups.A1[14:output_padding.A1[11:output_size.A1[11:data_formatB73:it == 'NHWC' ? 'NDHWC' : it == 'NCHW' || it == 'AnyLayout' ? 'NCDHW' : it.A1[6:Output.G10[6:Filter5:Input11:data_format9:dilations6:groups14:output_padding11:output_size17:padding_algorithm8:paddings7:stridesL1[B10[A1:xD5:Input.A6:filterD6:Filter.A7:stridesB7:stridesC3;.A8:paddingsB8:paddingsC3;.A17:padding_algorithmB17:padding_algorithmC2;.A9:dilationsB9:dilationsC3;.A6:groupsB6:groups.A14:output_paddingB14:output_paddingC3;.A11:output_sizeB11:output_sizeC3;.A40:data_format == 'NDHWC' ? 'NHWC' : 'NCHW'B11:data_formatC2;.C1[A6:OutputB0;..."
+  "A1;B16:conv3d_transposeC11[A1[1:x.A1[6:filter.A1[7:strides.A1[8:paddings.A1[17:padding_algorithm.A1[9:dilations.A1[6:groups.A1[14:output_padding.A1[11:output_size.A1[11:data_formatB73:it == 'NHWC' ? 'NDHWC' : it == 'NCHW' || it == 'AnyLayout' ? 'NCDHW' : it.A1[3:out.E2[1:x6:filterF1[3:outG10[11:data_format9:dilations6:filter6:groups14:output_padding11:output_size17:padding_algorithm8:paddings7:strides1:xL1[B10[A1:xD1:x.A6:filterD6:filter.A7:stridesB7:stridesC3;.A8:paddingsB8:paddingsC3;.A17:padding_algorithmB17:padding_algorithmC2;.A9:dilationsB9:dilationsC3;.A6:groupsB6:groups.A14:output_paddingB14:output_paddingC3;.A11:output_sizeB11:output_sizeC3;.A40:data_format == 'NDHWC' ? 'NHWC' : 'NCHW'B11:data_formatC2;.C1[A3:outB0;...K1;M8[74:volume = data_format == 'NDHWC' ? x : transpose(x, perm = [0, 2, 3, 4, 1])222:planes = stack_depth_taps(volume, filter, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, dilations = dilations, output_padding = output_padding, output_size = output_size, transposed = true)111:border = len(paddings) == 3 ? [paddings[1], paddings[2]] : [paddings[2], paddings[3], paddings[4], paddings[5]]72:taps = flatten(transpose(filter, perm = [0, 2, 1, 3, 4]), stop_axis = 1)359:images = conv2d_transpose_nhwc(flatten(planes, stop_axis = 1), taps, strides = [strides[1], strides[2]], paddings = border, padding_algorithm = padding_algorithm, dilations = [dilations[1], dilations[2]], groups = groups, output_padding = output_padding && [output_padding[1], output_padding[2]], output_size = output_size && [output_size[1], output_size[2]])70:leading = slice(shape64(planes), axes = [0], starts = [0], ends = [2])53:result = unflatten(images, axis = 0, sizes = leading)81:out = data_format == 'NDHWC' ? result : transpose(result, perm = [0, 4, 1, 2, 3])."
+, nullptr);
 
-constinit const OpSpec kConv3dOp = {
-  .name = "conv3d",
-  .family = "convolution",
-  .summary = "Slides a bank of filters through volumes.",
-  .inputs = conv3d_tables::kInputs,
-  .attrs = conv3d_tables::kAttrs,
-  .outputs = conv3d_tables::kOutputs,
-  .spellings = conv3d_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = conv3d_tables::kNodes,
-};
+const OpSpec kConvolveOp = UnpackSpec(
+  "A8:convolveB11:convolutionC68:Convolves over one, two or three axes, with the conventions of ONNX.E3["
+  "A1:xC768;D0;."
+  "A6:filterC768;D0;."
+  "A4:biasC768;D0;G1;.F5["
+  "A8:auto_padC4;D8:'NOTSET'."
+  "A4:padsB38:Before each axis, and then after each.C7;D2:[]."
+  "A7:stridesC7;D2:[]G1;H16777216;."
+  "A9:dilationsC7;D2:[]G1;H16777216;."
+  "A5:groupD1:1G1;.G1["
+  "A3:outC768;D0;.H2["
+  "A112:auto_pad == 'NOTSET' || auto_pad == 'VALID' || auto_pad == 'SAME_UPPER' || auto_pad == 'SAME_LOWER' || !auto_padB56:auto_pad must be NOTSET, VALID, SAME_UPPER or SAME_LOWER."
+  "A48:(has_rank(filter) ? rank(filter) : rank(x)) <= 5B45:a convolution can run over three axes at mostC1;.J1["
+  "A19:CausalConvWithStateB27;D4[A1:x.A6:filter.A4:biasB1;.A4:pastB1;.E2[A3:out.A5:state.F2[A8:dilationB1:1.A10:activationB6:'none'.G1[A69:activation == 'none' || activation == 'silu' || activation == 'swish'B38:activation must be none, silu or swish.H11[33:taps = gather(shape64(filter), 2)30:length = gather(shape64(x), 2)118:whole = past ? concat([past, x], axis = 2) : pad(x, paddings = [0, 0, 0, 0, multiply(subtract(taps, 1), dilation), 0])81:state = slice(whole, axes = [2], starts = [length], ends = [9223372036854775807])153:places = add(unsqueeze(arange(start = 0, end = length, dtype = 'int64'), axis = [1]), multiply(arange(start = 0, end = taps, dtype = 'int64'), dilation))95:windows = reshape_exactly(gather(whole, flatten(places), axis = 2), shape = [shape64(x), taps])52:wide = dtype(x) == 'float64' ? 'float64' : 'float32'86:y = sum(multiply(cast(windows, dtype = wide), cast(filter, dtype = wide)), axis = [3])70:y = bias ? add(y, unsqueeze(cast(bias, dtype = wide), axis = [1])) : y29:y = cast(y, dtype = dtype(x))40:out = activation == 'none' ? y : silu(y).K1;M15[54:axes = (has_rank(filter) ? rank(filter) : rank(x)) - 231:strides = strides || [1] * axes35:dilations = dilations || [1] * axes62:is_same = auto_pad == 'SAME_UPPER' || auto_pad == 'SAME_LOWER'62:size = slice(shape64(x), axes = [0], starts = [2], ends = [5])102:reach = multiply(subtract(slice(shape64(filter), axes = [0], starts = [2], ends = [5]), 1), dilations)72:pads = pads && !is_same && auto_pad != 'VALID' ? pads : [0] * (2 * axes)90:paddings = axes == 1 ? [0, 0] + pads : pads[axes == 2 ? [0, 2, 1, 3] : [0, 3, 1, 4, 2, 5]]85:algorithm = auto_pad == 'SAME_UPPER' && dilations == [1] * axes ? 'SAME' : 'EXPLICIT'69:totals = relu(subtract(reach, remainder(subtract(size, 1), strides)))106:x = is_same && algorithm != 'SAME' ? pad_by_halves(x, totals, odd_one_last = auto_pad == 'SAME_UPPER') : x27:ones = axes == 1 ? [1] : []360:y = axes == 3 ? conv3d(x, filter, strides = strides, paddings = paddings, padding_algorithm = algorithm, dilations = dilations, groups = group) : conv2d(ones ? unsqueeze(x, axis = [2]) : x, ones ? unsqueeze(filter, axis = [2]) : filter, strides = ones + strides, paddings = paddings, padding_algorithm = algorithm, dilations = ones + dilations, groups = group)55:y = bias ? add(y, align_to_axis(bias, y, axis = 1)) : y41:out = ones ? drop_axes(y, axes = [2]) : yY1;."
+, nullptr);
 
-namespace conv3d_transpose_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "A batch of volumes.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .rank = 5},
-  {.name = "filter", .doc = "[input channels, output channels / groups, depth, height, width].",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 5},
-};
-constexpr int64_t kLengths[] = {0, 3};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "strides", .doc = "The steps in depth, down and across.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1, 1]", .min = 1.0, .max = 16777216.0,
-      .lengths = conv3d_tables::kLengths},
-  {.name = "paddings",
-      .doc = "One number for each axis, or [front, back, top, bottom, left, right].",
-      .kind = AttrKind::kInts, .default_value = "[0, 0, 0]", .min = 0.0, .max = 16777216.0,
-      .lengths = conv3d_tables::kLengths2},
-  {.name = "padding_algorithm",
-      .doc = "SAME pads as for an output of ceil(size / stride), and ignores `dilations`. VALID does not pad.",
-      .kind = AttrKind::kEnum, .default_value = "'EXPLICIT'", .enum_name = "PaddingAlgorithm",
-      .allowed = conv2d_tables::kAllowed},
-  {.name = "dilations", .doc = "The distances between a window's taps.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1, 1]", .min = 1.0, .max = 16777216.0,
-      .lengths = conv3d_tables::kLengths},
-  {.name = "groups", .doc = "Into how many separate convolutions the channels are cut.",
-      .kind = AttrKind::kInt, .default_value = "1", .min = 1.0},
-  {.name = "output_padding", .doc = "Planes, rows and columns added at the far ends.",
-      .kind = AttrKind::kInts, .default_value = "[]", .min = 0.0, .max = 16777216.0,
-      .lengths = conv3d_transpose_tables::kLengths},
-  {.name = "output_size",
-      .doc = "The depth, height and width of the result: less than a stride above what the rest implies.",
-      .kind = AttrKind::kInts, .default_value = "[]", .min = 0.0,
-      .lengths = conv3d_transpose_tables::kLengths},
-  {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
-      .default_value = "'NCDHW'", .enum_name = "DataFormat", .allowed = conv3d_tables::kAllowed},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out",
-      .doc = "Each size is (size - 1) * stride + the dilated filter's - padding + `output_padding`.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 5},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = conv2d_tables::kFrom},
-  {.from = conv2d_tables::kFrom2},
-  {.from = conv2d_tables::kFrom3},
-  {.from = conv2d_tables::kFrom4},
-  {.from = conv2d_tables::kFrom5},
-  {.from = conv2d_tables::kFrom6},
-  {.from = conv2d_tables::kFrom7},
-  {.from = conv2d_transpose_tables::kFrom},
-  {.from = conv2d_transpose_tables::kFrom2},
-  {.from = conv2d_tables::kFrom8,
-      .value = "it == 'NHWC' ? 'NDHWC' : it == 'NCHW' || it == 'AnyLayout' ? 'NCDHW' : it"},
-  {.from = conv2d_tables::kFrom9},
-};
-constexpr std::string_view kKnownNames[] = {"Filter", "Input", "data_format", "dilations", "groups",
-    "output_padding", "output_size", "padding_algorithm", "paddings", "strides"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "Input"},
-  {.value = "filter", .slot = "Filter"},
-  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
-  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
-  {.value = "padding_algorithm", .attr = "padding_algorithm", .type = StoredType::kString},
-  {.value = "dilations", .attr = "dilations", .type = StoredType::kInts},
-  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
-  {.value = "output_padding", .attr = "output_padding", .type = StoredType::kInts},
-  {.value = "output_size", .attr = "output_size", .type = StoredType::kInts},
-  {.value = "data_format == 'NDHWC' ? 'NHWC' : 'NCHW'", .attr = "data_format",
-      .type = StoredType::kString},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = conv3d_transpose_tables::kFields, .results = conv2d_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = conv2d_tables::kFrom10},
-  {.from = conv2d_tables::kFrom11},
-  {.from = conv2d_tables::kFrom3},
-  {.from = conv2d_tables::kFrom4},
-  {.from = conv2d_tables::kFrom5},
-  {.from = conv2d_tables::kFrom6},
-  {.from = conv2d_tables::kFrom7},
-  {.from = conv2d_transpose_tables::kFrom},
-  {.from = conv2d_transpose_tables::kFrom2},
-  {.from = conv2d_tables::kFrom8,
-      .value = "it == 'NHWC' ? 'NDHWC' : it == 'NCHW' || it == 'AnyLayout' ? 'NCDHW' : it"},
-  {.from = conv2d_tables::kFrom12},
-};
-constexpr std::string_view kKnownNames2[] = {"data_format", "dilations", "filter", "groups",
-    "output_padding", "output_size", "padding_algorithm", "paddings", "strides", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "filter", .slot = "filter"},
-  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
-  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
-  {.value = "padding_algorithm", .attr = "padding_algorithm", .type = StoredType::kString},
-  {.value = "dilations", .attr = "dilations", .type = StoredType::kInts},
-  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
-  {.value = "output_padding", .attr = "output_padding", .type = StoredType::kInts},
-  {.value = "output_size", .attr = "output_size", .type = StoredType::kInts},
-  {.value = "data_format == 'NDHWC' ? 'NHWC' : 'NCHW'", .attr = "data_format",
-      .type = StoredType::kString},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = conv3d_transpose_tables::kFields2, .results = conv2d_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "conv3d_transpose",
-      .bindings = conv3d_transpose_tables::kBindings,
-      .known_names = conv3d_transpose_tables::kKnownNames,
-      .writing = conv3d_transpose_tables::kWriting},
-  {.format = Format::kPir, .type = "conv3d_transpose",
-      .bindings = conv3d_transpose_tables::kBindings2, .operands = conv2d_tables::kOperands,
-      .results = conv2d_tables::kFrom12, .known_names = conv3d_transpose_tables::kKnownNames2,
-      .writing = conv3d_transpose_tables::kWriting2},
-};
-constexpr std::string_view kNodes[] = {
-    "volume = data_format == 'NDHWC' ? x : transpose(x, perm = [0, 2, 3, 4, 1])",
-    "planes = stack_depth_taps(volume, filter, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, dilations = dilations, output_padding = output_padding, output_size = output_size, transposed = true)",
-    "border = len(paddings) == 3 ? [paddings[1], paddings[2]] : [paddings[2], paddings[3], paddings[4], paddings[5]]",
-    "taps = flatten(transpose(filter, perm = [0, 2, 1, 3, 4]), stop_axis = 1)",
-    "images = conv2d_transpose_nhwc(flatten(planes, stop_axis = 1), taps, strides = [strides[1], strides[2]], paddings = border, padding_algorithm = padding_algorithm, dilations = [dilations[1], dilations[2]], groups = groups, output_padding = output_padding && [output_padding[1], output_padding[2]], output_size = output_size && [output_size[1], output_size[2]])",
-    "leading = slice(shape64(planes), axes = [0], starts = [0], ends = [2])",
-    "result = unflatten(images, axis = 0, sizes = leading)",
-    "out = data_format == 'NDHWC' ? result : transpose(result, perm = [0, 4, 1, 2, 3])"};
-}  // namespace conv3d_transpose_tables
+const OpSpec kConvolveTransposedOp = UnpackSpec(
+  "A19:convolve_transposedB11:convolutionC58:The transpose of `convolve`, with the conventions of ONNX.E3["
+  "A1:xC768;D0;."
+  "A6:filterC768;D0;."
+  "A4:biasC768;D0;G1;.F7["
+  "A8:auto_padC4;D8:'NOTSET'."
+  "A4:padsB38:Before each axis, and then after each.C7;D2:[]."
+  "A7:stridesC7;D2:[]G1;H16777216;."
+  "A9:dilationsC7;D2:[]G1;H16777216;."
+  "A5:groupD1:1G1;."
+  "A14:output_paddingC7;D2:[]G0;H16777216;."
+  "A12:output_shapeC7;D2:[]G0;.G1["
+  "A3:outC768;D0;.H2["
+  "A112:auto_pad == 'NOTSET' || auto_pad == 'VALID' || auto_pad == 'SAME_UPPER' || auto_pad == 'SAME_LOWER' || !auto_padB56:auto_pad must be NOTSET, VALID, SAME_UPPER or SAME_LOWER."
+  "A48:(has_rank(filter) ? rank(filter) : rank(x)) <= 5B45:a convolution can run over three axes at mostC1;.K1;M19[54:axes = (has_rank(filter) ? rank(filter) : rank(x)) - 231:strides = strides || [1] * axes35:dilations = dilations || [1] * axes62:is_same = auto_pad == 'SAME_UPPER' || auto_pad == 'SAME_LOWER'62:size = slice(shape64(x), axes = [0], starts = [2], ends = [5])102:reach = multiply(subtract(slice(shape64(filter), axes = [0], starts = [2], ends = [5]), 1), dilations)34:is_sized = is_same || output_shape73:pads = pads && !is_sized && auto_pad != 'VALID' ? pads : [0] * (2 * axes)90:paddings = axes == 1 ? [0, 0] + pads : pads[axes == 2 ? [0, 2, 1, 3] : [0, 3, 1, 4, 2, 5]]36:extra = output_padding || [0] * axes27:ones = axes == 1 ? [1] : []384:y = axes == 3 ? conv3d_transpose(x, filter, strides = strides, paddings = paddings, dilations = dilations, groups = group, output_padding = extra) : conv2d_transpose(ones ? unsqueeze(x, axis = [2]) : x, ones ? unsqueeze(filter, axis = [2]) : filter, strides = ones + strides, paddings = paddings, dilations = ones + dilations, groups = group, output_padding = [0] * len(ones) + extra)76:whole = add(add(multiply(subtract(size, 1), strides), reach), add(extra, 1))99:totals = subtract(output_shape ? output_shape[integers(-axes, 0)] : multiply(size, strides), whole)128:y = is_sized ? pad_by_halves(y, pad(minimum(totals, 0), paddings = [len(ones), 0]), odd_one_last = auto_pad == 'SAME_UPPER') : y85:after = pad(unsqueeze(relu(totals), axis = [1]), paddings = [2 + len(ones), 0, 1, 0])43:y = is_sized ? pad(y, paddings = after) : y55:y = bias ? add(y, align_to_axis(bias, y, axis = 1)) : y41:out = ones ? drop_axes(y, axes = [2]) : yY1;."
+, nullptr);
 
-constinit const OpSpec kConv3dTransposeOp = {
-  .name = "conv3d_transpose",
-  .family = "convolution",
-  .summary = "Spreads each voxel over a filter's volume: the transpose of `conv3d`.",
-  .inputs = conv3d_transpose_tables::kInputs,
-  .attrs = conv3d_transpose_tables::kAttrs,
-  .outputs = conv3d_transpose_tables::kOutputs,
-  .spellings = conv3d_transpose_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = conv3d_transpose_tables::kNodes,
-};
-
-namespace convolve_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "filter", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "bias", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "auto_pad", .kind = AttrKind::kString, .default_value = "'NOTSET'"},
-  {.name = "pads", .doc = "Before each axis, and then after each.", .kind = AttrKind::kInts,
-      .default_value = "[]"},
-  {.name = "strides", .kind = AttrKind::kInts, .default_value = "[]", .min = 1.0,
-      .max = 16777216.0},
-  {.name = "dilations", .kind = AttrKind::kInts, .default_value = "[]", .min = 1.0,
-      .max = 16777216.0},
-  {.name = "group", .kind = AttrKind::kInt, .default_value = "1", .min = 1.0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr CheckSpec kChecks[] = {
-  {
-      .that = "auto_pad == 'NOTSET' || auto_pad == 'VALID' || auto_pad == 'SAME_UPPER' || auto_pad == 'SAME_LOWER' || !auto_pad",
-      .message = "auto_pad must be NOTSET, VALID, SAME_UPPER or SAME_LOWER"},
-  {.that = "(has_rank(filter) ? rank(filter) : rank(x)) <= 5",
-      .message = "a convolution can run over three axes at most", .unimplemented = true},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "filter"},
-  {.name = "bias", .optional = true},
-  {.name = "past", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-  {.name = "state"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "dilation", .default_value = "1"},
-  {.name = "activation", .default_value = "'none'"},
-};
-constexpr CheckSpec kOnnxChecks[] = {
-  {.that = "activation == 'none' || activation == 'silu' || activation == 'swish'",
-      .message = "activation must be none, silu or swish"},
-};
-constexpr std::string_view kOnnxNodes[] = {"taps = gather(shape64(filter), 2)",
-    "length = gather(shape64(x), 2)",
-    "whole = past ? concat([past, x], axis = 2) : pad(x, paddings = [0, 0, 0, 0, multiply(subtract(taps, 1), dilation), 0])",
-    "state = slice(whole, axes = [2], starts = [length], ends = [9223372036854775807])",
-    "places = add(unsqueeze(arange(start = 0, end = length, dtype = 'int64'), axis = [1]), multiply(arange(start = 0, end = taps, dtype = 'int64'), dilation))",
-    "windows = reshape_exactly(gather(whole, flatten(places), axis = 2), shape = [shape64(x), taps])",
-    "wide = dtype(x) == 'float64' ? 'float64' : 'float32'",
-    "y = sum(multiply(cast(windows, dtype = wide), cast(filter, dtype = wide)), axis = [3])",
-    "y = bias ? add(y, unsqueeze(cast(bias, dtype = wide), axis = [1])) : y",
-    "y = cast(y, dtype = dtype(x))", "out = activation == 'none' ? y : silu(y)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "CausalConvWithState", .since = 27, .inputs = convolve_tables::kOnnxInputs,
-      .outputs = convolve_tables::kOnnxOutputs, .attrs = convolve_tables::kOnnxAttrs,
-      .checks = convolve_tables::kOnnxChecks, .nodes = convolve_tables::kOnnxNodes},
-};
-constexpr std::string_view kNodes[] = {"axes = (has_rank(filter) ? rank(filter) : rank(x)) - 2",
-    "strides = strides || [1] * axes", "dilations = dilations || [1] * axes",
-    "is_same = auto_pad == 'SAME_UPPER' || auto_pad == 'SAME_LOWER'",
-    "size = slice(shape64(x), axes = [0], starts = [2], ends = [5])",
-    "reach = multiply(subtract(slice(shape64(filter), axes = [0], starts = [2], ends = [5]), 1), dilations)",
-    "pads = pads && !is_same && auto_pad != 'VALID' ? pads : [0] * (2 * axes)",
-    "paddings = axes == 1 ? [0, 0] + pads : pads[axes == 2 ? [0, 2, 1, 3] : [0, 3, 1, 4, 2, 5]]",
-    "algorithm = auto_pad == 'SAME_UPPER' && dilations == [1] * axes ? 'SAME' : 'EXPLICIT'",
-    "totals = relu(subtract(reach, remainder(subtract(size, 1), strides)))",
-    "x = is_same && algorithm != 'SAME' ? pad_by_halves(x, totals, odd_one_last = auto_pad == 'SAME_UPPER') : x",
-    "ones = axes == 1 ? [1] : []",
-    "y = axes == 3 ? conv3d(x, filter, strides = strides, paddings = paddings, padding_algorithm = algorithm, dilations = dilations, groups = group) : conv2d(ones ? unsqueeze(x, axis = [2]) : x, ones ? unsqueeze(filter, axis = [2]) : filter, strides = ones + strides, paddings = paddings, padding_algorithm = algorithm, dilations = ones + dilations, groups = group)",
-    "y = bias ? add(y, align_to_axis(bias, y, axis = 1)) : y",
-    "out = ones ? drop_axes(y, axes = [2]) : y"};
-}  // namespace convolve_tables
-
-constinit const OpSpec kConvolveOp = {
-  .name = "convolve",
-  .family = "convolution",
-  .summary = "Convolves over one, two or three axes, with the conventions of ONNX.",
-  .inputs = convolve_tables::kInputs,
-  .attrs = convolve_tables::kAttrs,
-  .outputs = convolve_tables::kOutputs,
-  .checks = convolve_tables::kChecks,
-  .onnx = convolve_tables::kOnnx,
-  .body = Body::kComposite,
-  .nodes = convolve_tables::kNodes,
-  .internal = true,
-};
-
-namespace convolve_transposed_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "auto_pad", .kind = AttrKind::kString, .default_value = "'NOTSET'"},
-  {.name = "pads", .doc = "Before each axis, and then after each.", .kind = AttrKind::kInts,
-      .default_value = "[]"},
-  {.name = "strides", .kind = AttrKind::kInts, .default_value = "[]", .min = 1.0,
-      .max = 16777216.0},
-  {.name = "dilations", .kind = AttrKind::kInts, .default_value = "[]", .min = 1.0,
-      .max = 16777216.0},
-  {.name = "group", .kind = AttrKind::kInt, .default_value = "1", .min = 1.0},
-  {.name = "output_padding", .kind = AttrKind::kInts, .default_value = "[]", .min = 0.0,
-      .max = 16777216.0},
-  {.name = "output_shape", .kind = AttrKind::kInts, .default_value = "[]", .min = 0.0},
-};
-constexpr std::string_view kNodes[] = {"axes = (has_rank(filter) ? rank(filter) : rank(x)) - 2",
-    "strides = strides || [1] * axes", "dilations = dilations || [1] * axes",
-    "is_same = auto_pad == 'SAME_UPPER' || auto_pad == 'SAME_LOWER'",
-    "size = slice(shape64(x), axes = [0], starts = [2], ends = [5])",
-    "reach = multiply(subtract(slice(shape64(filter), axes = [0], starts = [2], ends = [5]), 1), dilations)",
-    "is_sized = is_same || output_shape",
-    "pads = pads && !is_sized && auto_pad != 'VALID' ? pads : [0] * (2 * axes)",
-    "paddings = axes == 1 ? [0, 0] + pads : pads[axes == 2 ? [0, 2, 1, 3] : [0, 3, 1, 4, 2, 5]]",
-    "extra = output_padding || [0] * axes", "ones = axes == 1 ? [1] : []",
-    "y = axes == 3 ? conv3d_transpose(x, filter, strides = strides, paddings = paddings, dilations = dilations, groups = group, output_padding = extra) : conv2d_transpose(ones ? unsqueeze(x, axis = [2]) : x, ones ? unsqueeze(filter, axis = [2]) : filter, strides = ones + strides, paddings = paddings, dilations = ones + dilations, groups = group, output_padding = [0] * len(ones) + extra)",
-    "whole = add(add(multiply(subtract(size, 1), strides), reach), add(extra, 1))",
-    "totals = subtract(output_shape ? output_shape[integers(-axes, 0)] : multiply(size, strides), whole)",
-    "y = is_sized ? pad_by_halves(y, pad(minimum(totals, 0), paddings = [len(ones), 0]), odd_one_last = auto_pad == 'SAME_UPPER') : y",
-    "after = pad(unsqueeze(relu(totals), axis = [1]), paddings = [2 + len(ones), 0, 1, 0])",
-    "y = is_sized ? pad(y, paddings = after) : y",
-    "y = bias ? add(y, align_to_axis(bias, y, axis = 1)) : y",
-    "out = ones ? drop_axes(y, axes = [2]) : y"};
-}  // namespace convolve_transposed_tables
-
-constinit const OpSpec kConvolveTransposedOp = {
-  .name = "convolve_transposed",
-  .family = "convolution",
-  .summary = "The transpose of `convolve`, with the conventions of ONNX.",
-  .inputs = convolve_tables::kInputs,
-  .attrs = convolve_transposed_tables::kAttrs,
-  .outputs = convolve_tables::kOutputs,
-  .checks = convolve_tables::kChecks,
-  .body = Body::kComposite,
-  .nodes = convolve_transposed_tables::kNodes,
-  .internal = true,
-};
-
-namespace deformable_columns_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-  {.name = "offset", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-  {.name = "filter", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4, .use = Use::kShape},
-  {.name = "mask", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4, .optional = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "strides", .kind = AttrKind::kInts, .default_value = "[1, 1]", .min = 1.0,
-      .max = 16777216.0, .lengths = conv2d_tables::kLengths},
-  {.name = "paddings", .kind = AttrKind::kInts, .default_value = "[0, 0]", .min = 0.0,
-      .max = 16777216.0, .lengths = conv2d_tables::kLengths},
-  {.name = "dilations", .kind = AttrKind::kInts, .default_value = "[1, 1]", .min = 1.0,
-      .max = 16777216.0, .lengths = conv2d_tables::kLengths},
-  {.name = "deformable_groups", .kind = AttrKind::kInt, .default_value = "1", .min = 1.0},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferDeformableColumns(const OpCall& call) {
   const auto args = DeformableColumnsArgs::From(call);
   return DeformableColumnsShape(args);
 }
-}  // namespace deformable_columns_tables
+const OpSpec kDeformableColumnsOp = UnpackSpec(
+  "A18:deformable_columnsB11:convolutionC70:Samples the pixels that each window of a deformable convolution reads.D145:It turns [batch, height, width, channels] into [batch, output height, output width, channels * taps], over which a 1x1 convolution does the rest.E4["
+  "A1:xC768;D0;F4;."
+  "A6:offsetC768;D0;F4;."
+  "A6:filterC768;D0;F4;H2;."
+  "A4:maskC768;D0;F4;G1;.F4["
+  "A7:stridesC7;D6:[1, 1]G1;H16777216;I1[2;."
+  "A8:paddingsC7;D6:[0, 0]G0;H16777216;I1[2;."
+  "A9:dilationsC7;D6:[1, 1]G1;H16777216;I1[2;."
+  "A17:deformable_groupsD1:1G1;.G1["
+  "A3:outC768;D0;F4;.Y1;."
+, InferDeformableColumns);
 
-constinit const OpSpec kDeformableColumnsOp = {
-  .name = "deformable_columns",
-  .family = "convolution",
-  .summary = "Samples the pixels that each window of a deformable convolution reads.",
-  .description = "It turns [batch, height, width, channels] into [batch, output height, output width, channels * taps], over which a 1x1 convolution does the rest.",
-  .inputs = deformable_columns_tables::kInputs,
-  .attrs = deformable_columns_tables::kAttrs,
-  .outputs = conv2d_nhwc_tables::kOutputs,
-  .body = Body::kKernel,
-  .internal = true,
-  .infer_shapes = deformable_columns_tables::Infer,
-};
+const OpSpec kDeformableConvOp = UnpackSpec(
+  "A15:deformable_convB11:convolutionC81:Convolves images with filters whose taps move by a given offset at each position.E4["
+  "A1:xB65:[batch, channels, height, width], which is zero beyond its edges.C768;D0;F4;."
+  "A6:offsetB117:[batch, deformable groups * taps * 2, output height, output width]: how far down, and how far across, each tap moves.C768;D0;F4;."
+  "A6:filterB58:[output channels, input channels / groups, height, width].C768;D0;F4;."
+  "A4:maskB86:[batch, deformable groups * taps, output height, output width]: a factor for each tap.C768;D0;F4;G1;.F5["
+  "A7:stridesB26:The steps down and across.C7;D6:[1, 1]G1;H16777216;I1[2;."
+  "A8:paddingsB41:For each axis, the padding at either end.C7;D6:[0, 0]G0;H16777216;I1[2;."
+  "A9:dilationsB38:The distances between a window's taps.C7;D6:[1, 1]G1;H16777216;I1[2;."
+  "A17:deformable_groupsB58:How many runs of input channels have offsets of their own.D1:1G1;."
+  "A6:groupsB57:Into how many separate convolutions the channels are cut.D1:1G1;.G1["
+  "A3:outB28:One channel for each filter.C768;D0;F4;.I3["
+  "B15:deformable_convC10[A1[5:Input.A1[6:Offset.A1[6:Filter.A1[4:Mask.A1[7:strides.A1[8:paddings.A1[9:dilations.A1[17:deformable_groups.A1[6:groups.A1[6:Output.D1[A11:im2col_step.G10[6:Filter5:Input4:Mask6:Offset17:deformable_groups9:dilations6:groups11:im2col_step8:paddings7:stridesL1[A4:maskB10[A1:xD5:Input.A6:offsetD6:Offset.A6:filterD6:Filter.A4:maskD4:Mask.A7:stridesB7:stridesC3;.A8:paddingsB8:paddingsC3;.A9:dilationsB9:dilationsC3;.A17:deformable_groupsB17:deformable_groups.A6:groupsB6:groups.A1:1B11:im2col_step.C1[A6:OutputB0;..."
+  "B18:deformable_conv_v1C10[A1[5:Input.A1[6:Offset.A1[6:Filter.A1[4:Mask.A1[7:strides.A1[8:paddings.A1[9:dilations.A1[17:deformable_groups.A1[6:groups.A1[6:Output.D1[A11:im2col_step.G10[6:Filter5:Input4:Mask6:Offset17:deformable_groups9:dilations6:groups11:im2col_step8:paddings7:stridesL1[A5:!maskB9[A1:xD5:Input.A6:offsetD6:Offset.A6:filterD6:Filter.A7:stridesB7:stridesC3;.A8:paddingsB8:paddingsC3;.A9:dilationsB9:dilationsC3;.A17:deformable_groupsB17:deformable_groups.A6:groupsB6:groups.A1:1B11:im2col_step.C1[A6:OutputB0;.D1[4:mask.."
+  "A1;B15:deformable_convC10[A1[1:x.A1[6:offset.A1[6:filter.A1[4:mask.A1[7:strides.A1[8:paddings.A1[9:dilations.A1[17:deformable_groups.A1[6:groups.A1[3:out.D1[A11:im2col_step.E4[1:x6:offset6:filter4:maskF1[3:outG10[17:deformable_groups9:dilations6:filter6:groups11:im2col_step4:mask6:offset8:paddings7:strides1:xL1[B10[A1:xD1:x.A6:offsetD6:offset.A6:filterD6:filter.A4:maskD4:mask.A7:stridesB7:stridesC3;.A8:paddingsB8:paddingsC3;.A9:dilationsB9:dilationsC3;.A17:deformable_groupsB17:deformable_groups.A6:groupsB6:groups.A1:1B11:im2col_step.C1[A3:outB0;...J1["
+  "A10:DeformConvB19;D5[A1:x.A6:filter.A6:offset.A4:biasB1;.A4:maskB1;.E1[A3:out.F6[A4:padsB12:[0, 0, 0, 0].A7:strides.A9:dilations.A5:group.A12:offset_group.A12:kernel_shape.G1[A46:len(pads) == 4 && pads[[0, 1]] == pads[[2, 3]]B63:it must run over two axes, with equal pads at both ends of eachC1;.H2[161:y = deformable_conv(x, offset, filter, mask, strides = strides, paddings = pads[[0, 1]], dilations = dilations, deformable_groups = offset_group, groups = group)57:out = bias ? add(y, align_to_axis(bias, y, axis = 1)) : y.K1;M3[187:columns = deformable_columns(transpose(x, perm = [0, 2, 3, 1]), offset, filter, mask, strides = strides, paddings = paddings, dilations = dilations, deformable_groups = deformable_groups)69:pointwise = unsqueeze(flatten(filter, start_axis = 1), axis = [2, 3])86:out = transpose(conv2d_nhwc(columns, pointwise, groups = groups), perm = [0, 3, 1, 2])."
+, nullptr);
 
-namespace deformable_conv_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "[batch, channels, height, width], which is zero beyond its edges.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-  {.name = "offset",
-      .doc = "[batch, deformable groups * taps * 2, output height, output width]: how far down, and how far across, each tap moves.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-  {.name = "filter", .doc = "[output channels, input channels / groups, height, width].",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-  {.name = "mask",
-      .doc = "[batch, deformable groups * taps, output height, output width]: a factor for each tap.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4, .optional = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "strides", .doc = "The steps down and across.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = conv2d_tables::kLengths},
-  {.name = "paddings", .doc = "For each axis, the padding at either end.", .kind = AttrKind::kInts,
-      .default_value = "[0, 0]", .min = 0.0, .max = 16777216.0, .lengths = conv2d_tables::kLengths},
-  {.name = "dilations", .doc = "The distances between a window's taps.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = conv2d_tables::kLengths},
-  {.name = "deformable_groups", .doc = "How many runs of input channels have offsets of their own.",
-      .kind = AttrKind::kInt, .default_value = "1", .min = 1.0},
-  {.name = "groups", .doc = "Into how many separate convolutions the channels are cut.",
-      .kind = AttrKind::kInt, .default_value = "1", .min = 1.0},
-};
-constexpr std::string_view kFrom[] = {"Offset"};
-constexpr std::string_view kFrom2[] = {"Mask"};
-constexpr std::string_view kFrom3[] = {"deformable_groups"};
-constexpr BindingSpec kBindings[] = {
-  {.from = conv2d_tables::kFrom},
-  {.from = deformable_conv_tables::kFrom},
-  {.from = conv2d_tables::kFrom2},
-  {.from = deformable_conv_tables::kFrom2},
-  {.from = conv2d_tables::kFrom3},
-  {.from = conv2d_tables::kFrom4},
-  {.from = conv2d_tables::kFrom6},
-  {.from = deformable_conv_tables::kFrom3},
-  {.from = conv2d_tables::kFrom7},
-  {.from = conv2d_tables::kFrom9},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "im2col_step"},
-};
-constexpr std::string_view kKnownNames[] = {"Filter", "Input", "Mask", "Offset",
-    "deformable_groups", "dilations", "groups", "im2col_step", "paddings", "strides"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "Input"},
-  {.value = "offset", .slot = "Offset"},
-  {.value = "filter", .slot = "Filter"},
-  {.value = "mask", .slot = "Mask"},
-  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
-  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
-  {.value = "dilations", .attr = "dilations", .type = StoredType::kInts},
-  {.value = "deformable_groups", .attr = "deformable_groups", .type = StoredType::kInt},
-  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
-  {.value = "1", .attr = "im2col_step", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting[] = {
-  {.when = "mask", .fields = deformable_conv_tables::kFields,
-      .results = conv2d_tables::kStoredResults},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "Input"},
-  {.value = "offset", .slot = "Offset"},
-  {.value = "filter", .slot = "Filter"},
-  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
-  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
-  {.value = "dilations", .attr = "dilations", .type = StoredType::kInts},
-  {.value = "deformable_groups", .attr = "deformable_groups", .type = StoredType::kInt},
-  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
-  {.value = "1", .attr = "im2col_step", .type = StoredType::kInt},
-};
-constexpr std::string_view kLacks[] = {"mask"};
-constexpr WritingSpec kWriting2[] = {
-  {.when = "!mask", .fields = deformable_conv_tables::kFields2,
-      .results = conv2d_tables::kStoredResults, .lacks = deformable_conv_tables::kLacks},
-};
-constexpr std::string_view kFrom4[] = {"offset"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = conv2d_tables::kFrom10},
-  {.from = deformable_conv_tables::kFrom4},
-  {.from = conv2d_tables::kFrom11},
-  {.from = deformable_conv_tables::kLacks},
-  {.from = conv2d_tables::kFrom3},
-  {.from = conv2d_tables::kFrom4},
-  {.from = conv2d_tables::kFrom6},
-  {.from = deformable_conv_tables::kFrom3},
-  {.from = conv2d_tables::kFrom7},
-  {.from = conv2d_tables::kFrom12},
-};
-constexpr std::string_view kOperands[] = {"x", "offset", "filter", "mask"};
-constexpr std::string_view kKnownNames2[] = {"deformable_groups", "dilations", "filter", "groups",
-    "im2col_step", "mask", "offset", "paddings", "strides", "x"};
-constexpr FieldSpec kFields3[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "offset", .slot = "offset"},
-  {.value = "filter", .slot = "filter"},
-  {.value = "mask", .slot = "mask"},
-  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
-  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
-  {.value = "dilations", .attr = "dilations", .type = StoredType::kInts},
-  {.value = "deformable_groups", .attr = "deformable_groups", .type = StoredType::kInt},
-  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
-  {.value = "1", .attr = "im2col_step", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting3[] = {
-  {.fields = deformable_conv_tables::kFields3, .results = conv2d_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "deformable_conv",
-      .bindings = deformable_conv_tables::kBindings,
-      .foreign_attrs = deformable_conv_tables::kForeignAttrs,
-      .known_names = deformable_conv_tables::kKnownNames,
-      .writing = deformable_conv_tables::kWriting},
-  {.format = Format::kPdmodel, .type = "deformable_conv_v1",
-      .bindings = deformable_conv_tables::kBindings,
-      .foreign_attrs = deformable_conv_tables::kForeignAttrs,
-      .known_names = deformable_conv_tables::kKnownNames,
-      .writing = deformable_conv_tables::kWriting2},
-  {.format = Format::kPir, .type = "deformable_conv",
-      .bindings = deformable_conv_tables::kBindings2,
-      .foreign_attrs = deformable_conv_tables::kForeignAttrs,
-      .operands = deformable_conv_tables::kOperands, .results = conv2d_tables::kFrom12,
-      .known_names = deformable_conv_tables::kKnownNames2,
-      .writing = deformable_conv_tables::kWriting3},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "filter"},
-  {.name = "offset"},
-  {.name = "bias", .optional = true},
-  {.name = "mask", .optional = true},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "pads", .default_value = "[0, 0, 0, 0]"},
-  {.name = "strides"},
-  {.name = "dilations"},
-  {.name = "group"},
-  {.name = "offset_group"},
-  {.name = "kernel_shape"},
-};
-constexpr CheckSpec kOnnxChecks[] = {
-  {.that = "len(pads) == 4 && pads[[0, 1]] == pads[[2, 3]]",
-      .message = "it must run over two axes, with equal pads at both ends of each",
-      .unimplemented = true},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "y = deformable_conv(x, offset, filter, mask, strides = strides, paddings = pads[[0, 1]], dilations = dilations, deformable_groups = offset_group, groups = group)",
-    "out = bias ? add(y, align_to_axis(bias, y, axis = 1)) : y"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "DeformConv", .since = 19, .inputs = deformable_conv_tables::kOnnxInputs,
-      .outputs = conv2d_tables::kOnnxOutputs, .attrs = deformable_conv_tables::kOnnxAttrs,
-      .checks = deformable_conv_tables::kOnnxChecks, .nodes = deformable_conv_tables::kOnnxNodes},
-};
-constexpr std::string_view kNodes[] = {
-    "columns = deformable_columns(transpose(x, perm = [0, 2, 3, 1]), offset, filter, mask, strides = strides, paddings = paddings, dilations = dilations, deformable_groups = deformable_groups)",
-    "pointwise = unsqueeze(flatten(filter, start_axis = 1), axis = [2, 3])",
-    "out = transpose(conv2d_nhwc(columns, pointwise, groups = groups), perm = [0, 3, 1, 2])"};
-}  // namespace deformable_conv_tables
-
-constinit const OpSpec kDeformableConvOp = {
-  .name = "deformable_conv",
-  .family = "convolution",
-  .summary = "Convolves images with filters whose taps move by a given offset at each position.",
-  .inputs = deformable_conv_tables::kInputs,
-  .attrs = deformable_conv_tables::kAttrs,
-  .outputs = conv2d_tables::kOutputs,
-  .spellings = deformable_conv_tables::kSpellings,
-  .onnx = deformable_conv_tables::kOnnx,
-  .body = Body::kComposite,
-  .nodes = deformable_conv_tables::kNodes,
-};
-
-namespace fold_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "[batch, channels * taps, windows].", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .rank = 3},
-};
-constexpr int64_t kLengths[] = {4};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "output_sizes", .doc = "The height and width of the result.", .kind = AttrKind::kInts,
-      .min = 1.0, .max = 16777216.0, .lengths = conv2d_tables::kLengths},
-  {.name = "kernel_sizes", .doc = "The height and width of a window.", .kind = AttrKind::kInts,
-      .min = 1.0, .max = 16777216.0, .lengths = conv2d_tables::kLengths},
-  {.name = "strides", .doc = "The steps down and across.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = conv2d_tables::kLengths},
-  {.name = "paddings", .doc = "[top, left, bottom, right].", .kind = AttrKind::kInts,
-      .default_value = "[0, 0, 0, 0]", .min = 0.0, .max = 16777216.0,
-      .lengths = fold_tables::kLengths},
-  {.name = "dilations", .doc = "The distances between a window's taps.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = conv2d_tables::kLengths},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "[batch, channels, height, width].", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .rank = 4},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"output_sizes"};
-constexpr std::string_view kFrom3[] = {"kernel_sizes"};
-constexpr std::string_view kFrom4[] = {"Y"};
-constexpr BindingSpec kBindings[] = {
-  {.from = fold_tables::kFrom},
-  {.from = fold_tables::kFrom2},
-  {.from = fold_tables::kFrom3},
-  {.from = conv2d_tables::kFrom3},
-  {.from = conv2d_tables::kFrom4},
-  {.from = conv2d_tables::kFrom6},
-  {.from = fold_tables::kFrom4},
-};
-constexpr std::string_view kKnownNames[] = {"X", "dilations", "kernel_sizes", "output_sizes",
-    "paddings", "strides"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "output_sizes", .attr = "output_sizes", .type = StoredType::kInts},
-  {.value = "kernel_sizes", .attr = "kernel_sizes", .type = StoredType::kInts},
-  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
-  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
-  {.value = "dilations", .attr = "dilations", .type = StoredType::kInts},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Y", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = fold_tables::kFields, .results = fold_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = conv2d_tables::kFrom10},
-  {.from = fold_tables::kFrom2},
-  {.from = fold_tables::kFrom3},
-  {.from = conv2d_tables::kFrom3},
-  {.from = conv2d_tables::kFrom4},
-  {.from = conv2d_tables::kFrom6},
-  {.from = conv2d_tables::kFrom12},
-};
-constexpr std::string_view kKnownNames2[] = {"dilations", "kernel_sizes", "output_sizes",
-    "paddings", "strides", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "output_sizes", .attr = "output_sizes", .type = StoredType::kInts},
-  {.value = "kernel_sizes", .attr = "kernel_sizes", .type = StoredType::kInts},
-  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
-  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
-  {.value = "dilations", .attr = "dilations", .type = StoredType::kInts},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = fold_tables::kFields2, .results = conv2d_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "fold", .bindings = fold_tables::kBindings,
-      .known_names = fold_tables::kKnownNames, .writing = fold_tables::kWriting},
-  {.format = Format::kPir, .type = "fold", .bindings = fold_tables::kBindings2,
-      .operands = conv2d_tables::kFrom10, .results = conv2d_tables::kFrom12,
-      .known_names = fold_tables::kKnownNames2, .writing = fold_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "image_shape"},
-  {.name = "block_shape"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "pads"},
-  {.name = "strides"},
-  {.name = "dilations"},
-};
-constexpr CheckSpec kOnnxChecks[] = {
-  {.that = "size_of(image_shape) == 2 && is_constant([image_shape, block_shape])",
-      .message = "the image must have two axes, and its shape and the block's must be constants",
-      .unimplemented = true},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = fold(x, output_sizes = elements_of(image_shape), kernel_sizes = elements_of(block_shape), strides = strides, paddings = pads, dilations = dilations)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Col2Im", .since = 18, .inputs = fold_tables::kOnnxInputs,
-      .outputs = conv2d_tables::kOnnxOutputs, .attrs = fold_tables::kOnnxAttrs,
-      .checks = fold_tables::kOnnxChecks, .nodes = fold_tables::kOnnxNodes},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferFold(const OpCall& call) {
   const auto args = FoldArgs::From(call);
   return FoldShape(args);
 }
-}  // namespace fold_tables
+const OpSpec kFoldOp = UnpackSpec(
+  "A4:foldB11:convolutionC72:Adds columns up into the windows of an image: the transpose of `unfold`.E1["
+  "A1:xB34:[batch, channels * taps, windows].C768;D0;F3;.F5["
+  "A12:output_sizesB35:The height and width of the result.C7;G1;H16777216;I1[2;."
+  "A12:kernel_sizesB33:The height and width of a window.C7;G1;H16777216;I1[2;."
+  "A7:stridesB26:The steps down and across.C7;D6:[1, 1]G1;H16777216;I1[2;."
+  "A8:paddingsB27:[top, left, bottom, right].C7;D12:[0, 0, 0, 0]G0;H16777216;I1[4;."
+  "A9:dilationsB38:The distances between a window's taps.C7;D6:[1, 1]G1;H16777216;I1[2;.G1["
+  "A3:outB33:[batch, channels, height, width].C768;D0;F4;.I2["
+  "B4:foldC7[A1[1:X.A1[12:output_sizes.A1[12:kernel_sizes.A1[7:strides.A1[8:paddings.A1[9:dilations.A1[1:Y.G6[1:X9:dilations12:kernel_sizes12:output_sizes8:paddings7:stridesL1[B6[A1:xD1:X.A12:output_sizesB12:output_sizesC3;.A12:kernel_sizesB12:kernel_sizesC3;.A7:stridesB7:stridesC3;.A8:paddingsB8:paddingsC3;.A9:dilationsB9:dilationsC3;.C1[A1:YB0;..."
+  "A1;B4:foldC7[A1[1:x.A1[12:output_sizes.A1[12:kernel_sizes.A1[7:strides.A1[8:paddings.A1[9:dilations.A1[3:out.E1[1:xF1[3:outG6[9:dilations12:kernel_sizes12:output_sizes8:paddings7:strides1:xL1[B6[A1:xD1:x.A12:output_sizesB12:output_sizesC3;.A12:kernel_sizesB12:kernel_sizesC3;.A7:stridesB7:stridesC3;.A8:paddingsB8:paddingsC3;.A9:dilationsB9:dilationsC3;.C1[A3:outB0;...J1["
+  "A6:Col2ImB18;D3[A1:x.A11:image_shape.A11:block_shape.E1[A3:out.F3[A4:pads.A7:strides.A9:dilations.G1[A68:size_of(image_shape) == 2 && is_constant([image_shape, block_shape])B77:the image must have two axes, and its shape and the block's must be constantsC1;.H1[154:out = fold(x, output_sizes = elements_of(image_shape), kernel_sizes = elements_of(block_shape), strides = strides, paddings = pads, dilations = dilations).."
+, InferFold);
 
-constinit const OpSpec kFoldOp = {
-  .name = "fold",
-  .family = "convolution",
-  .summary = "Adds columns up into the windows of an image: the transpose of `unfold`.",
-  .inputs = fold_tables::kInputs,
-  .attrs = fold_tables::kAttrs,
-  .outputs = fold_tables::kOutputs,
-  .spellings = fold_tables::kSpellings,
-  .onnx = fold_tables::kOnnx,
-  .body = Body::kKernel,
-  .infer_shapes = fold_tables::Infer,
-};
+const OpSpec kFusedConv2dOp = UnpackSpec(
+  "A12:fused_conv2dB11:convolutionC76:As `conv2d`, and then adds a bias and a residual, and applies an activation.E4["
+  "A1:xC768;D0;F4;."
+  "A6:filterC768;D0;F4;."
+  "A4:biasC768;D0;G1;."
+  "A8:residualC768;D0;F4;G1;.F9["
+  "A7:stridesC7;D6:[1, 1]."
+  "A8:paddingsC7;D6:[0, 0]."
+  "A17:padding_algorithmC4;D10:'EXPLICIT'."
+  "A9:dilationsC7;D6:[1, 1]."
+  "A6:groupsD1:1."
+  "A11:data_formatC4;D6:'NCHW'."
+  "A15:fuse_activationC4;D2:''."
+  "A10:fuse_alphaC2;D3:0.0."
+  "A9:fuse_betaC2;D3:0.0.G1["
+  "A3:outC768;D0;F4;.I3["
+  "B12:fused_conv2dC14[A1[5:Input.A1[6:Filter.A1[4:Bias.A1[12:ResidualDataB30:fuse_residual_connection && it.A1[7:strides.A1[8:paddings.A1[17:padding_algorithm.A1[9:dilations.A1[6:groups.A1[11:data_formatB31:it == 'AnyLayout' ? 'NCHW' : it.A1[15:fuse_activationB23:fuse_relu ? 'relu' : it.A1[10:fuse_alpha.A1[9:fuse_beta.A1[6:Output.D5[A9:fuse_relu.A24:fuse_residual_connection.A10:fuse_breluC5:false.A20:fuse_brelu_threshold.A31:fuse_relu_before_depthwise_convC5:false.G18[4:Bias6:Filter5:Input12:ResidualData11:data_format9:dilations15:fuse_activation10:fuse_alpha9:fuse_beta10:fuse_brelu20:fuse_brelu_threshold9:fuse_relu31:fuse_relu_before_depthwise_conv24:fuse_residual_connection6:groups17:padding_algorithm8:paddings7:strides."
+  "B6:conv2dC14[A1[5:Input.A1[6:Filter.A1[4:Bias.A1[12:ResidualDataB30:fuse_residual_connection && it.A1[7:strides.A1[8:paddings.A1[17:padding_algorithm.A1[9:dilations.A1[6:groups.A1[11:data_formatB31:it == 'AnyLayout' ? 'NCHW' : it.A1[15:fuse_activationB23:fuse_relu ? 'relu' : it.A1[10:fuse_alpha.A1[9:fuse_beta.A1[6:Output.D5[A9:fuse_relu.A24:fuse_residual_connection.A10:fuse_breluC5:false.A20:fuse_brelu_threshold.A31:fuse_relu_before_depthwise_convC5:false.G18[4:Bias6:Filter5:Input12:ResidualData11:data_format9:dilations15:fuse_activation10:fuse_alpha9:fuse_beta10:fuse_brelu20:fuse_brelu_threshold9:fuse_relu31:fuse_relu_before_depthwise_conv24:fuse_residual_connection6:groups17:padding_algorithm8:paddings7:stridesH52:Bias || ResidualData || fuse_activation || fuse_relu."
+  "B16:depthwise_conv2dC14[A1[5:Input.A1[6:Filter.A1[4:Bias.A1[12:ResidualDataB30:fuse_residual_connection && it.A1[7:strides.A1[8:paddings.A1[17:padding_algorithm.A1[9:dilations.A1[6:groups.A1[11:data_formatB31:it == 'AnyLayout' ? 'NCHW' : it.A1[15:fuse_activationB23:fuse_relu ? 'relu' : it.A1[10:fuse_alpha.A1[9:fuse_beta.A1[6:Output.D5[A9:fuse_relu.A24:fuse_residual_connection.A10:fuse_breluC5:false.A20:fuse_brelu_threshold.A31:fuse_relu_before_depthwise_convC5:false.G18[4:Bias6:Filter5:Input12:ResidualData11:data_format9:dilations15:fuse_activation10:fuse_alpha9:fuse_beta10:fuse_brelu20:fuse_brelu_threshold9:fuse_relu31:fuse_relu_before_depthwise_conv24:fuse_residual_connection6:groups17:padding_algorithm8:paddings7:stridesH52:Bias || ResidualData || fuse_activation || fuse_relu.K1;M3[167:y = conv2d(x, filter, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, dilations = dilations, groups = groups, data_format = data_format)87:y = bias ? add(y, reshape(bias, shape = data_format == 'NHWC' ? [-1] : [-1, 1, 1])) : y109:out = activate(residual ? add(y, residual) : y, name = fuse_activation, alpha = fuse_alpha, beta = fuse_beta)Y1;."
+, nullptr);
 
-namespace fused_conv2d_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-  {.name = "filter", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-  {.name = "bias", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
-  {.name = "residual", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4, .optional = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "strides", .kind = AttrKind::kInts, .default_value = "[1, 1]"},
-  {.name = "paddings", .kind = AttrKind::kInts, .default_value = "[0, 0]"},
-  {.name = "padding_algorithm", .kind = AttrKind::kString, .default_value = "'EXPLICIT'"},
-  {.name = "dilations", .kind = AttrKind::kInts, .default_value = "[1, 1]"},
-  {.name = "groups", .kind = AttrKind::kInt, .default_value = "1"},
-  {.name = "data_format", .kind = AttrKind::kString, .default_value = "'NCHW'"},
-  {.name = "fuse_activation", .kind = AttrKind::kString, .default_value = "''"},
-  {.name = "fuse_alpha", .kind = AttrKind::kFloat, .default_value = "0.0"},
-  {.name = "fuse_beta", .kind = AttrKind::kFloat, .default_value = "0.0"},
-};
-constexpr std::string_view kFrom[] = {"Bias"};
-constexpr std::string_view kFrom2[] = {"ResidualData"};
-constexpr std::string_view kFrom3[] = {"fuse_activation"};
-constexpr std::string_view kFrom4[] = {"fuse_alpha"};
-constexpr std::string_view kFrom5[] = {"fuse_beta"};
-constexpr BindingSpec kBindings[] = {
-  {.from = conv2d_tables::kFrom},
-  {.from = conv2d_tables::kFrom2},
-  {.from = fused_conv2d_tables::kFrom},
-  {.from = fused_conv2d_tables::kFrom2, .value = "fuse_residual_connection && it"},
-  {.from = conv2d_tables::kFrom3},
-  {.from = conv2d_tables::kFrom4},
-  {.from = conv2d_tables::kFrom5},
-  {.from = conv2d_tables::kFrom6},
-  {.from = conv2d_tables::kFrom7},
-  {.from = conv2d_tables::kFrom8, .value = "it == 'AnyLayout' ? 'NCHW' : it"},
-  {.from = fused_conv2d_tables::kFrom3, .value = "fuse_relu ? 'relu' : it"},
-  {.from = fused_conv2d_tables::kFrom4},
-  {.from = fused_conv2d_tables::kFrom5},
-  {.from = conv2d_tables::kFrom9},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "fuse_relu"},
-  {.name = "fuse_residual_connection"},
-  {.name = "fuse_brelu", .only = "false"},
-  {.name = "fuse_brelu_threshold"},
-  {.name = "fuse_relu_before_depthwise_conv", .only = "false"},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "fused_conv2d", .bindings = fused_conv2d_tables::kBindings,
-      .foreign_attrs = fused_conv2d_tables::kForeignAttrs,
-      .known_names = conv2d_tables::kKnownNames},
-  {.format = Format::kPdmodel, .type = "conv2d", .bindings = fused_conv2d_tables::kBindings,
-      .foreign_attrs = fused_conv2d_tables::kForeignAttrs,
-      .known_names = conv2d_tables::kKnownNames,
-      .when = "Bias || ResidualData || fuse_activation || fuse_relu"},
-  {.format = Format::kPdmodel, .type = "depthwise_conv2d",
-      .bindings = fused_conv2d_tables::kBindings,
-      .foreign_attrs = fused_conv2d_tables::kForeignAttrs,
-      .known_names = conv2d_tables::kKnownNames,
-      .when = "Bias || ResidualData || fuse_activation || fuse_relu"},
-};
-constexpr std::string_view kNodes[] = {
-    "y = conv2d(x, filter, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, dilations = dilations, groups = groups, data_format = data_format)",
-    "y = bias ? add(y, reshape(bias, shape = data_format == 'NHWC' ? [-1] : [-1, 1, 1])) : y",
-    "out = activate(residual ? add(y, residual) : y, name = fuse_activation, alpha = fuse_alpha, beta = fuse_beta)"};
-}  // namespace fused_conv2d_tables
+const OpSpec kPadByHalvesOp = UnpackSpec(
+  "A13:pad_by_halvesB11:convolutionC69:Pads each axis after the first two, by half of a total at either end.E2["
+  "A1:xC1023;D0;."
+  "A6:totalsB21:A negative one crops.C32;F1;.F1["
+  "A12:odd_one_lastB38:Whether the end takes the larger half.C0;.G1["
+  "A3:outC1023;D0;.K1;M4[36:all = pad(totals, paddings = [2, 0])24:smaller = divide(all, 2)31:larger = subtract(all, smaller)94:out = pad(x, paddings = stack(odd_one_last ? [smaller, larger] : [larger, smaller], axis = 1))Y1;."
+, nullptr);
 
-constinit const OpSpec kFusedConv2dOp = {
-  .name = "fused_conv2d",
-  .family = "convolution",
-  .summary = "As `conv2d`, and then adds a bias and a residual, and applies an activation.",
-  .inputs = fused_conv2d_tables::kInputs,
-  .attrs = fused_conv2d_tables::kAttrs,
-  .outputs = conv2d_nhwc_tables::kOutputs,
-  .spellings = fused_conv2d_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = fused_conv2d_tables::kNodes,
-  .internal = true,
-};
-
-namespace pad_by_halves_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "totals", .doc = "A negative one crops.", .dtypes = {kInt64}, .rank = 1},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "odd_one_last", .doc = "Whether the end takes the larger half.",
-      .kind = AttrKind::kBool},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr std::string_view kNodes[] = {"all = pad(totals, paddings = [2, 0])",
-    "smaller = divide(all, 2)", "larger = subtract(all, smaller)",
-    "out = pad(x, paddings = stack(odd_one_last ? [smaller, larger] : [larger, smaller], axis = 1))"};
-}  // namespace pad_by_halves_tables
-
-constinit const OpSpec kPadByHalvesOp = {
-  .name = "pad_by_halves",
-  .family = "convolution",
-  .summary = "Pads each axis after the first two, by half of a total at either end.",
-  .inputs = pad_by_halves_tables::kInputs,
-  .attrs = pad_by_halves_tables::kAttrs,
-  .outputs = pad_by_halves_tables::kOutputs,
-  .body = Body::kComposite,
-  .nodes = pad_by_halves_tables::kNodes,
-  .internal = true,
-};
-
-namespace stack_depth_taps_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 5},
-  {.name = "filter", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 5, .use = Use::kShape},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "strides", .kind = AttrKind::kInts, .default_value = "[1, 1, 1]", .min = 1.0,
-      .max = 16777216.0, .lengths = conv3d_tables::kLengths},
-  {.name = "paddings", .kind = AttrKind::kInts, .default_value = "[0, 0, 0]", .min = 0.0,
-      .max = 16777216.0, .lengths = conv3d_tables::kLengths2},
-  {.name = "padding_algorithm", .kind = AttrKind::kEnum, .default_value = "'EXPLICIT'",
-      .enum_name = "PaddingAlgorithm", .allowed = conv2d_tables::kAllowed},
-  {.name = "dilations", .kind = AttrKind::kInts, .default_value = "[1, 1, 1]", .min = 1.0,
-      .max = 16777216.0, .lengths = conv3d_tables::kLengths},
-  {.name = "output_padding", .kind = AttrKind::kInts, .default_value = "[]", .min = 0.0,
-      .max = 16777216.0, .lengths = conv3d_transpose_tables::kLengths},
-  {.name = "output_size", .kind = AttrKind::kInts, .default_value = "[]", .min = 0.0,
-      .lengths = conv3d_transpose_tables::kLengths},
-  {.name = "transposed", .kind = AttrKind::kBool, .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 5},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferStackDepthTaps(const OpCall& call) {
   const auto args = StackDepthTapsArgs::From(call);
   return StackDepthTapsShape(args);
 }
-}  // namespace stack_depth_taps_tables
+const OpSpec kStackDepthTapsOp = UnpackSpec(
+  "A16:stack_depth_tapsB11:convolutionC75:Lays side by side the planes that the depth taps of a 3-D convolution read.D152:It turns [batch, depth, height, width, channels] into [batch, output depth, height, width, channels * taps], over which a 2-D convolution does the rest.E2["
+  "A1:xC768;D0;F5;."
+  "A6:filterC768;D0;F5;H2;.F7["
+  "A7:stridesC7;D9:[1, 1, 1]G1;H16777216;I1[3;."
+  "A8:paddingsC7;D9:[0, 0, 0]G0;H16777216;I2[3;6;."
+  "A17:padding_algorithmC5;D10:'EXPLICIT'E16:PaddingAlgorithmF3[B8:EXPLICIT.A1;B4:SAME.A2;B5:VALID.."
+  "A9:dilationsC7;D9:[1, 1, 1]G1;H16777216;I1[3;."
+  "A14:output_paddingC7;D2:[]G0;H16777216;I2[0;3;."
+  "A11:output_sizeC7;D2:[]G0;I2[0;3;."
+  "A10:transposedC0;D5:false.G1["
+  "A3:outC768;D0;F5;.Y1;."
+, InferStackDepthTaps);
 
-constinit const OpSpec kStackDepthTapsOp = {
-  .name = "stack_depth_taps",
-  .family = "convolution",
-  .summary = "Lays side by side the planes that the depth taps of a 3-D convolution read.",
-  .description = "It turns [batch, depth, height, width, channels] into [batch, output depth, height, width, channels * taps], over which a 2-D convolution does the rest.",
-  .inputs = stack_depth_taps_tables::kInputs,
-  .attrs = stack_depth_taps_tables::kAttrs,
-  .outputs = stack_depth_taps_tables::kOutputs,
-  .body = Body::kKernel,
-  .internal = true,
-  .infer_shapes = stack_depth_taps_tables::Infer,
-};
-
-namespace unfold_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "[batch, channels, height, width].", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .rank = 4},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "kernel_sizes", .doc = "The height and width of a window.", .kind = AttrKind::kInts,
-      .min = 1.0, .max = 16777216.0, .lengths = conv2d_tables::kLengths},
-  {.name = "strides", .doc = "The steps down and across.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = conv2d_tables::kLengths},
-  {.name = "paddings", .doc = "[top, left, bottom, right].", .kind = AttrKind::kInts,
-      .default_value = "[0, 0, 0, 0]", .min = 0.0, .max = 16777216.0,
-      .lengths = fold_tables::kLengths},
-  {.name = "dilations", .doc = "The distances between a window's taps.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0, .lengths = conv2d_tables::kLengths},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "[batch, channels * taps, windows].", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .rank = 3},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = fold_tables::kFrom},
-  {.from = fold_tables::kFrom3},
-  {.from = conv2d_tables::kFrom3},
-  {.from = conv2d_tables::kFrom4},
-  {.from = conv2d_tables::kFrom6},
-  {.from = fold_tables::kFrom4},
-};
-constexpr std::string_view kKnownNames[] = {"X", "dilations", "kernel_sizes", "paddings",
-    "strides"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "kernel_sizes", .attr = "kernel_sizes", .type = StoredType::kInts},
-  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
-  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
-  {.value = "dilations", .attr = "dilations", .type = StoredType::kInts},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = unfold_tables::kFields, .results = fold_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = conv2d_tables::kFrom10},
-  {.from = fold_tables::kFrom3},
-  {.from = conv2d_tables::kFrom3},
-  {.from = conv2d_tables::kFrom4},
-  {.from = conv2d_tables::kFrom6},
-  {.from = conv2d_tables::kFrom12},
-};
-constexpr std::string_view kKnownNames2[] = {"dilations", "kernel_sizes", "paddings", "strides",
-    "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "kernel_sizes", .attr = "kernel_sizes", .type = StoredType::kInts},
-  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
-  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
-  {.value = "dilations", .attr = "dilations", .type = StoredType::kInts},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = unfold_tables::kFields2, .results = conv2d_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "unfold", .bindings = unfold_tables::kBindings,
-      .known_names = unfold_tables::kKnownNames, .writing = unfold_tables::kWriting},
-  {.format = Format::kPir, .type = "unfold", .bindings = unfold_tables::kBindings2,
-      .operands = conv2d_tables::kFrom10, .results = conv2d_tables::kFrom12,
-      .known_names = unfold_tables::kKnownNames2, .writing = unfold_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferUnfold(const OpCall& call) {
   const auto args = UnfoldArgs::From(call);
   return UnfoldShape(args);
 }
-}  // namespace unfold_tables
-
-constinit const OpSpec kUnfoldOp = {
-  .name = "unfold",
-  .family = "convolution",
-  .summary = "Lays each window of an image out as a column.",
-  .inputs = unfold_tables::kInputs,
-  .attrs = unfold_tables::kAttrs,
-  .outputs = unfold_tables::kOutputs,
-  .spellings = unfold_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = unfold_tables::Infer,
-};
+const OpSpec kUnfoldOp = UnpackSpec(
+  "A6:unfoldB11:convolutionC45:Lays each window of an image out as a column.E1["
+  "A1:xB33:[batch, channels, height, width].C768;D0;F4;.F4["
+  "A12:kernel_sizesB33:The height and width of a window.C7;G1;H16777216;I1[2;."
+  "A7:stridesB26:The steps down and across.C7;D6:[1, 1]G1;H16777216;I1[2;."
+  "A8:paddingsB27:[top, left, bottom, right].C7;D12:[0, 0, 0, 0]G0;H16777216;I1[4;."
+  "A9:dilationsB38:The distances between a window's taps.C7;D6:[1, 1]G1;H16777216;I1[2;.G1["
+  "A3:outB34:[batch, channels * taps, windows].C768;D0;F3;.I2["
+  "B6:unfoldC6[A1[1:X.A1[12:kernel_sizes.A1[7:strides.A1[8:paddings.A1[9:dilations.A1[1:Y.G5[1:X9:dilations12:kernel_sizes8:paddings7:stridesL1[B5[A1:xD1:X.A12:kernel_sizesB12:kernel_sizesC3;.A7:stridesB7:stridesC3;.A8:paddingsB8:paddingsC3;.A9:dilationsB9:dilationsC3;.C1[A1:YB0;..."
+  "A1;B6:unfoldC6[A1[1:x.A1[12:kernel_sizes.A1[7:strides.A1[8:paddings.A1[9:dilations.A1[3:out.E1[1:xF1[3:outG5[9:dilations12:kernel_sizes8:paddings7:strides1:xL1[B5[A1:xD1:x.A12:kernel_sizesB12:kernel_sizesC3;.A7:stridesB7:stridesC3;.A8:paddingsB8:paddingsC3;.A9:dilationsB9:dilationsC3;.C1[A3:outB0;...."
+, InferUnfold);
 
 }  // namespace skiff

@@ -3,1395 +3,243 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
-#include "core/ops/writing_spec.h"
+#include "core/ops/spec_packing.h"
 
 namespace skiff {
 
-using enum DataType;
-
-namespace arange_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "start", .doc = "The first number.", .kind = AttrKind::kScalar, .tensor = true},
-  {.name = "end", .doc = "Where to stop.", .kind = AttrKind::kScalar, .tensor = true},
-  {.name = "step", .doc = "The difference of neighbours.", .kind = AttrKind::kScalar,
-      .default_value = "1", .tensor = true},
-  {.name = "dtype", .doc = "The dtype of the result.", .kind = AttrKind::kDataType,
-      .default_value = "'int64'"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "From `start` up to `end`, which is left out.",
-      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0, .rank = 1,
-      .dtype_rule = "dtype"},
-};
-constexpr std::string_view kFrom[] = {"Start"};
-constexpr std::string_view kFrom2[] = {"End"};
-constexpr std::string_view kFrom3[] = {"Step"};
-constexpr std::string_view kFrom4[] = {"dtype"};
-constexpr std::string_view kFrom5[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = arange_tables::kFrom},
-  {.from = arange_tables::kFrom2},
-  {.from = arange_tables::kFrom3},
-  {.from = arange_tables::kFrom4, .value = "dtype(Start)"},
-  {.from = arange_tables::kFrom5},
-};
-constexpr std::string_view kKnownNames[] = {"End", "Start", "Step", "dtype"};
-constexpr FieldSpec kFields[] = {
-  {.value = "start", .slot = "Start", .dtype = "dtype"},
-  {.value = "end", .slot = "End", .dtype = "dtype"},
-  {.value = "step", .slot = "Step", .dtype = "dtype"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = arange_tables::kFields, .results = arange_tables::kStoredResults},
-};
-constexpr std::string_view kFrom6[] = {"start"};
-constexpr std::string_view kFrom7[] = {"end"};
-constexpr std::string_view kFrom8[] = {"step"};
-constexpr std::string_view kFrom9[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = arange_tables::kFrom6},
-  {.from = arange_tables::kFrom7},
-  {.from = arange_tables::kFrom8},
-  {.from = arange_tables::kFrom4},
-  {.from = arange_tables::kFrom9},
-};
-constexpr std::string_view kOperands[] = {"start", "end", "step"};
-constexpr std::string_view kKnownNames2[] = {"dtype", "end", "start", "step"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "start", .slot = "start", .dtype = "dtype"},
-  {.value = "end", .slot = "end", .dtype = "dtype"},
-  {.value = "step", .slot = "step", .dtype = "dtype"},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-  {.value = "none", .attr = "place", .type = StoredType::kPlace},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = arange_tables::kFields2, .results = arange_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "range", .bindings = arange_tables::kBindings,
-      .known_names = arange_tables::kKnownNames, .writing = arange_tables::kWriting},
-  {.format = Format::kPir, .type = "arange", .bindings = arange_tables::kBindings2,
-      .operands = arange_tables::kOperands, .results = arange_tables::kFrom9,
-      .known_names = arange_tables::kKnownNames2, .writing = arange_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "start"},
-  {.name = "limit"},
-  {.name = "delta"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "stash_type"},
-};
-constexpr std::string_view kOnnxNodes[] = {"wide = is_float(start) ? 'float64' : dtype(start)",
-    "steps = arange(start = start, end = limit, step = delta, dtype = wide)",
-    "out = cast(steps, dtype = dtype(start))"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Range", .since = 11, .inputs = arange_tables::kOnnxInputs,
-      .outputs = arange_tables::kOnnxOutputs, .attrs = arange_tables::kOnnxAttrs,
-      .nodes = arange_tables::kOnnxNodes},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferArange(const OpCall& call) {
   const auto args = ArangeArgs::From(call);
   return ArangeShape(args);
 }
-}  // namespace arange_tables
+const OpSpec kArangeOp = UnpackSpec(
+  "A6:arangeB8:creationC45:Makes a vector of numbers a fixed step apart.F4["
+  "A5:startB17:The first number.C3;J1;."
+  "A3:endB14:Where to stop.C3;J1;."
+  "A4:stepB29:The difference of neighbours.C3;D1:1J1;."
+  "A5:dtypeB24:The dtype of the result.C6;D7:'int64'.G1["
+  "A3:outB44:From `start` up to `end`, which is left out.C1008;D0;F1;L5:dtype.I2["
+  "B5:rangeC5[A1[5:Start.A1[3:End.A1[4:Step.A1[5:dtypeB12:dtype(Start).A1[3:Out.G4[3:End5:Start4:Step5:dtypeL1[B3[A5:startC16;D5:StartF5:dtype.A3:endC16;D3:EndF5:dtype.A4:stepC16;D4:StepF5:dtype.C1[A3:OutB0;..."
+  "A1;B6:arangeC5[A1[5:start.A1[3:end.A1[4:step.A1[5:dtype.A1[3:out.E3[5:start3:end4:stepF1[3:outG4[5:dtype3:end5:start4:stepL1[B5[A5:startD5:startF5:dtype.A3:endD3:endF5:dtype.A4:stepD4:stepF5:dtype.A5:dtypeB5:dtypeC100;.A4:noneB5:placeC102;.C1[A3:outB0;...J1["
+  "A5:RangeB11;D3[A5:start.A5:limit.A5:delta.E1[A3:out.F1[A10:stash_type.H3[49:wide = is_float(start) ? 'float64' : dtype(start)70:steps = arange(start = start, end = limit, step = delta, dtype = wide)39:out = cast(steps, dtype = dtype(start)).."
+, InferArange);
 
-constinit const OpSpec kArangeOp = {
-  .name = "arange",
-  .family = "creation",
-  .summary = "Makes a vector of numbers a fixed step apart.",
-  .attrs = arange_tables::kAttrs,
-  .outputs = arange_tables::kOutputs,
-  .spellings = arange_tables::kSpellings,
-  .onnx = arange_tables::kOnnx,
-  .body = Body::kKernel,
-  .infer_shapes = arange_tables::Infer,
-};
-
-namespace assign_value_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "shape", .doc = "Its shape.", .kind = AttrKind::kInts, .min = 0.0},
-  {.name = "values", .doc = "Its elements, in row-major order.", .kind = AttrKind::kScalars},
-  {.name = "dtype", .doc = "The dtype of the result.", .kind = AttrKind::kDataType,
-      .default_value = "'float32'"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The tensor.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .rank_rule = "len(shape)", .dtype_rule = "dtype"},
-};
-constexpr std::string_view kFrom[] = {"shape"};
-constexpr std::string_view kFrom2[] = {"values", "bool_values", "fp32_values", "fp64_values",
-    "int32_values", "int64_values"};
-constexpr BindingSpec kBindings[] = {
-  {.from = assign_value_tables::kFrom},
-  {.from = assign_value_tables::kFrom2},
-  {.from = arange_tables::kFrom4},
-  {.from = arange_tables::kFrom5},
-};
-constexpr std::string_view kKnownNames[] = {"bool_values", "dtype", "fp32_values", "fp64_values",
-    "int32_values", "int64_values", "shape", "values"};
-constexpr FieldSpec kFields[] = {
-  {.value = "shape", .attr = "shape", .type = StoredType::kInts},
-  {.value = "dtype == 'float32' ? values : none", .attr = "fp32_values",
-      .type = StoredType::kFloats},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-  {.value = "dtype == 'bool' ? values : none", .attr = "bool_values", .type = StoredType::kInts},
-  {.value = "dtype == 'int32' ? values : none", .attr = "int32_values", .type = StoredType::kInts},
-  {.value = "dtype == 'int64' ? values : none", .attr = "int64_values", .type = StoredType::kLongs},
-};
-constexpr WritingSpec kWriting[] = {
-  {.when = "dtype == 'float32' || dtype == 'int32' || dtype == 'int64' || dtype == 'bool'",
-      .fields = assign_value_tables::kFields, .results = arange_tables::kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"values"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = assign_value_tables::kFrom},
-  {.from = assign_value_tables::kFrom3},
-  {.from = arange_tables::kFrom4},
-  {.from = arange_tables::kFrom9},
-};
-constexpr std::string_view kKnownNames2[] = {"dtype", "shape", "values"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "shape", .attr = "shape", .type = StoredType::kInts},
-  {.value = "values", .attr = "values", .type = StoredType::kFloat64s},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-  {.value = "none", .attr = "place", .type = StoredType::kPlace},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = assign_value_tables::kFields2, .results = arange_tables::kStoredResults2},
-};
-constexpr std::string_view kKnownNames3[] = {"dtype", "out", "shape", "values"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "assign_value", .bindings = assign_value_tables::kBindings,
-      .known_names = assign_value_tables::kKnownNames, .writing = assign_value_tables::kWriting},
-  {.format = Format::kPir, .type = "assign_value", .bindings = assign_value_tables::kBindings2,
-      .results = arange_tables::kFrom9, .known_names = assign_value_tables::kKnownNames2,
-      .writing = assign_value_tables::kWriting2},
-  {.format = Format::kPir, .type = "assign_value_", .bindings = assign_value_tables::kBindings2,
-      .operands = arange_tables::kFrom9, .results = arange_tables::kFrom9,
-      .known_names = assign_value_tables::kKnownNames3},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "value"},
-  {.name = "value_float"},
-  {.name = "value_floats"},
-  {.name = "value_int"},
-  {.name = "value_ints"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = value != none ? value : value_float != none ? full(shape = [], value = value_float) : value_int != none ? full(shape = [], value = value_int, dtype = 'int64') : value_ints != none ? full_int_array(value = value_ints) : assign_value(shape = [len(value_floats)], values = value_floats)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Constant", .since = 1, .outputs = arange_tables::kOnnxOutputs,
-      .attrs = assign_value_tables::kOnnxAttrs, .nodes = assign_value_tables::kOnnxNodes},
-};
-constexpr std::string_view kStandIn[] = {
-    "out = cast(assign_value(shape = shape, values = values), dtype = dtype)"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferAssignValue(const OpCall& call) {
   const auto args = AssignValueArgs::From(call);
   return AssignValueShape(args);
 }
-}  // namespace assign_value_tables
+const OpSpec kAssignValueOp = UnpackSpec(
+  "A12:assign_valueB8:creationC33:Makes a tensor of given elements.F3["
+  "A5:shapeB10:Its shape.C7;G0;."
+  "A6:valuesB33:Its elements, in row-major order.C9;."
+  "A5:dtypeB24:The dtype of the result.C6;D9:'float32'.G1["
+  "A3:outB11:The tensor.C1023;D0;K10:len(shape)L5:dtype.I3["
+  "B12:assign_valueC4[A1[5:shape.A6[6:values11:bool_values11:fp32_values11:fp64_values12:int32_values12:int64_values.A1[5:dtype.A1[3:Out.G8[11:bool_values5:dtype11:fp32_values11:fp64_values12:int32_values12:int64_values5:shape6:valuesL1[A77:dtype == 'float32' || dtype == 'int32' || dtype == 'int64' || dtype == 'bool'B6[A5:shapeB5:shapeC3;.A34:dtype == 'float32' ? values : noneB11:fp32_valuesC4;.A5:dtypeB5:dtypeC100;.A31:dtype == 'bool' ? values : noneB11:bool_valuesC3;.A32:dtype == 'int32' ? values : noneB12:int32_valuesC3;.A32:dtype == 'int64' ? values : noneB12:int64_valuesC11;.C1[A3:OutB0;..."
+  "A1;B12:assign_valueC4[A1[5:shape.A1[6:values.A1[5:dtype.A1[3:out.F1[3:outG3[5:dtype5:shape6:valuesL1[B4[A5:shapeB5:shapeC3;.A6:valuesB6:valuesC12;.A5:dtypeB5:dtypeC100;.A4:noneB5:placeC102;.C1[A3:outB0;..."
+  "A1;B13:assign_value_C4[A1[5:shape.A1[6:values.A1[5:dtype.A1[3:out.E1[3:outF1[3:outG4[5:dtype3:out5:shape6:values.J1["
+  "A8:ConstantE1[A3:out.F5[A5:value.A11:value_float.A12:value_floats.A9:value_int.A10:value_ints.H1[289:out = value != none ? value : value_float != none ? full(shape = [], value = value_float) : value_int != none ? full(shape = [], value = value_int, dtype = 'int64') : value_ints != none ? full_int_array(value = value_ints) : assign_value(shape = [len(value_floats)], values = value_floats).N1[71:out = cast(assign_value(shape = shape, values = values), dtype = dtype)."
+, InferAssignValue);
 
-constinit const OpSpec kAssignValueOp = {
-  .name = "assign_value",
-  .family = "creation",
-  .summary = "Makes a tensor of given elements.",
-  .attrs = assign_value_tables::kAttrs,
-  .outputs = assign_value_tables::kOutputs,
-  .spellings = assign_value_tables::kSpellings,
-  .onnx = assign_value_tables::kOnnx,
-  .body = Body::kKernel,
-  .stand_in = assign_value_tables::kStandIn,
-  .infer_shapes = assign_value_tables::Infer,
-};
+const OpSpec kBernoulliOp = UnpackSpec(
+  "A9:bernoulliB8:creationC48:Draws 1 with each given chance, and otherwise 0.E1["
+  "A1:xB12:The chances.C768;D0;.G1["
+  "A3:outB16:Shaped like `x`.C768;D0;J1:x.I2["
+  "B9:bernoulliC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B9:bernoulliC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...J1["
+  "A9:BernoulliB15;D1[A1:x.E1[A3:out.F2[A5:dtype.A4:seed.H1[63:out = cast(bernoulli(x), dtype = onnx_dtype(dtype) || dtype(x)).K1;M2[88:draws = reshape_like(uniform(shape = shape64(x), min = 0, max = 1, dtype = dtype(x)), x)49:out = cast(less_than(draws, x), dtype = dtype(x))."
+, nullptr);
 
-namespace bernoulli_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The chances.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .shape = "x"},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr BindingSpec kBindings[] = {
-  {.from = bernoulli_tables::kFrom},
-  {.from = arange_tables::kFrom5},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = bernoulli_tables::kFields, .results = arange_tables::kStoredResults},
-};
-constexpr std::string_view kFrom2[] = {"x"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = bernoulli_tables::kFrom2},
-  {.from = arange_tables::kFrom9},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = bernoulli_tables::kFields2, .results = arange_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "bernoulli", .bindings = bernoulli_tables::kBindings,
-      .known_names = bernoulli_tables::kFrom, .writing = bernoulli_tables::kWriting},
-  {.format = Format::kPir, .type = "bernoulli", .bindings = bernoulli_tables::kBindings2,
-      .operands = bernoulli_tables::kFrom2, .results = arange_tables::kFrom9,
-      .known_names = bernoulli_tables::kFrom2, .writing = bernoulli_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "dtype"},
-  {.name = "seed"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = cast(bernoulli(x), dtype = onnx_dtype(dtype) || dtype(x))"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Bernoulli", .since = 15, .inputs = bernoulli_tables::kOnnxInputs,
-      .outputs = arange_tables::kOnnxOutputs, .attrs = bernoulli_tables::kOnnxAttrs,
-      .nodes = bernoulli_tables::kOnnxNodes},
-};
-constexpr std::string_view kNodes[] = {
-    "draws = reshape_like(uniform(shape = shape64(x), min = 0, max = 1, dtype = dtype(x)), x)",
-    "out = cast(less_than(draws, x), dtype = dtype(x))"};
-}  // namespace bernoulli_tables
-
-constinit const OpSpec kBernoulliOp = {
-  .name = "bernoulli",
-  .family = "creation",
-  .summary = "Draws 1 with each given chance, and otherwise 0.",
-  .inputs = bernoulli_tables::kInputs,
-  .outputs = bernoulli_tables::kOutputs,
-  .spellings = bernoulli_tables::kSpellings,
-  .onnx = bernoulli_tables::kOnnx,
-  .body = Body::kComposite,
-  .nodes = bernoulli_tables::kNodes,
-};
-
-namespace eye_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "num_rows", .doc = "Its height.", .kind = AttrKind::kInt, .min = 0.0, .tensor = true},
-  {.name = "num_columns", .doc = "Its width; -1 makes it square.", .kind = AttrKind::kInt,
-      .default_value = "-1", .min = -1.0, .tensor = true},
-  {.name = "dtype", .doc = "The dtype of the result.", .kind = AttrKind::kDataType,
-      .default_value = "'float32'"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The matrix.", .dtypes = DataTypeSet::All(), .type_var = 0, .rank = 2,
-      .dtype_rule = "dtype"},
-};
-constexpr std::string_view kFrom[] = {"num_rows"};
-constexpr std::string_view kFrom2[] = {"num_columns"};
-constexpr BindingSpec kBindings[] = {
-  {.from = eye_tables::kFrom},
-  {.from = eye_tables::kFrom2},
-  {.from = arange_tables::kFrom4},
-  {.from = arange_tables::kFrom5},
-};
-constexpr std::string_view kKnownNames[] = {"dtype", "num_columns", "num_rows"};
-constexpr FieldSpec kFields[] = {
-  {.value = "num_rows", .attr = "num_rows", .type = StoredType::kLong, .slot = "num_rows"},
-  {.value = "num_columns", .attr = "num_columns", .type = StoredType::kLong, .slot = "num_columns"},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = eye_tables::kFields, .results = arange_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = eye_tables::kFrom},
-  {.from = eye_tables::kFrom2},
-  {.from = arange_tables::kFrom4},
-  {.from = arange_tables::kFrom9},
-};
-constexpr std::string_view kOperands[] = {"num_rows", "num_columns"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "num_rows", .slot = "num_rows"},
-  {.value = "num_columns", .slot = "num_columns"},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-  {.value = "none", .attr = "place", .type = StoredType::kPlace},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = eye_tables::kFields2, .results = arange_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "eye", .bindings = eye_tables::kBindings,
-      .known_names = eye_tables::kKnownNames, .writing = eye_tables::kWriting},
-  {.format = Format::kPir, .type = "eye", .bindings = eye_tables::kBindings2,
-      .operands = eye_tables::kOperands, .results = arange_tables::kFrom9,
-      .known_names = eye_tables::kKnownNames, .writing = eye_tables::kWriting2},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "dtype"},
-  {.name = "k", .default_value = "0"},
-};
-constexpr std::string_view kOnnxNodes[] = {"rows, columns = unstack(shape64(x), num = 2)",
-    "diagonal = arange(start = k, end = add(rows, k))",
-    "ones = equal(unsqueeze(diagonal, axis = [1]), arange(start = 0, end = columns))",
-    "out = cast(ones, dtype = onnx_dtype(dtype) || dtype(x))"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "EyeLike", .since = 9, .inputs = bernoulli_tables::kOnnxInputs,
-      .outputs = arange_tables::kOnnxOutputs, .attrs = eye_tables::kOnnxAttrs,
-      .nodes = eye_tables::kOnnxNodes},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferEye(const OpCall& call) {
   const auto args = EyeArgs::From(call);
   return EyeShape(args);
 }
-}  // namespace eye_tables
+const OpSpec kEyeOp = UnpackSpec(
+  "A3:eyeB8:creationC61:Makes a matrix with ones on its diagonal and zeros elsewhere.F3["
+  "A8:num_rowsB11:Its height.G0;J1;."
+  "A11:num_columnsB30:Its width; -1 makes it square.D2:-1G-1;J1;."
+  "A5:dtypeB24:The dtype of the result.C6;D9:'float32'.G1["
+  "A3:outB11:The matrix.C1023;D0;F2;L5:dtype.I2["
+  "B3:eyeC4[A1[8:num_rows.A1[11:num_columns.A1[5:dtype.A1[3:Out.G3[5:dtype11:num_columns8:num_rowsL1[B3[A8:num_rowsB8:num_rowsC9;D8:num_rows.A11:num_columnsB11:num_columnsC9;D11:num_columns.A5:dtypeB5:dtypeC100;.C1[A3:OutB0;..."
+  "A1;B3:eyeC4[A1[8:num_rows.A1[11:num_columns.A1[5:dtype.A1[3:out.E2[8:num_rows11:num_columnsF1[3:outG3[5:dtype11:num_columns8:num_rowsL1[B4[A8:num_rowsD8:num_rows.A11:num_columnsD11:num_columns.A5:dtypeB5:dtypeC100;.A4:noneB5:placeC102;.C1[A3:outB0;...J1["
+  "A7:EyeLikeB9;D1[A1:x.E1[A3:out.F2[A5:dtype.A1:kB1:0.H4[44:rows, columns = unstack(shape64(x), num = 2)48:diagonal = arange(start = k, end = add(rows, k))79:ones = equal(unsqueeze(diagonal, axis = [1]), arange(start = 0, end = columns))55:out = cast(ones, dtype = onnx_dtype(dtype) || dtype(x)).."
+, InferEye);
 
-constinit const OpSpec kEyeOp = {
-  .name = "eye",
-  .family = "creation",
-  .summary = "Makes a matrix with ones on its diagonal and zeros elsewhere.",
-  .attrs = eye_tables::kAttrs,
-  .outputs = eye_tables::kOutputs,
-  .spellings = eye_tables::kSpellings,
-  .onnx = eye_tables::kOnnx,
-  .body = Body::kKernel,
-  .infer_shapes = eye_tables::Infer,
-};
-
-namespace full_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "shape", .doc = "The shape of the result.", .kind = AttrKind::kInts, .min = 0.0,
-      .tensor = true},
-  {.name = "value", .doc = "Every element.", .kind = AttrKind::kScalar, .tensor = true},
-  {.name = "dtype", .doc = "The dtype of the result.", .kind = AttrKind::kDataType,
-      .default_value = "'float32'"},
-};
-constexpr std::string_view kFrom[] = {"ShapeTensor", "ShapeTensorList", "shape"};
-constexpr std::string_view kFrom2[] = {"ValueTensor", "str_value", "value"};
-constexpr BindingSpec kBindings[] = {
-  {.from = full_tables::kFrom},
-  {.from = full_tables::kFrom2, .default_value = "0"},
-  {.from = arange_tables::kFrom4},
-  {.from = arange_tables::kFrom5},
-};
-constexpr std::string_view kKnownNames[] = {"ShapeTensor", "ShapeTensorList", "ValueTensor",
-    "dtype", "shape", "str_value", "value"};
-constexpr FieldSpec kFields[] = {
-  {.value = "shape", .attr = "shape", .type = StoredType::kLongs, .slot = "ShapeTensor",
-      .list_slot = "ShapeTensorList"},
-  {.value = "value", .attr = "str_value", .type = StoredType::kString, .slot = "ValueTensor",
-      .dtype = "dtype"},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-  {.value = "is_constant(value) ? value * 1.0 : none", .attr = "value", .type = StoredType::kFloat},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = full_tables::kFields, .results = arange_tables::kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"value"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = full_tables::kFrom},
-  {.from = full_tables::kFrom3, .default_value = "0"},
-  {.from = arange_tables::kFrom4},
-  {.from = arange_tables::kFrom5},
-};
-constexpr std::string_view kKnownNames2[] = {"ShapeTensor", "ShapeTensorList", "dtype", "shape",
-    "value"};
-constexpr BindingSpec kBindings3[] = {
-  {.from = assign_value_tables::kFrom},
-  {.from = full_tables::kFrom3},
-  {.from = arange_tables::kFrom4},
-  {.from = arange_tables::kFrom9},
-};
-constexpr std::string_view kOperands[] = {"shape", "value"};
-constexpr std::string_view kKnownNames3[] = {"dtype", "shape", "value"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "shape", .attr = "shape", .type = StoredType::kIntArray},
-  {.value = "value", .attr = "value", .type = StoredType::kFloat64},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-  {.value = "none", .attr = "place", .type = StoredType::kPlace},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = full_tables::kFields2, .results = arange_tables::kStoredResults2},
-};
-constexpr BindingSpec kBindings4[] = {
-  {.from = assign_value_tables::kFrom},
-  {.from = full_tables::kFrom3, .default_value = "0"},
-  {.from = arange_tables::kFrom4},
-  {.from = arange_tables::kFrom9},
-};
-constexpr std::string_view kOperands2[] = {"value", "shape"};
-constexpr FieldSpec kFields3[] = {
-  {.value = "value", .slot = "value", .dtype = "dtype"},
-  {.value = "shape", .slot = "shape", .list_slot = "shape"},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-};
-constexpr WritingSpec kWriting3[] = {
-  {.when = "!is_constant(shape) || !is_constant(value)", .fields = full_tables::kFields3,
-      .results = arange_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "fill_constant", .bindings = full_tables::kBindings,
-      .known_names = full_tables::kKnownNames, .writing = full_tables::kWriting},
-  {.format = Format::kPdmodel, .type = "empty", .bindings = full_tables::kBindings2,
-      .known_names = full_tables::kKnownNames2},
-  {.format = Format::kPir, .type = "full", .bindings = full_tables::kBindings3,
-      .operands = full_tables::kOperands, .results = arange_tables::kFrom9,
-      .known_names = full_tables::kKnownNames3, .writing = full_tables::kWriting2},
-  {.format = Format::kPir, .type = "empty", .bindings = full_tables::kBindings4,
-      .operands = full_tables::kOperands, .results = arange_tables::kFrom9,
-      .known_names = full_tables::kKnownNames3},
-  {.format = Format::kPir, .type = "full_with_tensor", .bindings = full_tables::kBindings3,
-      .operands = full_tables::kOperands2, .results = arange_tables::kFrom9,
-      .known_names = full_tables::kKnownNames3, .writing = full_tables::kWriting3},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x", .optional = true},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = full(shape = [], value = x != none, dtype = 'bool')"};
-constexpr OnnxOperandSpec kOnnxInputs2[] = {
-  {.name = "shape"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "value"},
-};
-constexpr std::string_view kOnnxNodes2[] = {
-    "out = full(shape = shape, value = value || 0, dtype = value && dtype(value))"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "OptionalHasElement", .since = 15, .inputs = full_tables::kOnnxInputs,
-      .outputs = arange_tables::kOnnxOutputs, .nodes = full_tables::kOnnxNodes},
-  {.type = "ConstantOfShape", .since = 9, .inputs = full_tables::kOnnxInputs2,
-      .outputs = arange_tables::kOnnxOutputs, .attrs = full_tables::kOnnxAttrs,
-      .nodes = full_tables::kOnnxNodes2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferFull(const OpCall& call) {
   const auto args = FullArgs::From(call);
   return FullShape(args);
 }
-}  // namespace full_tables
+const OpSpec kFullOp = UnpackSpec(
+  "A4:fullB8:creationC48:Makes a tensor whose elements are all one value.F3["
+  "A5:shapeB24:The shape of the result.C7;G0;J1;."
+  "A5:valueB14:Every element.C3;J1;."
+  "A5:dtypeB24:The dtype of the result.C6;D9:'float32'.G1["
+  "A3:outB11:The tensor.C1023;D0;K10:len(shape)L5:dtype.I5["
+  "B13:fill_constantC4[A3[11:ShapeTensor15:ShapeTensorList5:shape.A3[11:ValueTensor9:str_value5:valueC1:0.A1[5:dtype.A1[3:Out.G7[11:ShapeTensor15:ShapeTensorList11:ValueTensor5:dtype5:shape9:str_value5:valueL1[B4[A5:shapeB5:shapeC11;D11:ShapeTensorE15:ShapeTensorList.A5:valueB9:str_valueC2;D11:ValueTensorF5:dtype.A5:dtypeB5:dtypeC100;.A39:is_constant(value) ? value * 1.0 : noneB5:valueC1;.C1[A3:OutB0;..."
+  "B5:emptyC4[A3[11:ShapeTensor15:ShapeTensorList5:shape.A1[5:valueC1:0.A1[5:dtype.A1[3:Out.G5[11:ShapeTensor15:ShapeTensorList5:dtype5:shape5:value."
+  "A1;B4:fullC4[A1[5:shape.A1[5:value.A1[5:dtype.A1[3:out.E2[5:shape5:valueF1[3:outG3[5:dtype5:shape5:valueL1[B4[A5:shapeB5:shapeC101;.A5:valueB5:valueC15;.A5:dtypeB5:dtypeC100;.A4:noneB5:placeC102;.C1[A3:outB0;..."
+  "A1;B5:emptyC4[A1[5:shape.A1[5:valueC1:0.A1[5:dtype.A1[3:out.E2[5:shape5:valueF1[3:outG3[5:dtype5:shape5:value."
+  "A1;B16:full_with_tensorC4[A1[5:shape.A1[5:value.A1[5:dtype.A1[3:out.E2[5:value5:shapeF1[3:outG3[5:dtype5:shape5:valueL1[A42:!is_constant(shape) || !is_constant(value)B3[A5:valueD5:valueF5:dtype.A5:shapeD5:shapeE5:shape.A5:dtypeB5:dtypeC100;.C1[A3:outB0;...J2["
+  "A18:OptionalHasElementB15;D1[A1:xB1;.E1[A3:out.H1[57:out = full(shape = [], value = x != none, dtype = 'bool')."
+  "A15:ConstantOfShapeB9;D1[A5:shape.E1[A3:out.F1[A5:value.H1[76:out = full(shape = shape, value = value || 0, dtype = value && dtype(value)).."
+, InferFull);
 
-constinit const OpSpec kFullOp = {
-  .name = "full",
-  .family = "creation",
-  .summary = "Makes a tensor whose elements are all one value.",
-  .attrs = full_tables::kAttrs,
-  .outputs = assign_value_tables::kOutputs,
-  .spellings = full_tables::kSpellings,
-  .onnx = full_tables::kOnnx,
-  .body = Body::kKernel,
-  .infer_shapes = full_tables::Infer,
-};
-
-namespace full_batch_size_like_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The tensor whose size is taken.", .dtypes = DataTypeSet::All(),
-      .type_var = 1, .use = Use::kShape},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "shape", .doc = "The shape of the result, but for `output_dim_idx`.",
-      .kind = AttrKind::kInts},
-  {.name = "dtype", .doc = "The dtype of the result.", .kind = AttrKind::kDataType,
-      .default_value = "'float32'"},
-  {.name = "value", .doc = "Every element.", .kind = AttrKind::kScalar, .default_value = "0"},
-  {.name = "input_dim_idx", .doc = "The axis of `x` to read.", .kind = AttrKind::kInt,
-      .default_value = "0"},
-  {.name = "output_dim_idx", .doc = "The axis that gets its size.", .kind = AttrKind::kInt,
-      .default_value = "0"},
-};
-constexpr std::string_view kFrom[] = {"Input"};
-constexpr std::string_view kFrom2[] = {"str_value", "value"};
-constexpr std::string_view kFrom3[] = {"input_dim_idx"};
-constexpr std::string_view kFrom4[] = {"output_dim_idx"};
-constexpr BindingSpec kBindings[] = {
-  {.from = full_batch_size_like_tables::kFrom},
-  {.from = assign_value_tables::kFrom},
-  {.from = arange_tables::kFrom4},
-  {.from = full_batch_size_like_tables::kFrom2},
-  {.from = full_batch_size_like_tables::kFrom3},
-  {.from = full_batch_size_like_tables::kFrom4},
-  {.from = arange_tables::kFrom5},
-};
-constexpr std::string_view kKnownNames[] = {"Input", "dtype", "input_dim_idx", "output_dim_idx",
-    "shape", "str_value", "value"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "Input"},
-  {.value = "shape", .attr = "shape", .type = StoredType::kInts},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-  {.value = "value", .attr = "str_value", .type = StoredType::kString},
-  {.value = "input_dim_idx", .attr = "input_dim_idx", .type = StoredType::kInt},
-  {.value = "output_dim_idx", .attr = "output_dim_idx", .type = StoredType::kInt},
-  {.value = "value * 1.0", .attr = "value", .type = StoredType::kFloat},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = full_batch_size_like_tables::kFields, .results = arange_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = bernoulli_tables::kFrom2},
-  {.from = assign_value_tables::kFrom},
-  {.from = arange_tables::kFrom4},
-  {.from = full_tables::kFrom3},
-  {.from = full_batch_size_like_tables::kFrom3},
-  {.from = full_batch_size_like_tables::kFrom4},
-  {.from = arange_tables::kFrom9},
-};
-constexpr std::string_view kKnownNames2[] = {"dtype", "input_dim_idx", "output_dim_idx", "shape",
-    "value", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "shape", .attr = "shape", .type = StoredType::kInts},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-  {.value = "value", .attr = "value", .type = StoredType::kFloat64},
-  {.value = "input_dim_idx", .attr = "input_dim_idx", .type = StoredType::kInt},
-  {.value = "output_dim_idx", .attr = "output_dim_idx", .type = StoredType::kInt},
-  {.value = "none", .attr = "place", .type = StoredType::kPlace},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = full_batch_size_like_tables::kFields2, .results = arange_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "fill_constant_batch_size_like",
-      .bindings = full_batch_size_like_tables::kBindings,
-      .known_names = full_batch_size_like_tables::kKnownNames,
-      .writing = full_batch_size_like_tables::kWriting},
-  {.format = Format::kPir, .type = "full_batch_size_like",
-      .bindings = full_batch_size_like_tables::kBindings2, .operands = bernoulli_tables::kFrom2,
-      .results = arange_tables::kFrom9, .known_names = full_batch_size_like_tables::kKnownNames2,
-      .writing = full_batch_size_like_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferFullBatchSizeLike(const OpCall& call) {
   const auto args = FullBatchSizeLikeArgs::From(call);
   return FullBatchSizeLikeShape(args);
 }
-}  // namespace full_batch_size_like_tables
+const OpSpec kFullBatchSizeLikeOp = UnpackSpec(
+  "A20:full_batch_size_likeB8:creationC69:Makes a tensor of one value, with one size taken from another tensor.E1["
+  "A1:xB31:The tensor whose size is taken.C1023;D1;H2;.F5["
+  "A5:shapeB50:The shape of the result, but for `output_dim_idx`.C7;."
+  "A5:dtypeB24:The dtype of the result.C6;D9:'float32'."
+  "A5:valueB14:Every element.C3;D1:0."
+  "A13:input_dim_idxB24:The axis of `x` to read.D1:0."
+  "A14:output_dim_idxB28:The axis that gets its size.D1:0.G1["
+  "A3:outB11:The tensor.C1023;D0;K10:len(shape)L5:dtype.I2["
+  "B29:fill_constant_batch_size_likeC7[A1[5:Input.A1[5:shape.A1[5:dtype.A2[9:str_value5:value.A1[13:input_dim_idx.A1[14:output_dim_idx.A1[3:Out.G7[5:Input5:dtype13:input_dim_idx14:output_dim_idx5:shape9:str_value5:valueL1[B7[A1:xD5:Input.A5:shapeB5:shapeC3;.A5:dtypeB5:dtypeC100;.A5:valueB9:str_valueC2;.A13:input_dim_idxB13:input_dim_idx.A14:output_dim_idxB14:output_dim_idx.A11:value * 1.0B5:valueC1;.C1[A3:OutB0;..."
+  "A1;B20:full_batch_size_likeC7[A1[1:x.A1[5:shape.A1[5:dtype.A1[5:value.A1[13:input_dim_idx.A1[14:output_dim_idx.A1[3:out.E1[1:xF1[3:outG6[5:dtype13:input_dim_idx14:output_dim_idx5:shape5:value1:xL1[B7[A1:xD1:x.A5:shapeB5:shapeC3;.A5:dtypeB5:dtypeC100;.A5:valueB5:valueC15;.A13:input_dim_idxB13:input_dim_idx.A14:output_dim_idxB14:output_dim_idx.A4:noneB5:placeC102;.C1[A3:outB0;...."
+, InferFullBatchSizeLike);
 
-constinit const OpSpec kFullBatchSizeLikeOp = {
-  .name = "full_batch_size_like",
-  .family = "creation",
-  .summary = "Makes a tensor of one value, with one size taken from another tensor.",
-  .inputs = full_batch_size_like_tables::kInputs,
-  .attrs = full_batch_size_like_tables::kAttrs,
-  .outputs = assign_value_tables::kOutputs,
-  .spellings = full_batch_size_like_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = full_batch_size_like_tables::Infer,
-};
-
-namespace full_int_array_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "value", .doc = "The elements.", .kind = AttrKind::kInts},
-  {.name = "dtype", .doc = "The dtype of the result.", .kind = AttrKind::kDataType,
-      .default_value = "'int64'"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The vector.", .dtypes = {kInt32, kInt64}, .type_var = 0, .rank = 1,
-      .dtype_rule = "dtype"},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = full_tables::kFrom3},
-  {.from = arange_tables::kFrom4},
-  {.from = arange_tables::kFrom9},
-};
-constexpr std::string_view kKnownNames[] = {"dtype", "value"};
-constexpr FieldSpec kFields[] = {
-  {.value = "value", .attr = "value", .type = StoredType::kLongs},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-  {.value = "none", .attr = "place", .type = StoredType::kPlace},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = full_int_array_tables::kFields, .results = arange_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPir, .type = "full_int_array", .bindings = full_int_array_tables::kBindings,
-      .results = arange_tables::kFrom9, .known_names = full_int_array_tables::kKnownNames,
-      .writing = full_int_array_tables::kWriting},
-};
-constexpr std::string_view kStandIn[] = {
-    "out = len(value) < 2 ? full(shape = [len(value)], value = value ? value[0] : 0, dtype = dtype) : assign_value(shape = [len(value)], values = value, dtype = dtype)"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferFullIntArray(const OpCall& call) {
   const auto args = FullIntArrayArgs::From(call);
   return FullIntArrayShape(args);
 }
-}  // namespace full_int_array_tables
+const OpSpec kFullIntArrayOp = UnpackSpec(
+  "A14:full_int_arrayB8:creationC33:Makes a vector of given integers.F2["
+  "A5:valueB13:The elements.C7;."
+  "A5:dtypeB24:The dtype of the result.C6;D7:'int64'.G1["
+  "A3:outB11:The vector.C48;D0;F1;L5:dtype.I1["
+  "A1;B14:full_int_arrayC3[A1[5:value.A1[5:dtype.A1[3:out.F1[3:outG2[5:dtype5:valueL1[B3[A5:valueB5:valueC11;.A5:dtypeB5:dtypeC100;.A4:noneB5:placeC102;.C1[A3:outB0;...N1[162:out = len(value) < 2 ? full(shape = [len(value)], value = value ? value[0] : 0, dtype = dtype) : assign_value(shape = [len(value)], values = value, dtype = dtype)."
+, InferFullIntArray);
 
-constinit const OpSpec kFullIntArrayOp = {
-  .name = "full_int_array",
-  .family = "creation",
-  .summary = "Makes a vector of given integers.",
-  .attrs = full_int_array_tables::kAttrs,
-  .outputs = full_int_array_tables::kOutputs,
-  .spellings = full_int_array_tables::kSpellings,
-  .body = Body::kKernel,
-  .stand_in = full_int_array_tables::kStandIn,
-  .infer_shapes = full_int_array_tables::Infer,
-};
-
-namespace full_like_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The tensor whose shape is taken.", .dtypes = DataTypeSet::All(),
-      .type_var = 0, .use = Use::kShape},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "value", .doc = "Every element.", .kind = AttrKind::kScalar, .default_value = "0",
-      .tensor = true},
-  {.name = "dtype", .doc = "The dtype of the result, if not that of `x`.",
-      .kind = AttrKind::kDataType, .default_value = "none"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = DataTypeSet::All(), .type_var = 1,
-      .shape = "x", .dtype_rule = "dtype || dtype(x)"},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = bernoulli_tables::kFrom},
-  {.from = full_tables::kFrom3},
-  {.from = arange_tables::kFrom4},
-  {.from = arange_tables::kFrom5},
-};
-constexpr std::string_view kKnownNames[] = {"X", "dtype", "value"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "value", .attr = "value", .type = StoredType::kFloat, .slot = "value"},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = full_like_tables::kFields, .results = arange_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = bernoulli_tables::kFrom2},
-  {.from = full_tables::kFrom3},
-  {.from = arange_tables::kFrom4},
-  {.from = arange_tables::kFrom9},
-};
-constexpr std::string_view kOperands[] = {"x", "value"};
-constexpr std::string_view kKnownNames2[] = {"dtype", "value", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "value", .slot = "value"},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-  {.value = "none", .attr = "place", .type = StoredType::kPlace},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = full_like_tables::kFields2, .results = arange_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "fill_any_like", .bindings = full_like_tables::kBindings,
-      .known_names = full_like_tables::kKnownNames, .writing = full_like_tables::kWriting},
-  {.format = Format::kPdmodel, .type = "fill_zeros_like", .bindings = full_like_tables::kBindings,
-      .known_names = full_like_tables::kKnownNames},
-  {.format = Format::kPir, .type = "full_like", .bindings = full_like_tables::kBindings2,
-      .operands = full_like_tables::kOperands, .results = arange_tables::kFrom9,
-      .known_names = full_like_tables::kKnownNames2, .writing = full_like_tables::kWriting2},
-  {.format = Format::kPir, .type = "empty_like", .bindings = full_like_tables::kBindings2,
-      .operands = full_like_tables::kOperands, .results = arange_tables::kFrom9,
-      .known_names = full_like_tables::kKnownNames2},
-};
-constexpr std::string_view kStandIn[] = {
-    "out = full(shape = shape(x), value = value, dtype = dtype || dtype(x))"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferFullLike(const OpCall& call) {
   const auto args = FullLikeArgs::From(call);
   return SetShape(args.out, args.x.shape());
 }
-}  // namespace full_like_tables
+const OpSpec kFullLikeOp = UnpackSpec(
+  "A9:full_likeB8:creationC49:Makes a tensor of one value, shaped like another.E1["
+  "A1:xB32:The tensor whose shape is taken.C1023;D0;H2;.F2["
+  "A5:valueB14:Every element.C3;D1:0J1;."
+  "A5:dtypeB44:The dtype of the result, if not that of `x`.C6;D4:none.G1["
+  "A3:outB16:Shaped like `x`.C1023;D1;J1:xL17:dtype || dtype(x).I4["
+  "B13:fill_any_likeC4[A1[1:X.A1[5:value.A1[5:dtype.A1[3:Out.G3[1:X5:dtype5:valueL1[B3[A1:xD1:X.A5:valueB5:valueC1;D5:value.A5:dtypeB5:dtypeC100;.C1[A3:OutB0;..."
+  "B15:fill_zeros_likeC4[A1[1:X.A1[5:value.A1[5:dtype.A1[3:Out.G3[1:X5:dtype5:value."
+  "A1;B9:full_likeC4[A1[1:x.A1[5:value.A1[5:dtype.A1[3:out.E2[1:x5:valueF1[3:outG3[5:dtype5:value1:xL1[B4[A1:xD1:x.A5:valueD5:value.A5:dtypeB5:dtypeC100;.A4:noneB5:placeC102;.C1[A3:outB0;..."
+  "A1;B10:empty_likeC4[A1[1:x.A1[5:value.A1[5:dtype.A1[3:out.E2[1:x5:valueF1[3:outG3[5:dtype5:value1:x.N1[70:out = full(shape = shape(x), value = value, dtype = dtype || dtype(x))."
+, InferFullLike);
 
-constinit const OpSpec kFullLikeOp = {
-  .name = "full_like",
-  .family = "creation",
-  .summary = "Makes a tensor of one value, shaped like another.",
-  .inputs = full_like_tables::kInputs,
-  .attrs = full_like_tables::kAttrs,
-  .outputs = full_like_tables::kOutputs,
-  .spellings = full_like_tables::kSpellings,
-  .body = Body::kKernel,
-  .stand_in = full_like_tables::kStandIn,
-  .infer_shapes = full_like_tables::Infer,
-};
-
-namespace gaussian_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "shape", .doc = "The shape of the result.", .kind = AttrKind::kInts, .min = 0.0,
-      .tensor = true},
-  {.name = "mean", .doc = "Its mean.", .kind = AttrKind::kFloat, .default_value = "0.0"},
-  {.name = "std", .doc = "Its standard deviation.", .kind = AttrKind::kFloat,
-      .default_value = "1.0"},
-  {.name = "seed",
-      .doc = "Any but 0 gives the same numbers each time. They are not those that Paddle gives.",
-      .kind = AttrKind::kInt, .default_value = "0"},
-  {.name = "dtype", .doc = "The dtype of the result.", .kind = AttrKind::kDataType,
-      .default_value = "'float32'"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The numbers.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0, .rank_rule = "len(shape)", .dtype_rule = "dtype"},
-};
-constexpr std::string_view kFrom[] = {"mean"};
-constexpr std::string_view kFrom2[] = {"std"};
-constexpr std::string_view kFrom3[] = {"seed"};
-constexpr BindingSpec kBindings[] = {
-  {.from = full_tables::kFrom},
-  {.from = gaussian_tables::kFrom},
-  {.from = gaussian_tables::kFrom2},
-  {.from = gaussian_tables::kFrom3},
-  {.from = arange_tables::kFrom4},
-  {.from = arange_tables::kFrom5},
-};
-constexpr std::string_view kKnownNames[] = {"ShapeTensor", "ShapeTensorList", "dtype", "mean",
-    "seed", "shape", "std"};
-constexpr FieldSpec kFields[] = {
-  {.value = "shape", .attr = "shape", .type = StoredType::kLongs, .slot = "ShapeTensor",
-      .list_slot = "ShapeTensorList"},
-  {.value = "mean", .attr = "mean", .type = StoredType::kFloat},
-  {.value = "std", .attr = "std", .type = StoredType::kFloat},
-  {.value = "seed", .attr = "seed", .type = StoredType::kInt},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = gaussian_tables::kFields, .results = arange_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = assign_value_tables::kFrom},
-  {.from = gaussian_tables::kFrom},
-  {.from = gaussian_tables::kFrom2},
-  {.from = gaussian_tables::kFrom3},
-  {.from = arange_tables::kFrom4},
-  {.from = arange_tables::kFrom9},
-};
-constexpr std::string_view kKnownNames2[] = {"dtype", "mean", "seed", "shape", "std"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "shape", .slot = "shape", .list_slot = "shape"},
-  {.value = "mean", .attr = "mean", .type = StoredType::kFloat},
-  {.value = "std", .attr = "std", .type = StoredType::kFloat},
-  {.value = "seed", .attr = "seed", .type = StoredType::kInt},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-  {.value = "none", .attr = "place", .type = StoredType::kPlace},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = gaussian_tables::kFields2, .results = arange_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "gaussian_random", .bindings = gaussian_tables::kBindings,
-      .known_names = gaussian_tables::kKnownNames, .writing = gaussian_tables::kWriting},
-  {.format = Format::kPir, .type = "gaussian", .bindings = gaussian_tables::kBindings2,
-      .operands = assign_value_tables::kFrom, .results = arange_tables::kFrom9,
-      .known_names = gaussian_tables::kKnownNames2, .writing = gaussian_tables::kWriting2},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "shape"},
-  {.name = "dtype", .default_value = "1"},
-  {.name = "seed"},
-  {.name = "mean", .default_value = "0.0"},
-  {.name = "scale", .default_value = "1.0"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = gaussian(shape = shape, mean = mean, std = scale, dtype = onnx_dtype(dtype))"};
-constexpr ForeignAttrSpec kOnnxAttrs2[] = {
-  {.name = "dtype"},
-  {.name = "seed"},
-  {.name = "mean", .default_value = "0.0"},
-  {.name = "scale", .default_value = "1.0"},
-};
-constexpr std::string_view kOnnxNodes2[] = {
-    "out = gaussian(shape = shape64(x), mean = mean, std = scale, dtype = onnx_dtype(dtype) || dtype(x))"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "RandomNormal", .since = 1, .outputs = arange_tables::kOnnxOutputs,
-      .attrs = gaussian_tables::kOnnxAttrs, .nodes = gaussian_tables::kOnnxNodes},
-  {.type = "RandomNormalLike", .since = 1, .inputs = bernoulli_tables::kOnnxInputs,
-      .outputs = arange_tables::kOnnxOutputs, .attrs = gaussian_tables::kOnnxAttrs2,
-      .nodes = gaussian_tables::kOnnxNodes2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferGaussian(const OpCall& call) {
   const auto args = GaussianArgs::From(call);
   return GaussianShape(args);
 }
-}  // namespace gaussian_tables
+const OpSpec kGaussianOp = UnpackSpec(
+  "A8:gaussianB8:creationC41:Draws numbers from a normal distribution.F5["
+  "A5:shapeB24:The shape of the result.C7;G0;J1;."
+  "A4:meanB9:Its mean.C2;D3:0.0."
+  "A3:stdB23:Its standard deviation.C2;D3:1.0."
+  "A4:seedB81:Any but 0 gives the same numbers each time. They are not those that Paddle gives.D1:0."
+  "A5:dtypeB24:The dtype of the result.C6;D9:'float32'.G1["
+  "A3:outB12:The numbers.C960;D0;K10:len(shape)L5:dtype.I2["
+  "B15:gaussian_randomC6[A3[11:ShapeTensor15:ShapeTensorList5:shape.A1[4:mean.A1[3:std.A1[4:seed.A1[5:dtype.A1[3:Out.G7[11:ShapeTensor15:ShapeTensorList5:dtype4:mean4:seed5:shape3:stdL1[B5[A5:shapeB5:shapeC11;D11:ShapeTensorE15:ShapeTensorList.A4:meanB4:meanC1;.A3:stdB3:stdC1;.A4:seedB4:seed.A5:dtypeB5:dtypeC100;.C1[A3:OutB0;..."
+  "A1;B8:gaussianC6[A1[5:shape.A1[4:mean.A1[3:std.A1[4:seed.A1[5:dtype.A1[3:out.E1[5:shapeF1[3:outG5[5:dtype4:mean4:seed5:shape3:stdL1[B6[A5:shapeD5:shapeE5:shape.A4:meanB4:meanC1;.A3:stdB3:stdC1;.A4:seedB4:seed.A5:dtypeB5:dtypeC100;.A4:noneB5:placeC102;.C1[A3:outB0;...J2["
+  "A12:RandomNormalE1[A3:out.F5[A5:shape.A5:dtypeB1:1.A4:seed.A4:meanB3:0.0.A5:scaleB3:1.0.H1[82:out = gaussian(shape = shape, mean = mean, std = scale, dtype = onnx_dtype(dtype))."
+  "A16:RandomNormalLikeD1[A1:x.E1[A3:out.F4[A5:dtype.A4:seed.A4:meanB3:0.0.A5:scaleB3:1.0.H1[99:out = gaussian(shape = shape64(x), mean = mean, std = scale, dtype = onnx_dtype(dtype) || dtype(x)).V1;."
+, InferGaussian);
 
-constinit const OpSpec kGaussianOp = {
-  .name = "gaussian",
-  .family = "creation",
-  .summary = "Draws numbers from a normal distribution.",
-  .attrs = gaussian_tables::kAttrs,
-  .outputs = gaussian_tables::kOutputs,
-  .spellings = gaussian_tables::kSpellings,
-  .onnx = gaussian_tables::kOnnx,
-  .body = Body::kKernel,
-  .random = true,
-  .infer_shapes = gaussian_tables::Infer,
-};
-
-namespace linspace_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "start", .doc = "The first number.", .kind = AttrKind::kScalar, .tensor = true},
-  {.name = "stop", .doc = "The last number.", .kind = AttrKind::kScalar, .tensor = true},
-  {.name = "num", .doc = "How many numbers.", .kind = AttrKind::kInt, .min = 0.0, .tensor = true},
-  {.name = "dtype", .doc = "The dtype of the result.", .kind = AttrKind::kDataType,
-      .default_value = "'float32'"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "From `start` to `stop`.",
-      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0, .rank = 1,
-      .dtype_rule = "dtype"},
-};
-constexpr std::string_view kFrom[] = {"Stop"};
-constexpr std::string_view kFrom2[] = {"Num"};
-constexpr BindingSpec kBindings[] = {
-  {.from = arange_tables::kFrom},
-  {.from = linspace_tables::kFrom},
-  {.from = linspace_tables::kFrom2},
-  {.from = arange_tables::kFrom4},
-  {.from = arange_tables::kFrom5},
-};
-constexpr std::string_view kKnownNames[] = {"Num", "Start", "Stop", "dtype"};
-constexpr FieldSpec kFields[] = {
-  {.value = "start", .slot = "Start"},
-  {.value = "stop", .slot = "Stop"},
-  {.value = "num", .slot = "Num", .dtype = "'int32'"},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = linspace_tables::kFields, .results = arange_tables::kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"stop"};
-constexpr std::string_view kFrom4[] = {"num"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = arange_tables::kFrom6},
-  {.from = linspace_tables::kFrom3},
-  {.from = linspace_tables::kFrom4},
-  {.from = arange_tables::kFrom4},
-  {.from = arange_tables::kFrom9},
-};
-constexpr std::string_view kOperands[] = {"start", "stop", "num"};
-constexpr std::string_view kKnownNames2[] = {"dtype", "num", "start", "stop"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "start", .slot = "start"},
-  {.value = "stop", .slot = "stop"},
-  {.value = "num", .slot = "num", .dtype = "'int32'"},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-  {.value = "none", .attr = "place", .type = StoredType::kPlace},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = linspace_tables::kFields2, .results = arange_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "linspace", .bindings = linspace_tables::kBindings,
-      .known_names = linspace_tables::kKnownNames, .writing = linspace_tables::kWriting},
-  {.format = Format::kPir, .type = "linspace", .bindings = linspace_tables::kBindings2,
-      .operands = linspace_tables::kOperands, .results = arange_tables::kFrom9,
-      .known_names = linspace_tables::kKnownNames2, .writing = linspace_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferLinspace(const OpCall& call) {
   const auto args = LinspaceArgs::From(call);
   return LinspaceShape(args);
 }
-}  // namespace linspace_tables
+const OpSpec kLinspaceOp = UnpackSpec(
+  "A8:linspaceB8:creationC40:Makes a vector of evenly spaced numbers.F4["
+  "A5:startB17:The first number.C3;J1;."
+  "A4:stopB16:The last number.C3;J1;."
+  "A3:numB17:How many numbers.G0;J1;."
+  "A5:dtypeB24:The dtype of the result.C6;D9:'float32'.G1["
+  "A3:outB23:From `start` to `stop`.C1008;D0;F1;L5:dtype.I2["
+  "B8:linspaceC5[A1[5:Start.A1[4:Stop.A1[3:Num.A1[5:dtype.A1[3:Out.G4[3:Num5:Start4:Stop5:dtypeL1[B4[A5:startC16;D5:Start.A4:stopC16;D4:Stop.A3:numC9;D3:NumF7:'int32'.A5:dtypeB5:dtypeC100;.C1[A3:OutB0;..."
+  "A1;B8:linspaceC5[A1[5:start.A1[4:stop.A1[3:num.A1[5:dtype.A1[3:out.E3[5:start4:stop3:numF1[3:outG4[5:dtype3:num5:start4:stopL1[B5[A5:startD5:start.A4:stopD4:stop.A3:numD3:numF7:'int32'.A5:dtypeB5:dtypeC100;.A4:noneB5:placeC102;.C1[A3:outB0;...."
+, InferLinspace);
 
-constinit const OpSpec kLinspaceOp = {
-  .name = "linspace",
-  .family = "creation",
-  .summary = "Makes a vector of evenly spaced numbers.",
-  .attrs = linspace_tables::kAttrs,
-  .outputs = linspace_tables::kOutputs,
-  .spellings = linspace_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = linspace_tables::Infer,
-};
+const OpSpec kMultinomialOp = UnpackSpec(
+  "A11:multinomialB8:creationC62:Draws classes, each with a chance in proportion to its weight.E1["
+  "A1:xB51:Weights that are not negative, along the last axis.C768;D0;.F2["
+  "A11:num_samplesB32:How many to draw from each line.D1:1G1;J1;."
+  "A11:replacementB35:Whether a class can be drawn twice.C0;D5:false.G1["
+  "A3:outB43:As `x`, with the draws along the last axis.C32;K7:rank(x).I2["
+  "B11:multinomialC4[A1[1:X.A1[11:num_samples.A1[11:replacement.A1[3:Out.G3[1:X11:num_samples11:replacementL1[B3[A1:xD1:X.A11:num_samplesB11:num_samples.A11:replacementB11:replacementC6;.C1[A3:OutB0;..."
+  "A1;B11:multinomialC4[A1[1:x.A1[11:num_samples.A1[11:replacement.A1[3:out.E2[1:x11:num_samplesF1[3:outG3[11:num_samples11:replacement1:xL1[B3[A1:xD1:x.A11:num_samplesD11:num_samplesF7:'int32'.A11:replacementB11:replacementC6;.C1[A3:outB0;...J1["
+  "A11:MultinomialB7;D1[A1:x.E1[A3:out.F3[A11:sample_sizeB1:1.A5:dtypeB1:6.A4:seed.H1[116:out = cast(multinomial(softmax_strict(x), num_samples = sample_size, replacement = true), dtype = onnx_dtype(dtype)).K1;M5[36:weights = cast(x, dtype = 'float64')35:totals = cumsum(weights, axis = -1)64:lines = slice(shape64(x), axes = [0], starts = [0], ends = [-1])161:draws = uniform(shape = replacement ? concat([lines, full(shape = [1], value = num_samples, dtype = 'int64')]) : shape64(x), min = 0, max = 1, dtype = 'float64')186:out = replacement ? searchsorted(totals, multiply(draws, max(totals, axis = [-1], keepdim = true)), right = true) : topk(divide(weights, log(draws)), k = num_samples, largest = false)[1]V1;."
+, nullptr);
 
-namespace multinomial_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Weights that are not negative, along the last axis.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "num_samples", .doc = "How many to draw from each line.", .kind = AttrKind::kInt,
-      .default_value = "1", .min = 1.0, .tensor = true},
-  {.name = "replacement", .doc = "Whether a class can be drawn twice.", .kind = AttrKind::kBool,
-      .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "As `x`, with the draws along the last axis.", .dtypes = {kInt64},
-      .rank_rule = "rank(x)"},
-};
-constexpr std::string_view kFrom[] = {"num_samples"};
-constexpr std::string_view kFrom2[] = {"replacement"};
-constexpr BindingSpec kBindings[] = {
-  {.from = bernoulli_tables::kFrom},
-  {.from = multinomial_tables::kFrom},
-  {.from = multinomial_tables::kFrom2},
-  {.from = arange_tables::kFrom5},
-};
-constexpr std::string_view kKnownNames[] = {"X", "num_samples", "replacement"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "num_samples", .attr = "num_samples", .type = StoredType::kInt},
-  {.value = "replacement", .attr = "replacement", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = multinomial_tables::kFields, .results = arange_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = bernoulli_tables::kFrom2},
-  {.from = multinomial_tables::kFrom},
-  {.from = multinomial_tables::kFrom2},
-  {.from = arange_tables::kFrom9},
-};
-constexpr std::string_view kOperands[] = {"x", "num_samples"};
-constexpr std::string_view kKnownNames2[] = {"num_samples", "replacement", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "num_samples", .slot = "num_samples", .dtype = "'int32'"},
-  {.value = "replacement", .attr = "replacement", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = multinomial_tables::kFields2, .results = arange_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "multinomial", .bindings = multinomial_tables::kBindings,
-      .known_names = multinomial_tables::kKnownNames, .writing = multinomial_tables::kWriting},
-  {.format = Format::kPir, .type = "multinomial", .bindings = multinomial_tables::kBindings2,
-      .operands = multinomial_tables::kOperands, .results = arange_tables::kFrom9,
-      .known_names = multinomial_tables::kKnownNames2, .writing = multinomial_tables::kWriting2},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "sample_size", .default_value = "1"},
-  {.name = "dtype", .default_value = "6"},
-  {.name = "seed"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = cast(multinomial(softmax_strict(x), num_samples = sample_size, replacement = true), dtype = onnx_dtype(dtype))"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Multinomial", .since = 7, .inputs = bernoulli_tables::kOnnxInputs,
-      .outputs = arange_tables::kOnnxOutputs, .attrs = multinomial_tables::kOnnxAttrs,
-      .nodes = multinomial_tables::kOnnxNodes},
-};
-constexpr std::string_view kNodes[] = {"weights = cast(x, dtype = 'float64')",
-    "totals = cumsum(weights, axis = -1)",
-    "lines = slice(shape64(x), axes = [0], starts = [0], ends = [-1])",
-    "draws = uniform(shape = replacement ? concat([lines, full(shape = [1], value = num_samples, dtype = 'int64')]) : shape64(x), min = 0, max = 1, dtype = 'float64')",
-    "out = replacement ? searchsorted(totals, multiply(draws, max(totals, axis = [-1], keepdim = true)), right = true) : topk(divide(weights, log(draws)), k = num_samples, largest = false)[1]"};
-}  // namespace multinomial_tables
-
-constinit const OpSpec kMultinomialOp = {
-  .name = "multinomial",
-  .family = "creation",
-  .summary = "Draws classes, each with a chance in proportion to its weight.",
-  .inputs = multinomial_tables::kInputs,
-  .attrs = multinomial_tables::kAttrs,
-  .outputs = multinomial_tables::kOutputs,
-  .spellings = multinomial_tables::kSpellings,
-  .onnx = multinomial_tables::kOnnx,
-  .body = Body::kComposite,
-  .nodes = multinomial_tables::kNodes,
-  .random = true,
-};
-
-namespace randint_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "shape", .doc = "The shape of the result.", .kind = AttrKind::kInts, .min = 0.0,
-      .tensor = true},
-  {.name = "low", .doc = "The lowest integer.", .kind = AttrKind::kInt},
-  {.name = "high", .doc = "One more than the highest.", .kind = AttrKind::kInt},
-  {.name = "seed",
-      .doc = "Any but 0 gives the same numbers each time. They are not those that Paddle gives.",
-      .kind = AttrKind::kInt, .default_value = "0"},
-  {.name = "dtype", .doc = "The dtype of the result.", .kind = AttrKind::kDataType,
-      .default_value = "'int64'"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The numbers.", .dtypes = {kInt32, kInt64}, .type_var = 0,
-      .rank_rule = "len(shape)", .dtype_rule = "dtype"},
-};
-constexpr CheckSpec kChecks[] = {
-  {.that = "low < high", .message = "low must be below high"},
-};
-constexpr std::string_view kFrom[] = {"low"};
-constexpr std::string_view kFrom2[] = {"high"};
-constexpr BindingSpec kBindings[] = {
-  {.from = full_tables::kFrom},
-  {.from = randint_tables::kFrom},
-  {.from = randint_tables::kFrom2},
-  {.from = gaussian_tables::kFrom3},
-  {.from = arange_tables::kFrom4},
-  {.from = arange_tables::kFrom5},
-};
-constexpr std::string_view kKnownNames[] = {"ShapeTensor", "ShapeTensorList", "dtype", "high",
-    "low", "seed", "shape"};
-constexpr FieldSpec kFields[] = {
-  {.value = "shape", .attr = "shape", .type = StoredType::kLongs, .slot = "ShapeTensor",
-      .list_slot = "ShapeTensorList"},
-  {.value = "low", .attr = "low", .type = StoredType::kInt},
-  {.value = "high", .attr = "high", .type = StoredType::kInt},
-  {.value = "seed", .attr = "seed", .type = StoredType::kInt},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = randint_tables::kFields, .results = arange_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = assign_value_tables::kFrom},
-  {.from = randint_tables::kFrom},
-  {.from = randint_tables::kFrom2},
-  {.from = gaussian_tables::kFrom3},
-  {.from = arange_tables::kFrom4},
-  {.from = arange_tables::kFrom9},
-};
-constexpr std::string_view kKnownNames2[] = {"dtype", "high", "low", "seed", "shape"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "shape", .slot = "shape", .list_slot = "shape"},
-  {.value = "low", .attr = "low", .type = StoredType::kInt},
-  {.value = "high", .attr = "high", .type = StoredType::kInt},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-  {.value = "none", .attr = "place", .type = StoredType::kPlace},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = randint_tables::kFields2, .results = arange_tables::kStoredResults2,
-      .lacks = gaussian_tables::kFrom3},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "randint", .bindings = randint_tables::kBindings,
-      .known_names = randint_tables::kKnownNames, .writing = randint_tables::kWriting},
-  {.format = Format::kPir, .type = "randint", .bindings = randint_tables::kBindings2,
-      .operands = assign_value_tables::kFrom, .results = arange_tables::kFrom9,
-      .known_names = randint_tables::kKnownNames2, .writing = randint_tables::kWriting2},
-};
-constexpr std::string_view kStandIn[] = {
-    "out = randint(shape = shape, low = low, high = high, dtype = dtype)"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferRandint(const OpCall& call) {
   const auto args = RandintArgs::From(call);
   return RandintShape(args);
 }
-}  // namespace randint_tables
+const OpSpec kRandintOp = UnpackSpec(
+  "A7:randintB8:creationC35:Draws integers evenly from a range.F5["
+  "A5:shapeB24:The shape of the result.C7;G0;J1;."
+  "A3:lowB19:The lowest integer.."
+  "A4:highB26:One more than the highest.."
+  "A4:seedB81:Any but 0 gives the same numbers each time. They are not those that Paddle gives.D1:0."
+  "A5:dtypeB24:The dtype of the result.C6;D7:'int64'.G1["
+  "A3:outB12:The numbers.C48;D0;K10:len(shape)L5:dtype.H1["
+  "A10:low < highB22:low must be below high.I2["
+  "B7:randintC6[A3[11:ShapeTensor15:ShapeTensorList5:shape.A1[3:low.A1[4:high.A1[4:seed.A1[5:dtype.A1[3:Out.G7[11:ShapeTensor15:ShapeTensorList5:dtype4:high3:low4:seed5:shapeL1[B5[A5:shapeB5:shapeC11;D11:ShapeTensorE15:ShapeTensorList.A3:lowB3:low.A4:highB4:high.A4:seedB4:seed.A5:dtypeB5:dtypeC100;.C1[A3:OutB0;..."
+  "A1;B7:randintC6[A1[5:shape.A1[3:low.A1[4:high.A1[4:seed.A1[5:dtype.A1[3:out.E1[5:shapeF1[3:outG5[5:dtype4:high3:low4:seed5:shapeL1[B5[A5:shapeD5:shapeE5:shape.A3:lowB3:low.A4:highB4:high.A5:dtypeB5:dtypeC100;.A4:noneB5:placeC102;.C1[A3:outB0;.D1[4:seed..N1[67:out = randint(shape = shape, low = low, high = high, dtype = dtype)V1;."
+, InferRandint);
 
-constinit const OpSpec kRandintOp = {
-  .name = "randint",
-  .family = "creation",
-  .summary = "Draws integers evenly from a range.",
-  .attrs = randint_tables::kAttrs,
-  .outputs = randint_tables::kOutputs,
-  .checks = randint_tables::kChecks,
-  .spellings = randint_tables::kSpellings,
-  .body = Body::kKernel,
-  .stand_in = randint_tables::kStandIn,
-  .random = true,
-  .infer_shapes = randint_tables::Infer,
-};
-
-namespace sequence_mask_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The lengths.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0, .use = Use::kHostValues},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "max_len", .doc = "The size of the new axis; if negative, the longest length.",
-      .kind = AttrKind::kInt, .default_value = "-1", .tensor = true},
-  {.name = "dtype", .doc = "The dtype of the result.", .kind = AttrKind::kDataType,
-      .default_value = "'int64'"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Has one more axis than `x`: 1 within the length, and 0 past it.",
-      .dtypes = DataTypeSet::All(), .type_var = 1, .rank_rule = "rank(x) + 1",
-      .dtype_rule = "dtype"},
-};
-constexpr std::string_view kFrom[] = {"MaxLenTensor", "maxlen"};
-constexpr std::string_view kFrom2[] = {"out_dtype"};
-constexpr std::string_view kFrom3[] = {"Y"};
-constexpr BindingSpec kBindings[] = {
-  {.from = bernoulli_tables::kFrom},
-  {.from = sequence_mask_tables::kFrom},
-  {.from = sequence_mask_tables::kFrom2},
-  {.from = sequence_mask_tables::kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"MaxLenTensor", "X", "maxlen", "out_dtype"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "max_len", .attr = "maxlen", .type = StoredType::kInt, .slot = "MaxLenTensor",
-      .dtype = "'int32'"},
-  {.value = "dtype", .attr = "out_dtype", .type = StoredType::kDataType},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Y", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = sequence_mask_tables::kFields, .results = sequence_mask_tables::kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"max_len"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = bernoulli_tables::kFrom2},
-  {.from = sequence_mask_tables::kFrom4},
-  {.from = sequence_mask_tables::kFrom2},
-  {.from = arange_tables::kFrom9},
-};
-constexpr std::string_view kOperands[] = {"x", "max_len"};
-constexpr std::string_view kKnownNames2[] = {"max_len", "out_dtype", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "max_len", .slot = "max_len"},
-  {.value = "dtype", .attr = "out_dtype", .type = StoredType::kDataType},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = sequence_mask_tables::kFields2, .results = arange_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "sequence_mask", .bindings = sequence_mask_tables::kBindings,
-      .known_names = sequence_mask_tables::kKnownNames, .writing = sequence_mask_tables::kWriting},
-  {.format = Format::kPir, .type = "sequence_mask", .bindings = sequence_mask_tables::kBindings2,
-      .operands = sequence_mask_tables::kOperands, .results = arange_tables::kFrom9,
-      .known_names = sequence_mask_tables::kKnownNames2,
-      .writing = sequence_mask_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferSequenceMask(const OpCall& call) {
   const auto args = SequenceMaskArgs::From(call);
   return SequenceMaskShape(args);
 }
-}  // namespace sequence_mask_tables
+const OpSpec kSequenceMaskOp = UnpackSpec(
+  "A13:sequence_maskB8:creationC57:Marks the positions that lie within each of some lengths.E1["
+  "A1:xB12:The lengths.C816;D0;H1;.F2["
+  "A7:max_lenB58:The size of the new axis; if negative, the longest length.D2:-1J1;."
+  "A5:dtypeB24:The dtype of the result.C6;D7:'int64'.G1["
+  "A3:outB63:Has one more axis than `x`: 1 within the length, and 0 past it.C1023;D1;K11:rank(x) + 1L5:dtype.I2["
+  "B13:sequence_maskC4[A1[1:X.A2[12:MaxLenTensor6:maxlen.A1[9:out_dtype.A1[1:Y.G4[12:MaxLenTensor1:X6:maxlen9:out_dtypeL1[B3[A1:xD1:X.A7:max_lenB6:maxlenD12:MaxLenTensorF7:'int32'.A5:dtypeB9:out_dtypeC100;.C1[A1:YB0;..."
+  "A1;B13:sequence_maskC4[A1[1:x.A1[7:max_len.A1[9:out_dtype.A1[3:out.E2[1:x7:max_lenF1[3:outG3[7:max_len9:out_dtype1:xL1[B3[A1:xD1:x.A7:max_lenD7:max_len.A5:dtypeB9:out_dtypeC100;.C1[A3:outB0;...."
+, InferSequenceMask);
 
-constinit const OpSpec kSequenceMaskOp = {
-  .name = "sequence_mask",
-  .family = "creation",
-  .summary = "Marks the positions that lie within each of some lengths.",
-  .inputs = sequence_mask_tables::kInputs,
-  .attrs = sequence_mask_tables::kAttrs,
-  .outputs = sequence_mask_tables::kOutputs,
-  .spellings = sequence_mask_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = sequence_mask_tables::Infer,
-};
+const OpSpec kTrilIndicesOp = UnpackSpec(
+  "A12:tril_indicesB8:creationC56:Lists the positions on and below a diagonal of a matrix.F4["
+  "A4:rowsB25:The height of the matrix.G0;."
+  "A4:colsB10:Its width.G0;."
+  "A6:offsetB32:How far above the main diagonal.D1:0."
+  "A5:dtypeB24:The dtype of the result.C6;D7:'int64'.G1["
+  "A3:outB47:The rows, and then the columns: [2, positions].C48;D0;F2;L5:dtype.I2["
+  "B12:tril_indicesC5[A1[4:rows.A1[4:cols.A1[6:offset.A1[5:dtype.A1[3:out.G4[4:cols5:dtype6:offset4:rowsL1[B4[A4:rowsB4:rows.A4:colsB4:cols.A6:offsetB6:offset.A5:dtypeB5:dtypeC100;.C1[A3:outB0;..."
+  "A1;B12:tril_indicesC5[A1[4:rows.A1[4:cols.A1[6:offset.A1[5:dtype.A1[3:out.F1[3:outG4[4:cols5:dtype6:offset4:rowsL1[B5[A4:rowsB4:rows.A4:colsB4:cols.A6:offsetB6:offset.A5:dtypeB5:dtypeC100;.A4:noneB5:placeC102;.C1[A3:outB0;...K1;M2[87:inside = tril(full(shape = [rows, cols], value = 1, dtype = 'bool'), diagonal = offset)68:out = cast(transpose(nonzero(inside), perm = [1, 0]), dtype = dtype)."
+, nullptr);
 
-namespace tril_indices_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "rows", .doc = "The height of the matrix.", .kind = AttrKind::kInt, .min = 0.0},
-  {.name = "cols", .doc = "Its width.", .kind = AttrKind::kInt, .min = 0.0},
-  {.name = "offset", .doc = "How far above the main diagonal.", .kind = AttrKind::kInt,
-      .default_value = "0"},
-  {.name = "dtype", .doc = "The dtype of the result.", .kind = AttrKind::kDataType,
-      .default_value = "'int64'"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The rows, and then the columns: [2, positions].",
-      .dtypes = {kInt32, kInt64}, .type_var = 0, .rank = 2, .dtype_rule = "dtype"},
-};
-constexpr std::string_view kFrom[] = {"rows"};
-constexpr std::string_view kFrom2[] = {"cols"};
-constexpr std::string_view kFrom3[] = {"offset"};
-constexpr BindingSpec kBindings[] = {
-  {.from = tril_indices_tables::kFrom},
-  {.from = tril_indices_tables::kFrom2},
-  {.from = tril_indices_tables::kFrom3},
-  {.from = arange_tables::kFrom4},
-  {.from = arange_tables::kFrom9},
-};
-constexpr std::string_view kKnownNames[] = {"cols", "dtype", "offset", "rows"};
-constexpr FieldSpec kFields[] = {
-  {.value = "rows", .attr = "rows", .type = StoredType::kInt},
-  {.value = "cols", .attr = "cols", .type = StoredType::kInt},
-  {.value = "offset", .attr = "offset", .type = StoredType::kInt},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = tril_indices_tables::kFields, .results = arange_tables::kStoredResults2},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "rows", .attr = "rows", .type = StoredType::kInt},
-  {.value = "cols", .attr = "cols", .type = StoredType::kInt},
-  {.value = "offset", .attr = "offset", .type = StoredType::kInt},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-  {.value = "none", .attr = "place", .type = StoredType::kPlace},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = tril_indices_tables::kFields2, .results = arange_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "tril_indices", .bindings = tril_indices_tables::kBindings,
-      .known_names = tril_indices_tables::kKnownNames, .writing = tril_indices_tables::kWriting},
-  {.format = Format::kPir, .type = "tril_indices", .bindings = tril_indices_tables::kBindings,
-      .results = arange_tables::kFrom9, .known_names = tril_indices_tables::kKnownNames,
-      .writing = tril_indices_tables::kWriting2},
-};
-constexpr std::string_view kNodes[] = {
-    "inside = tril(full(shape = [rows, cols], value = 1, dtype = 'bool'), diagonal = offset)",
-    "out = cast(transpose(nonzero(inside), perm = [1, 0]), dtype = dtype)"};
-}  // namespace tril_indices_tables
+const OpSpec kTriuIndicesOp = UnpackSpec(
+  "A12:triu_indicesB8:creationC56:Lists the positions on and above a diagonal of a matrix.F4["
+  "A4:rowsB25:The height of the matrix.G0;."
+  "A4:colsB10:Its width.G0;."
+  "A6:offsetB32:How far above the main diagonal.D1:0."
+  "A5:dtypeB24:The dtype of the result.C6;D7:'int64'.G1["
+  "A3:outB47:The rows, and then the columns: [2, positions].C48;D0;F2;L5:dtype.I2["
+  "B12:triu_indicesC5[A1[3:row.A1[3:col.A1[6:offset.A1[5:dtype.A1[3:out.G4[3:col5:dtype6:offset3:rowL1[B4[A4:rowsB3:row.A4:colsB3:col.A6:offsetB6:offset.A5:dtypeB5:dtypeC100;.C1[A3:outB0;..."
+  "A1;B12:triu_indicesC5[A1[3:row.A1[3:col.A1[6:offset.A1[5:dtype.A1[3:out.F1[3:outG4[3:col5:dtype6:offset3:rowL1[B5[A4:rowsB3:row.A4:colsB3:col.A6:offsetB6:offset.A5:dtypeB5:dtypeC100;.A4:noneB5:placeC102;.C1[A3:outB0;...K1;M2[87:inside = triu(full(shape = [rows, cols], value = 1, dtype = 'bool'), diagonal = offset)68:out = cast(transpose(nonzero(inside), perm = [1, 0]), dtype = dtype)."
+, nullptr);
 
-constinit const OpSpec kTrilIndicesOp = {
-  .name = "tril_indices",
-  .family = "creation",
-  .summary = "Lists the positions on and below a diagonal of a matrix.",
-  .attrs = tril_indices_tables::kAttrs,
-  .outputs = tril_indices_tables::kOutputs,
-  .spellings = tril_indices_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = tril_indices_tables::kNodes,
-};
-
-namespace triu_indices_tables {
-constexpr std::string_view kFrom[] = {"row"};
-constexpr std::string_view kFrom2[] = {"col"};
-constexpr BindingSpec kBindings[] = {
-  {.from = triu_indices_tables::kFrom},
-  {.from = triu_indices_tables::kFrom2},
-  {.from = tril_indices_tables::kFrom3},
-  {.from = arange_tables::kFrom4},
-  {.from = arange_tables::kFrom9},
-};
-constexpr std::string_view kKnownNames[] = {"col", "dtype", "offset", "row"};
-constexpr FieldSpec kFields[] = {
-  {.value = "rows", .attr = "row", .type = StoredType::kInt},
-  {.value = "cols", .attr = "col", .type = StoredType::kInt},
-  {.value = "offset", .attr = "offset", .type = StoredType::kInt},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = triu_indices_tables::kFields, .results = arange_tables::kStoredResults2},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "rows", .attr = "row", .type = StoredType::kInt},
-  {.value = "cols", .attr = "col", .type = StoredType::kInt},
-  {.value = "offset", .attr = "offset", .type = StoredType::kInt},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-  {.value = "none", .attr = "place", .type = StoredType::kPlace},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = triu_indices_tables::kFields2, .results = arange_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "triu_indices", .bindings = triu_indices_tables::kBindings,
-      .known_names = triu_indices_tables::kKnownNames, .writing = triu_indices_tables::kWriting},
-  {.format = Format::kPir, .type = "triu_indices", .bindings = triu_indices_tables::kBindings,
-      .results = arange_tables::kFrom9, .known_names = triu_indices_tables::kKnownNames,
-      .writing = triu_indices_tables::kWriting2},
-};
-constexpr std::string_view kNodes[] = {
-    "inside = triu(full(shape = [rows, cols], value = 1, dtype = 'bool'), diagonal = offset)",
-    "out = cast(transpose(nonzero(inside), perm = [1, 0]), dtype = dtype)"};
-}  // namespace triu_indices_tables
-
-constinit const OpSpec kTriuIndicesOp = {
-  .name = "triu_indices",
-  .family = "creation",
-  .summary = "Lists the positions on and above a diagonal of a matrix.",
-  .attrs = tril_indices_tables::kAttrs,
-  .outputs = tril_indices_tables::kOutputs,
-  .spellings = triu_indices_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = triu_indices_tables::kNodes,
-};
-
-namespace uniform_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "shape", .doc = "The shape of the result.", .kind = AttrKind::kInts, .min = 0.0,
-      .tensor = true},
-  {.name = "min", .doc = "The start of the range.", .kind = AttrKind::kFloat,
-      .default_value = "-1.0", .tensor = true},
-  {.name = "max", .doc = "Its end.", .kind = AttrKind::kFloat, .default_value = "1.0",
-      .tensor = true},
-  {.name = "seed",
-      .doc = "Any but 0 gives the same numbers each time. They are not those that Paddle gives.",
-      .kind = AttrKind::kInt, .default_value = "0"},
-  {.name = "dtype", .doc = "The dtype of the result.", .kind = AttrKind::kDataType,
-      .default_value = "'float32'"},
-};
-constexpr std::string_view kFrom[] = {"min"};
-constexpr std::string_view kFrom2[] = {"max"};
-constexpr BindingSpec kBindings[] = {
-  {.from = full_tables::kFrom},
-  {.from = uniform_tables::kFrom},
-  {.from = uniform_tables::kFrom2},
-  {.from = gaussian_tables::kFrom3},
-  {.from = arange_tables::kFrom4},
-  {.from = arange_tables::kFrom5},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "diag_num", .only = "0"},
-  {.name = "diag_step"},
-  {.name = "diag_val"},
-};
-constexpr std::string_view kKnownNames[] = {"ShapeTensor", "ShapeTensorList", "diag_num",
-    "diag_step", "diag_val", "dtype", "max", "min", "seed", "shape"};
-constexpr FieldSpec kFields[] = {
-  {.value = "shape", .attr = "shape", .type = StoredType::kLongs, .slot = "ShapeTensor",
-      .list_slot = "ShapeTensorList"},
-  {.value = "min", .attr = "min", .type = StoredType::kFloat, .slot = "min"},
-  {.value = "max", .attr = "max", .type = StoredType::kFloat, .slot = "max"},
-  {.value = "seed", .attr = "seed", .type = StoredType::kInt},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-  {.value = "0", .attr = "diag_num", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = uniform_tables::kFields, .results = arange_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = assign_value_tables::kFrom},
-  {.from = uniform_tables::kFrom},
-  {.from = uniform_tables::kFrom2},
-  {.from = gaussian_tables::kFrom3},
-  {.from = arange_tables::kFrom4},
-  {.from = arange_tables::kFrom9},
-};
-constexpr std::string_view kOperands[] = {"shape", "min", "max"};
-constexpr std::string_view kKnownNames2[] = {"dtype", "max", "min", "seed", "shape"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "shape", .slot = "shape", .list_slot = "shape"},
-  {.value = "min", .slot = "min"},
-  {.value = "max", .slot = "max"},
-  {.value = "seed", .attr = "seed", .type = StoredType::kInt},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-  {.value = "none", .attr = "place", .type = StoredType::kPlace},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = uniform_tables::kFields2, .results = arange_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "uniform_random", .bindings = uniform_tables::kBindings,
-      .foreign_attrs = uniform_tables::kForeignAttrs, .known_names = uniform_tables::kKnownNames,
-      .writing = uniform_tables::kWriting},
-  {.format = Format::kPir, .type = "uniform", .bindings = uniform_tables::kBindings2,
-      .operands = uniform_tables::kOperands, .results = arange_tables::kFrom9,
-      .known_names = uniform_tables::kKnownNames2, .writing = uniform_tables::kWriting2},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "shape"},
-  {.name = "dtype", .default_value = "1"},
-  {.name = "seed"},
-  {.name = "low", .default_value = "0.0"},
-  {.name = "high", .default_value = "1.0"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = uniform(shape = shape, min = low, max = high, dtype = onnx_dtype(dtype))"};
-constexpr ForeignAttrSpec kOnnxAttrs2[] = {
-  {.name = "dtype"},
-  {.name = "seed"},
-  {.name = "low", .default_value = "0.0"},
-  {.name = "high", .default_value = "1.0"},
-};
-constexpr std::string_view kOnnxNodes2[] = {
-    "out = uniform(shape = shape64(x), min = low, max = high, dtype = onnx_dtype(dtype) || dtype(x))"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "RandomUniform", .since = 1, .outputs = arange_tables::kOnnxOutputs,
-      .attrs = uniform_tables::kOnnxAttrs, .nodes = uniform_tables::kOnnxNodes},
-  {.type = "RandomUniformLike", .since = 1, .inputs = bernoulli_tables::kOnnxInputs,
-      .outputs = arange_tables::kOnnxOutputs, .attrs = uniform_tables::kOnnxAttrs2,
-      .nodes = uniform_tables::kOnnxNodes2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferUniform(const OpCall& call) {
   const auto args = UniformArgs::From(call);
   return UniformShape(args);
 }
-}  // namespace uniform_tables
-
-constinit const OpSpec kUniformOp = {
-  .name = "uniform",
-  .family = "creation",
-  .summary = "Draws numbers evenly from a range.",
-  .attrs = uniform_tables::kAttrs,
-  .outputs = gaussian_tables::kOutputs,
-  .spellings = uniform_tables::kSpellings,
-  .onnx = uniform_tables::kOnnx,
-  .body = Body::kKernel,
-  .random = true,
-  .infer_shapes = uniform_tables::Infer,
-};
+const OpSpec kUniformOp = UnpackSpec(
+  "A7:uniformB8:creationC34:Draws numbers evenly from a range.F5["
+  "A5:shapeB24:The shape of the result.C7;G0;J1;."
+  "A3:minB23:The start of the range.C2;D4:-1.0J1;."
+  "A3:maxB8:Its end.C2;D3:1.0J1;."
+  "A4:seedB81:Any but 0 gives the same numbers each time. They are not those that Paddle gives.D1:0."
+  "A5:dtypeB24:The dtype of the result.C6;D9:'float32'.G1["
+  "A3:outB12:The numbers.C960;D0;K10:len(shape)L5:dtype.I2["
+  "B14:uniform_randomC6[A3[11:ShapeTensor15:ShapeTensorList5:shape.A1[3:min.A1[3:max.A1[4:seed.A1[5:dtype.A1[3:Out.D3[A8:diag_numC1:0.A9:diag_step.A8:diag_val.G10[11:ShapeTensor15:ShapeTensorList8:diag_num9:diag_step8:diag_val5:dtype3:max3:min4:seed5:shapeL1[B6[A5:shapeB5:shapeC11;D11:ShapeTensorE15:ShapeTensorList.A3:minB3:minC1;D3:min.A3:maxB3:maxC1;D3:max.A4:seedB4:seed.A5:dtypeB5:dtypeC100;.A1:0B8:diag_num.C1[A3:OutB0;..."
+  "A1;B7:uniformC6[A1[5:shape.A1[3:min.A1[3:max.A1[4:seed.A1[5:dtype.A1[3:out.E3[5:shape3:min3:maxF1[3:outG5[5:dtype3:max3:min4:seed5:shapeL1[B6[A5:shapeD5:shapeE5:shape.A3:minD3:min.A3:maxD3:max.A4:seedB4:seed.A5:dtypeB5:dtypeC100;.A4:noneB5:placeC102;.C1[A3:outB0;...J2["
+  "A13:RandomUniformE1[A3:out.F5[A5:shape.A5:dtypeB1:1.A4:seed.A3:lowB3:0.0.A4:highB3:1.0.H1[78:out = uniform(shape = shape, min = low, max = high, dtype = onnx_dtype(dtype))."
+  "A17:RandomUniformLikeD1[A1:x.E1[A3:out.F4[A5:dtype.A4:seed.A3:lowB3:0.0.A4:highB3:1.0.H1[95:out = uniform(shape = shape64(x), min = low, max = high, dtype = onnx_dtype(dtype) || dtype(x)).V1;."
+, InferUniform);
 
 }  // namespace skiff

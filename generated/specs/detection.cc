@@ -3,2137 +3,359 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
-#include "core/ops/writing_spec.h"
+#include "core/ops/spec_packing.h"
 
 namespace skiff {
 
-using enum DataType;
-
-namespace anchor_generator_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "input", .doc = "The feature map: [batch, channels, height, width].",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4, .use = Use::kShape},
-};
-constexpr int64_t kLengths[] = {4};
-constexpr int64_t kLengths2[] = {2};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "anchor_sizes", .doc = "The square roots of the areas.", .kind = AttrKind::kFloats},
-  {.name = "aspect_ratios", .doc = "The ratios of height to width.", .kind = AttrKind::kFloats},
-  {.name = "variances", .doc = "The four numbers that every box gets as its variances.",
-      .kind = AttrKind::kFloats, .lengths = anchor_generator_tables::kLengths},
-  {.name = "stride", .doc = "The width and the height of a cell.", .kind = AttrKind::kFloats,
-      .default_value = "[16.0, 16.0]", .lengths = anchor_generator_tables::kLengths2},
-  {.name = "offset", .doc = "Where in its cell an anchor is centred.", .kind = AttrKind::kFloat,
-      .default_value = "0.5"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "anchors", .doc = "[height, width, ratios * sizes, 4], in pixels.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-  {.name = "variances_out", .doc = "Shaped like `anchors`.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .rank = 4},
-};
-constexpr std::string_view kFrom[] = {"Input"};
-constexpr std::string_view kFrom2[] = {"anchor_sizes"};
-constexpr std::string_view kFrom3[] = {"aspect_ratios"};
-constexpr std::string_view kFrom4[] = {"variances"};
-constexpr std::string_view kFrom5[] = {"stride"};
-constexpr std::string_view kFrom6[] = {"offset"};
-constexpr std::string_view kFrom7[] = {"Anchors"};
-constexpr std::string_view kFrom8[] = {"Variances"};
-constexpr BindingSpec kBindings[] = {
-  {.from = anchor_generator_tables::kFrom},
-  {.from = anchor_generator_tables::kFrom2},
-  {.from = anchor_generator_tables::kFrom3},
-  {.from = anchor_generator_tables::kFrom4},
-  {.from = anchor_generator_tables::kFrom5},
-  {.from = anchor_generator_tables::kFrom6},
-  {.from = anchor_generator_tables::kFrom7},
-  {.from = anchor_generator_tables::kFrom8},
-};
-constexpr std::string_view kKnownNames[] = {"Input", "anchor_sizes", "aspect_ratios", "offset",
-    "stride", "variances"};
-constexpr FieldSpec kFields[] = {
-  {.value = "input", .slot = "Input"},
-  {.value = "anchor_sizes", .attr = "anchor_sizes", .type = StoredType::kFloats},
-  {.value = "aspect_ratios", .attr = "aspect_ratios", .type = StoredType::kFloats},
-  {.value = "variances", .attr = "variances", .type = StoredType::kFloats},
-  {.value = "stride", .attr = "stride", .type = StoredType::kFloats},
-  {.value = "offset", .attr = "offset", .type = StoredType::kFloat},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Anchors", .output = 0},
-  {.name = "Variances", .output = 1},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = anchor_generator_tables::kFields, .results = anchor_generator_tables::kStoredResults},
-};
-constexpr std::string_view kFrom9[] = {"input"};
-constexpr std::string_view kFrom10[] = {"anchors"};
-constexpr std::string_view kFrom11[] = {"variances_out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = anchor_generator_tables::kFrom9},
-  {.from = anchor_generator_tables::kFrom2},
-  {.from = anchor_generator_tables::kFrom3},
-  {.from = anchor_generator_tables::kFrom4},
-  {.from = anchor_generator_tables::kFrom5},
-  {.from = anchor_generator_tables::kFrom6},
-  {.from = anchor_generator_tables::kFrom10},
-  {.from = anchor_generator_tables::kFrom11},
-};
-constexpr std::string_view kResults[] = {"anchors", "variances_out"};
-constexpr std::string_view kKnownNames2[] = {"anchor_sizes", "aspect_ratios", "input", "offset",
-    "stride", "variances"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "input", .slot = "input"},
-  {.value = "anchor_sizes", .attr = "anchor_sizes", .type = StoredType::kFloats},
-  {.value = "aspect_ratios", .attr = "aspect_ratios", .type = StoredType::kFloats},
-  {.value = "variances", .attr = "variances", .type = StoredType::kFloats},
-  {.value = "stride", .attr = "stride", .type = StoredType::kFloats},
-  {.value = "offset", .attr = "offset", .type = StoredType::kFloat},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "anchors", .output = 0},
-  {.name = "variances_out", .output = 1},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = anchor_generator_tables::kFields2,
-      .results = anchor_generator_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "anchor_generator",
-      .bindings = anchor_generator_tables::kBindings,
-      .known_names = anchor_generator_tables::kKnownNames,
-      .writing = anchor_generator_tables::kWriting},
-  {.format = Format::kPir, .type = "anchor_generator",
-      .bindings = anchor_generator_tables::kBindings2, .operands = anchor_generator_tables::kFrom9,
-      .results = anchor_generator_tables::kResults,
-      .known_names = anchor_generator_tables::kKnownNames2,
-      .writing = anchor_generator_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferAnchorGenerator(const OpCall& call) {
   const auto args = AnchorGeneratorArgs::From(call);
   return AnchorGeneratorShape(args);
 }
-}  // namespace anchor_generator_tables
+const OpSpec kAnchorGeneratorOp = UnpackSpec(
+  "A16:anchor_generatorB9:detectionC52:Lays the anchors of Faster R-CNN over a feature map.D36:A box is [left, top, right, bottom].E1["
+  "A5:inputB50:The feature map: [batch, channels, height, width].C768;D0;F4;H2;.F5["
+  "A12:anchor_sizesB30:The square roots of the areas.C8;."
+  "A13:aspect_ratiosB30:The ratios of height to width.C8;."
+  "A9:variancesB54:The four numbers that every box gets as its variances.C8;I1[4;."
+  "A6:strideB35:The width and the height of a cell.C8;D12:[16.0, 16.0]I1[2;."
+  "A6:offsetB39:Where in its cell an anchor is centred.C2;D3:0.5.G2["
+  "A7:anchorsB46:[height, width, ratios * sizes, 4], in pixels.C768;D0;F4;."
+  "A13:variances_outB22:Shaped like `anchors`.C768;D0;F4;.I2["
+  "B16:anchor_generatorC8[A1[5:Input.A1[12:anchor_sizes.A1[13:aspect_ratios.A1[9:variances.A1[6:stride.A1[6:offset.A1[7:Anchors.A1[9:Variances.G6[5:Input12:anchor_sizes13:aspect_ratios6:offset6:stride9:variancesL1[B6[A5:inputD5:Input.A12:anchor_sizesB12:anchor_sizesC4;.A13:aspect_ratiosB13:aspect_ratiosC4;.A9:variancesB9:variancesC4;.A6:strideB6:strideC4;.A6:offsetB6:offsetC1;.C2[A7:AnchorsB0;.A9:VariancesB1;..."
+  "A1;B16:anchor_generatorC8[A1[5:input.A1[12:anchor_sizes.A1[13:aspect_ratios.A1[9:variances.A1[6:stride.A1[6:offset.A1[7:anchors.A1[13:variances_out.E1[5:inputF2[7:anchors13:variances_outG6[12:anchor_sizes13:aspect_ratios5:input6:offset6:stride9:variancesL1[B6[A5:inputD5:input.A12:anchor_sizesB12:anchor_sizesC4;.A13:aspect_ratiosB13:aspect_ratiosC4;.A9:variancesB9:variancesC4;.A6:strideB6:strideC4;.A6:offsetB6:offsetC1;.C2[A7:anchorsB0;.A13:variances_outB1;...."
+, InferAnchorGenerator);
 
-constinit const OpSpec kAnchorGeneratorOp = {
-  .name = "anchor_generator",
-  .family = "detection",
-  .summary = "Lays the anchors of Faster R-CNN over a feature map.",
-  .description = "A box is [left, top, right, bottom].",
-  .inputs = anchor_generator_tables::kInputs,
-  .attrs = anchor_generator_tables::kAttrs,
-  .outputs = anchor_generator_tables::kOutputs,
-  .spellings = anchor_generator_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = anchor_generator_tables::Infer,
-};
-
-namespace box_clip_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "input", .doc = "Boxes along the last axis.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 1},
-  {.name = "im_info", .doc = "For each resized image: its height, its width and the scale.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 1, .rank = 2},
-  {.name = "boxes_num",
-      .doc = "How many rows of `input` belong to each image. Without it, there is one image.",
-      .dtypes = {kInt32, kInt64}, .type_var = 0, .rank = 1, .optional = true},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "output", .doc = "Shaped like `input`.", .dtypes = {kFloat32, kFloat64}, .type_var = 1,
-      .rank_rule = "rank(input)"},
-};
-constexpr std::string_view kFrom[] = {"ImInfo"};
-constexpr std::string_view kFrom2[] = {"BoxesNum"};
-constexpr std::string_view kFrom3[] = {"Output"};
-constexpr BindingSpec kBindings[] = {
-  {.from = anchor_generator_tables::kFrom},
-  {.from = box_clip_tables::kFrom},
-  {.from = box_clip_tables::kFrom2, .value = "lod(Input) && offsets_to_lengths(lod(Input))"},
-  {.from = box_clip_tables::kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"BoxesNum", "ImInfo", "Input"};
-constexpr FieldSpec kFields[] = {
-  {.value = "input", .slot = "Input"},
-  {.value = "im_info", .slot = "ImInfo"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Output", .output = 0},
-};
-constexpr std::string_view kLacks[] = {"boxes_num"};
-constexpr WritingSpec kWriting[] = {
-  {.fields = box_clip_tables::kFields, .results = box_clip_tables::kStoredResults,
-      .lacks = box_clip_tables::kLacks},
-};
-constexpr std::string_view kFrom4[] = {"im_info"};
-constexpr std::string_view kFrom5[] = {"output"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = anchor_generator_tables::kFrom9},
-  {.from = box_clip_tables::kFrom4},
-  {.from = box_clip_tables::kLacks, .value = "lod(input) && offsets_to_lengths(lod(input))"},
-  {.from = box_clip_tables::kFrom5},
-};
-constexpr std::string_view kOperands[] = {"input", "im_info"};
-constexpr std::string_view kKnownNames2[] = {"boxes_num", "im_info", "input"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "input", .slot = "input"},
-  {.value = "im_info", .slot = "im_info"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "output", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = box_clip_tables::kFields2, .results = box_clip_tables::kStoredResults2,
-      .lacks = box_clip_tables::kLacks},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "box_clip", .bindings = box_clip_tables::kBindings,
-      .known_names = box_clip_tables::kKnownNames, .writing = box_clip_tables::kWriting},
-  {.format = Format::kPir, .type = "box_clip", .bindings = box_clip_tables::kBindings2,
-      .operands = box_clip_tables::kOperands, .results = box_clip_tables::kFrom5,
-      .known_names = box_clip_tables::kKnownNames2, .writing = box_clip_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferBoxClip(const OpCall& call) {
   const auto args = BoxClipArgs::From(call);
   return BoxClipShape(args);
 }
-}  // namespace box_clip_tables
+const OpSpec kBoxClipOp = UnpackSpec(
+  "A8:box_clipB9:detectionC73:Cuts boxes to the images that they lie in, as those were before resizing.D36:A box is [left, top, right, bottom].E3["
+  "A5:inputB26:Boxes along the last axis.C768;D1;."
+  "A7:im_infoB60:For each resized image: its height, its width and the scale.C768;D1;F2;."
+  "A9:boxes_numB78:How many rows of `input` belong to each image. Without it, there is one image.C48;D0;F1;G1;.G1["
+  "A6:outputB20:Shaped like `input`.C768;D1;K11:rank(input).I2["
+  "B8:box_clipC4[A1[5:Input.A1[6:ImInfo.A1[8:BoxesNumB44:lod(Input) && offsets_to_lengths(lod(Input)).A1[6:Output.G3[8:BoxesNum6:ImInfo5:InputL1[B2[A5:inputD5:Input.A7:im_infoD6:ImInfo.C1[A6:OutputB0;.D1[9:boxes_num.."
+  "A1;B8:box_clipC4[A1[5:input.A1[7:im_info.A1[9:boxes_numB44:lod(input) && offsets_to_lengths(lod(input)).A1[6:output.E2[5:input7:im_infoF1[6:outputG3[9:boxes_num7:im_info5:inputL1[B2[A5:inputD5:input.A7:im_infoD7:im_info.C1[A6:outputB0;.D1[9:boxes_num..."
+, InferBoxClip);
 
-constinit const OpSpec kBoxClipOp = {
-  .name = "box_clip",
-  .family = "detection",
-  .summary = "Cuts boxes to the images that they lie in, as those were before resizing.",
-  .description = "A box is [left, top, right, bottom].",
-  .inputs = box_clip_tables::kInputs,
-  .outputs = box_clip_tables::kOutputs,
-  .spellings = box_clip_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = box_clip_tables::Infer,
-};
-
-namespace box_coder_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "prior_box", .doc = "[priors, 4].", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .rank = 2},
-  {.name = "target_box",
-      .doc = "To encode: boxes, [rows, 4]. To decode: codes, [rows, columns, 4].",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "prior_box_var", .doc = "The units of the codes, for each prior.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 2, .optional = true},
-};
-constexpr Enumerator kAllowed[] = {Allow(BoxCoding::kEncodeCenterSize),
-    Allow(BoxCoding::kDecodeCenterSize)};
-constexpr int64_t kLengths[] = {0, 4};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "code_type", .doc = "Which way to go.", .kind = AttrKind::kEnum,
-      .default_value = "'encode_center_size'", .enum_name = "BoxCoding",
-      .allowed = box_coder_tables::kAllowed},
-  {.name = "box_normalized",
-      .doc = "If false, both corners are pixels within the box, which adds 1 to its width and height.",
-      .kind = AttrKind::kBool, .default_value = "true"},
-  {.name = "axis", .doc = "In decoding: 0 if each column has a prior, and 1 if each row has.",
-      .kind = AttrKind::kInt, .default_value = "0", .min = 0.0, .max = 1.0},
-  {.name = "variance", .doc = "Instead of `prior_box_var`: the units for all priors.",
-      .kind = AttrKind::kFloats, .default_value = "[]", .lengths = box_coder_tables::kLengths},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "output_box", .doc = "Codes, [rows, priors, 4], or boxes shaped like `target_box`.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 3},
-};
-constexpr CheckSpec kChecks[] = {
-  {.that = "!prior_box_var || len(variance) == 0",
-      .message = "give prior_box_var or variance, not both"},
-};
-constexpr std::string_view kFrom[] = {"PriorBox"};
-constexpr std::string_view kFrom2[] = {"TargetBox"};
-constexpr std::string_view kFrom3[] = {"PriorBoxVar"};
-constexpr std::string_view kFrom4[] = {"code_type"};
-constexpr std::string_view kFrom5[] = {"box_normalized"};
-constexpr std::string_view kFrom6[] = {"axis"};
-constexpr std::string_view kFrom7[] = {"variance"};
-constexpr std::string_view kFrom8[] = {"OutputBox"};
-constexpr BindingSpec kBindings[] = {
-  {.from = box_coder_tables::kFrom},
-  {.from = box_coder_tables::kFrom2},
-  {.from = box_coder_tables::kFrom3},
-  {.from = box_coder_tables::kFrom4},
-  {.from = box_coder_tables::kFrom5},
-  {.from = box_coder_tables::kFrom6},
-  {.from = box_coder_tables::kFrom7},
-  {.from = box_coder_tables::kFrom8},
-};
-constexpr std::string_view kKnownNames[] = {"PriorBox", "PriorBoxVar", "TargetBox", "axis",
-    "box_normalized", "code_type", "variance"};
-constexpr FieldSpec kFields[] = {
-  {.value = "prior_box", .slot = "PriorBox"},
-  {.value = "target_box", .slot = "TargetBox"},
-  {.value = "prior_box_var", .slot = "PriorBoxVar"},
-  {.value = "code_type", .attr = "code_type", .type = StoredType::kString},
-  {.value = "box_normalized", .attr = "box_normalized", .type = StoredType::kBoolean},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-  {.value = "variance", .attr = "variance", .type = StoredType::kFloats},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "OutputBox", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = box_coder_tables::kFields, .results = box_coder_tables::kStoredResults},
-};
-constexpr std::string_view kFrom9[] = {"prior_box"};
-constexpr std::string_view kFrom10[] = {"target_box"};
-constexpr std::string_view kFrom11[] = {"prior_box_var"};
-constexpr std::string_view kFrom12[] = {"output_box"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = box_coder_tables::kFrom9},
-  {.from = box_coder_tables::kFrom10},
-  {.from = box_coder_tables::kFrom11},
-  {.from = box_coder_tables::kFrom4},
-  {.from = box_coder_tables::kFrom5},
-  {.from = box_coder_tables::kFrom6},
-  {.from = box_coder_tables::kFrom7},
-  {.from = box_coder_tables::kFrom12},
-};
-constexpr std::string_view kOperands[] = {"prior_box", "prior_box_var", "target_box"};
-constexpr std::string_view kKnownNames2[] = {"axis", "box_normalized", "code_type", "prior_box",
-    "prior_box_var", "target_box", "variance"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "prior_box", .slot = "prior_box"},
-  {.value = "prior_box_var", .slot = "prior_box_var"},
-  {.value = "target_box", .slot = "target_box"},
-  {.value = "code_type", .attr = "code_type", .type = StoredType::kString},
-  {.value = "box_normalized", .attr = "box_normalized", .type = StoredType::kBoolean},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-  {.value = "variance", .attr = "variance", .type = StoredType::kFloats},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "output_box", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = box_coder_tables::kFields2, .results = box_coder_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "box_coder", .bindings = box_coder_tables::kBindings,
-      .known_names = box_coder_tables::kKnownNames,
-      .lod = "code_type == 'decode_center_size' && axis == 1 ? lod(PriorBox) : lod(TargetBox)",
-      .writing = box_coder_tables::kWriting},
-  {.format = Format::kPir, .type = "box_coder", .bindings = box_coder_tables::kBindings2,
-      .operands = box_coder_tables::kOperands, .results = box_coder_tables::kFrom12,
-      .known_names = box_coder_tables::kKnownNames2, .writing = box_coder_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferBoxCoder(const OpCall& call) {
   const auto args = BoxCoderArgs::From(call);
   return BoxCoderShape(args);
 }
-}  // namespace box_coder_tables
+const OpSpec kBoxCoderOp = UnpackSpec(
+  "A9:box_coderB9:detectionC58:Expresses boxes relative to prior boxes, or restores them.D158:A box is [left, top, right, bottom]. Its code is the shift of the centre, in the prior's width and height, and then the logarithms of the ratios of the sizes.E3["
+  "A9:prior_boxB12:[priors, 4].C768;D0;F2;."
+  "A10:target_boxB66:To encode: boxes, [rows, 4]. To decode: codes, [rows, columns, 4].C768;D0;."
+  "A13:prior_box_varB39:The units of the codes, for each prior.C768;D0;F2;G1;.F4["
+  "A9:code_typeB16:Which way to go.C5;D20:'encode_center_size'E9:BoxCodingF2[A1;B18:encode_center_size.B18:decode_center_size.."
+  "A14:box_normalizedB87:If false, both corners are pixels within the box, which adds 1 to its width and height.C0;D4:true."
+  "A4:axisB65:In decoding: 0 if each column has a prior, and 1 if each row has.D1:0G0;H1;."
+  "A8:varianceB53:Instead of `prior_box_var`: the units for all priors.C8;D2:[]I2[0;4;.G1["
+  "A10:output_boxB60:Codes, [rows, priors, 4], or boxes shaped like `target_box`.C768;D0;F3;.H1["
+  "A36:!prior_box_var || len(variance) == 0B40:give prior_box_var or variance, not both.I2["
+  "B9:box_coderC8[A1[8:PriorBox.A1[9:TargetBox.A1[11:PriorBoxVar.A1[9:code_type.A1[14:box_normalized.A1[4:axis.A1[8:variance.A1[9:OutputBox.G7[8:PriorBox11:PriorBoxVar9:TargetBox4:axis14:box_normalized9:code_type8:varianceK79:code_type == 'decode_center_size' && axis == 1 ? lod(PriorBox) : lod(TargetBox)L1[B7[A9:prior_boxD8:PriorBox.A10:target_boxD9:TargetBox.A13:prior_box_varD11:PriorBoxVar.A9:code_typeB9:code_typeC2;.A14:box_normalizedB14:box_normalizedC6;.A4:axisB4:axis.A8:varianceB8:varianceC4;.C1[A9:OutputBoxB0;..."
+  "A1;B9:box_coderC8[A1[9:prior_box.A1[10:target_box.A1[13:prior_box_var.A1[9:code_type.A1[14:box_normalized.A1[4:axis.A1[8:variance.A1[10:output_box.E3[9:prior_box13:prior_box_var10:target_boxF1[10:output_boxG7[4:axis14:box_normalized9:code_type9:prior_box13:prior_box_var10:target_box8:varianceL1[B7[A9:prior_boxD9:prior_box.A13:prior_box_varD13:prior_box_var.A10:target_boxD10:target_box.A9:code_typeB9:code_typeC2;.A14:box_normalizedB14:box_normalizedC6;.A4:axisB4:axis.A8:varianceB8:varianceC4;.C1[A10:output_boxB0;...."
+, InferBoxCoder);
 
-constinit const OpSpec kBoxCoderOp = {
-  .name = "box_coder",
-  .family = "detection",
-  .summary = "Expresses boxes relative to prior boxes, or restores them.",
-  .description = "A box is [left, top, right, bottom]. Its code is the shift of the centre, in the prior's width and height, and then the logarithms of the ratios of the sizes.",
-  .inputs = box_coder_tables::kInputs,
-  .attrs = box_coder_tables::kAttrs,
-  .outputs = box_coder_tables::kOutputs,
-  .checks = box_coder_tables::kChecks,
-  .spellings = box_coder_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = box_coder_tables::Infer,
-};
+const OpSpec kCollectFpnProposalsOp = UnpackSpec(
+  "A21:collect_fpn_proposalsB9:detectionC84:Keeps the best regions of all the levels of a feature pyramid, over the whole batch.E4["
+  "A4:roisC768;D0;E1;F2;."
+  "A6:scoresC768;D0;E1;F2;."
+  "A6:countsB48:For each level, how many regions each image has.C16;E1;F1;G1;."
+  "A4:lodsB21:The same, as offsets.C32;E1;F1;G1;.F1["
+  "A14:post_nms_top_nG0;.G2["
+  "A8:fpn_roisB36:By image, and then by falling score.C768;D0;F2;."
+  "A8:rois_numC16;F1;.H1["
+  "A14:counts || lodsB30:the regions need counts or LoD.I2["
+  "B21:collect_fpn_proposalsC7[A1[14:MultiLevelRois.A1[16:MultiLevelScores.A1[17:MultiLevelRoIsNum.A1[4:LodsB25:every_lod(MultiLevelRois).A1[13:post_nms_topN.A1[7:FpnRois.A1[7:RoisNum.G5[4:Lods17:MultiLevelRoIsNum14:MultiLevelRois16:MultiLevelScores13:post_nms_topNK57:writes('RoisNum') ? none : [lengths_to_offsets(rois_num)]."
+  "A1;B21:collect_fpn_proposalsC7[A1[4:rois.A1[6:scores.A1[6:counts.A1[4:lodsB15:every_lod(rois).A1[13:post_nms_topn.A1[8:fpn_rois.A1[8:rois_num.E3[4:rois6:scores6:countsF2[8:fpn_rois8:rois_numG5[6:counts4:lods13:post_nms_topn4:rois6:scoresK4:none.K1;M8[29:offsets = lods && stack(lods)182:table = counts ? cast(stack(counts), dtype = 'int64') : subtract(slice(offsets, axes = [1], starts = [1], ends = [2147483647]), slice(offsets, axes = [1], starts = [0], ends = [-1]))34:images = gather(shape64(table), 1)139:owners = repeat_interleave(flatten(expand_as(arange(start = 0, end = images, dtype = 'int64'), table)), repeats = flatten(table), axis = 0)119:best = slice(argsort(flatten(concat(scores)), descending = true)[1], axes = [0], starts = [0], ends = [post_nms_top_n])45:sorted, order = argsort(gather(owners, best))52:fpn_rois = gather(concat(rois), gather(best, order))70:rois_num = cast(bincount(sorted, minlength = images), dtype = 'int32')Y1;."
+, nullptr);
 
-namespace collect_fpn_proposals_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "rois", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .list = true, .rank = 2},
-  {.name = "scores", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .list = true, .rank = 2},
-  {.name = "counts", .doc = "For each level, how many regions each image has.", .dtypes = {kInt32},
-      .list = true, .rank = 1, .optional = true},
-  {.name = "lods", .doc = "The same, as offsets.", .dtypes = {kInt64}, .list = true, .rank = 1,
-      .optional = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "post_nms_top_n", .kind = AttrKind::kInt, .min = 0.0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "fpn_rois", .doc = "By image, and then by falling score.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 2},
-  {.name = "rois_num", .dtypes = {kInt32}, .rank = 1},
-};
-constexpr CheckSpec kChecks[] = {
-  {.that = "counts || lods", .message = "the regions need counts or LoD"},
-};
-constexpr std::string_view kFrom[] = {"MultiLevelRois"};
-constexpr std::string_view kFrom2[] = {"MultiLevelScores"};
-constexpr std::string_view kFrom3[] = {"MultiLevelRoIsNum"};
-constexpr std::string_view kFrom4[] = {"Lods"};
-constexpr std::string_view kFrom5[] = {"post_nms_topN"};
-constexpr std::string_view kFrom6[] = {"FpnRois"};
-constexpr std::string_view kFrom7[] = {"RoisNum"};
-constexpr BindingSpec kBindings[] = {
-  {.from = collect_fpn_proposals_tables::kFrom},
-  {.from = collect_fpn_proposals_tables::kFrom2},
-  {.from = collect_fpn_proposals_tables::kFrom3},
-  {.from = collect_fpn_proposals_tables::kFrom4, .value = "every_lod(MultiLevelRois)"},
-  {.from = collect_fpn_proposals_tables::kFrom5},
-  {.from = collect_fpn_proposals_tables::kFrom6},
-  {.from = collect_fpn_proposals_tables::kFrom7},
-};
-constexpr std::string_view kKnownNames[] = {"Lods", "MultiLevelRoIsNum", "MultiLevelRois",
-    "MultiLevelScores", "post_nms_topN"};
-constexpr std::string_view kFrom8[] = {"rois"};
-constexpr std::string_view kFrom9[] = {"scores"};
-constexpr std::string_view kFrom10[] = {"counts"};
-constexpr std::string_view kFrom11[] = {"lods"};
-constexpr std::string_view kFrom12[] = {"post_nms_topn"};
-constexpr std::string_view kFrom13[] = {"fpn_rois"};
-constexpr std::string_view kFrom14[] = {"rois_num"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = collect_fpn_proposals_tables::kFrom8},
-  {.from = collect_fpn_proposals_tables::kFrom9},
-  {.from = collect_fpn_proposals_tables::kFrom10},
-  {.from = collect_fpn_proposals_tables::kFrom11, .value = "every_lod(rois)"},
-  {.from = collect_fpn_proposals_tables::kFrom12},
-  {.from = collect_fpn_proposals_tables::kFrom13},
-  {.from = collect_fpn_proposals_tables::kFrom14},
-};
-constexpr std::string_view kOperands[] = {"rois", "scores", "counts"};
-constexpr std::string_view kResults[] = {"fpn_rois", "rois_num"};
-constexpr std::string_view kKnownNames2[] = {"counts", "lods", "post_nms_topn", "rois", "scores"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "collect_fpn_proposals",
-      .bindings = collect_fpn_proposals_tables::kBindings,
-      .known_names = collect_fpn_proposals_tables::kKnownNames,
-      .lod = "writes('RoisNum') ? none : [lengths_to_offsets(rois_num)]"},
-  {.format = Format::kPir, .type = "collect_fpn_proposals",
-      .bindings = collect_fpn_proposals_tables::kBindings2,
-      .operands = collect_fpn_proposals_tables::kOperands,
-      .results = collect_fpn_proposals_tables::kResults,
-      .known_names = collect_fpn_proposals_tables::kKnownNames2, .lod = "none"},
-};
-constexpr std::string_view kNodes[] = {"offsets = lods && stack(lods)",
-    "table = counts ? cast(stack(counts), dtype = 'int64') : subtract(slice(offsets, axes = [1], starts = [1], ends = [2147483647]), slice(offsets, axes = [1], starts = [0], ends = [-1]))",
-    "images = gather(shape64(table), 1)",
-    "owners = repeat_interleave(flatten(expand_as(arange(start = 0, end = images, dtype = 'int64'), table)), repeats = flatten(table), axis = 0)",
-    "best = slice(argsort(flatten(concat(scores)), descending = true)[1], axes = [0], starts = [0], ends = [post_nms_top_n])",
-    "sorted, order = argsort(gather(owners, best))",
-    "fpn_rois = gather(concat(rois), gather(best, order))",
-    "rois_num = cast(bincount(sorted, minlength = images), dtype = 'int32')"};
-}  // namespace collect_fpn_proposals_tables
-
-constinit const OpSpec kCollectFpnProposalsOp = {
-  .name = "collect_fpn_proposals",
-  .family = "detection",
-  .summary = "Keeps the best regions of all the levels of a feature pyramid, over the whole batch.",
-  .inputs = collect_fpn_proposals_tables::kInputs,
-  .attrs = collect_fpn_proposals_tables::kAttrs,
-  .outputs = collect_fpn_proposals_tables::kOutputs,
-  .checks = collect_fpn_proposals_tables::kChecks,
-  .spellings = collect_fpn_proposals_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = collect_fpn_proposals_tables::kNodes,
-  .internal = true,
-};
-
-namespace density_prior_box_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "input", .doc = "The feature map.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .rank = 4, .use = Use::kShape},
-  {.name = "image", .doc = "The image that it was made from.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .rank = 4, .use = Use::kShape},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "densities", .doc = "For each size, how many boxes lie along a side of the cell.",
-      .kind = AttrKind::kInts, .min = 1.0, .max = 1024.0},
-  {.name = "fixed_sizes", .doc = "The side of a square box, in pixels.", .kind = AttrKind::kFloats,
-      .min = 0.0},
-  {.name = "fixed_ratios", .doc = "The ratios of width to height.", .kind = AttrKind::kFloats,
-      .min = 1e-06},
-  {.name = "variances", .doc = "The units in which `box_coder` moves these boxes.",
-      .kind = AttrKind::kFloats, .lengths = anchor_generator_tables::kLengths},
-  {.name = "clip",
-      .doc = "Whether to bring all four edges within the image, and not just the outer ones.",
-      .kind = AttrKind::kBool, .default_value = "true"},
-  {.name = "step_w", .doc = "The width of a cell in pixels, or 0 to divide the image evenly.",
-      .kind = AttrKind::kFloat, .default_value = "0.0", .min = 0.0, .max = 16777216.0},
-  {.name = "step_h", .doc = "Its height.", .kind = AttrKind::kFloat, .default_value = "0.0",
-      .min = 0.0, .max = 16777216.0},
-  {.name = "offset", .doc = "Where in a cell the middle of its grid lies.",
-      .kind = AttrKind::kFloat, .default_value = "0.5"},
-  {.name = "flatten_to_2d", .doc = "Whether the results have only two axes.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "boxes", .doc = "[height, width, boxes, 4], as fractions of the image.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank_rule = "flatten_to_2d ? 2 : 4"},
-  {.name = "variances_out", .doc = "Copies of `variances`, shaped likewise.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank_rule = "flatten_to_2d ? 2 : 4"},
-};
-constexpr CheckSpec kChecks[] = {
-  {.that = "len(densities) == len(fixed_sizes)", .message = "each size needs a density"},
-};
-constexpr std::string_view kFrom[] = {"Image"};
-constexpr std::string_view kFrom2[] = {"densities"};
-constexpr std::string_view kFrom3[] = {"fixed_sizes"};
-constexpr std::string_view kFrom4[] = {"fixed_ratios"};
-constexpr std::string_view kFrom5[] = {"clip"};
-constexpr std::string_view kFrom6[] = {"step_w"};
-constexpr std::string_view kFrom7[] = {"step_h"};
-constexpr std::string_view kFrom8[] = {"flatten_to_2d"};
-constexpr std::string_view kFrom9[] = {"Boxes"};
-constexpr BindingSpec kBindings[] = {
-  {.from = anchor_generator_tables::kFrom},
-  {.from = density_prior_box_tables::kFrom},
-  {.from = density_prior_box_tables::kFrom2},
-  {.from = density_prior_box_tables::kFrom3},
-  {.from = density_prior_box_tables::kFrom4},
-  {.from = anchor_generator_tables::kFrom4},
-  {.from = density_prior_box_tables::kFrom5},
-  {.from = density_prior_box_tables::kFrom6},
-  {.from = density_prior_box_tables::kFrom7},
-  {.from = anchor_generator_tables::kFrom6},
-  {.from = density_prior_box_tables::kFrom8},
-  {.from = density_prior_box_tables::kFrom9},
-  {.from = anchor_generator_tables::kFrom8},
-};
-constexpr std::string_view kKnownNames[] = {"Image", "Input", "clip", "densities", "fixed_ratios",
-    "fixed_sizes", "flatten_to_2d", "offset", "step_h", "step_w", "variances"};
-constexpr FieldSpec kFields[] = {
-  {.value = "input", .slot = "Input"},
-  {.value = "image", .slot = "Image"},
-  {.value = "densities", .attr = "densities", .type = StoredType::kInts},
-  {.value = "fixed_sizes", .attr = "fixed_sizes", .type = StoredType::kFloats},
-  {.value = "fixed_ratios", .attr = "fixed_ratios", .type = StoredType::kFloats},
-  {.value = "variances", .attr = "variances", .type = StoredType::kFloats},
-  {.value = "clip", .attr = "clip", .type = StoredType::kBoolean},
-  {.value = "step_w", .attr = "step_w", .type = StoredType::kFloat},
-  {.value = "step_h", .attr = "step_h", .type = StoredType::kFloat},
-  {.value = "offset", .attr = "offset", .type = StoredType::kFloat},
-  {.value = "flatten_to_2d", .attr = "flatten_to_2d", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Boxes", .output = 0},
-  {.name = "Variances", .output = 1},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = density_prior_box_tables::kFields,
-      .results = density_prior_box_tables::kStoredResults},
-};
-constexpr std::string_view kFrom10[] = {"image"};
-constexpr std::string_view kFrom11[] = {"boxes"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = anchor_generator_tables::kFrom9},
-  {.from = density_prior_box_tables::kFrom10},
-  {.from = density_prior_box_tables::kFrom2},
-  {.from = density_prior_box_tables::kFrom3},
-  {.from = density_prior_box_tables::kFrom4},
-  {.from = anchor_generator_tables::kFrom4},
-  {.from = density_prior_box_tables::kFrom5},
-  {.from = density_prior_box_tables::kFrom6},
-  {.from = density_prior_box_tables::kFrom7},
-  {.from = anchor_generator_tables::kFrom6},
-  {.from = density_prior_box_tables::kFrom8},
-  {.from = density_prior_box_tables::kFrom11},
-  {.from = anchor_generator_tables::kFrom11},
-};
-constexpr std::string_view kOperands[] = {"input", "image"};
-constexpr std::string_view kResults[] = {"boxes", "variances_out"};
-constexpr std::string_view kKnownNames2[] = {"clip", "densities", "fixed_ratios", "fixed_sizes",
-    "flatten_to_2d", "image", "input", "offset", "step_h", "step_w", "variances"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "density_prior_box",
-      .bindings = density_prior_box_tables::kBindings,
-      .known_names = density_prior_box_tables::kKnownNames,
-      .writing = density_prior_box_tables::kWriting},
-  {.format = Format::kPir, .type = "density_prior_box",
-      .bindings = density_prior_box_tables::kBindings2,
-      .operands = density_prior_box_tables::kOperands,
-      .results = density_prior_box_tables::kResults,
-      .known_names = density_prior_box_tables::kKnownNames2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferDensityPriorBox(const OpCall& call) {
   const auto args = DensityPriorBoxArgs::From(call);
   return DensityPriorBoxShape(args);
 }
-}  // namespace density_prior_box_tables
+const OpSpec kDensityPriorBoxOp = UnpackSpec(
+  "A17:density_prior_boxB9:detectionC70:Makes grids of boxes of fixed sizes within each cell of a feature map.E2["
+  "A5:inputB16:The feature map.C768;D0;F4;H2;."
+  "A5:imageB32:The image that it was made from.C768;D0;F4;H2;.F9["
+  "A9:densitiesB59:For each size, how many boxes lie along a side of the cell.C7;G1;H1024;."
+  "A11:fixed_sizesB36:The side of a square box, in pixels.C8;G0;."
+  "A12:fixed_ratiosB30:The ratios of width to height.C8;G1e-06;."
+  "A9:variancesB49:The units in which `box_coder` moves these boxes.C8;I1[4;."
+  "A4:clipB78:Whether to bring all four edges within the image, and not just the outer ones.C0;D4:true."
+  "A6:step_wB63:The width of a cell in pixels, or 0 to divide the image evenly.C2;D3:0.0G0;H16777216;."
+  "A6:step_hB11:Its height.C2;D3:0.0G0;H16777216;."
+  "A6:offsetB44:Where in a cell the middle of its grid lies.C2;D3:0.5."
+  "A13:flatten_to_2dB39:Whether the results have only two axes.C0;D5:false.G2["
+  "A5:boxesB53:[height, width, boxes, 4], as fractions of the image.C768;D0;K21:flatten_to_2d ? 2 : 4."
+  "A13:variances_outB39:Copies of `variances`, shaped likewise.C768;D0;K21:flatten_to_2d ? 2 : 4.H1["
+  "A34:len(densities) == len(fixed_sizes)B25:each size needs a density.I2["
+  "B17:density_prior_boxC13[A1[5:Input.A1[5:Image.A1[9:densities.A1[11:fixed_sizes.A1[12:fixed_ratios.A1[9:variances.A1[4:clip.A1[6:step_w.A1[6:step_h.A1[6:offset.A1[13:flatten_to_2d.A1[5:Boxes.A1[9:Variances.G11[5:Image5:Input4:clip9:densities12:fixed_ratios11:fixed_sizes13:flatten_to_2d6:offset6:step_h6:step_w9:variancesL1[B11[A5:inputD5:Input.A5:imageD5:Image.A9:densitiesB9:densitiesC3;.A11:fixed_sizesB11:fixed_sizesC4;.A12:fixed_ratiosB12:fixed_ratiosC4;.A9:variancesB9:variancesC4;.A4:clipB4:clipC6;.A6:step_wB6:step_wC1;.A6:step_hB6:step_hC1;.A6:offsetB6:offsetC1;.A13:flatten_to_2dB13:flatten_to_2dC6;.C2[A5:BoxesB0;.A9:VariancesB1;..."
+  "A1;B17:density_prior_boxC13[A1[5:input.A1[5:image.A1[9:densities.A1[11:fixed_sizes.A1[12:fixed_ratios.A1[9:variances.A1[4:clip.A1[6:step_w.A1[6:step_h.A1[6:offset.A1[13:flatten_to_2d.A1[5:boxes.A1[13:variances_out.E2[5:input5:imageF2[5:boxes13:variances_outG11[4:clip9:densities12:fixed_ratios11:fixed_sizes13:flatten_to_2d5:image5:input6:offset6:step_h6:step_w9:variances.."
+, InferDensityPriorBox);
 
-constinit const OpSpec kDensityPriorBoxOp = {
-  .name = "density_prior_box",
-  .family = "detection",
-  .summary = "Makes grids of boxes of fixed sizes within each cell of a feature map.",
-  .inputs = density_prior_box_tables::kInputs,
-  .attrs = density_prior_box_tables::kAttrs,
-  .outputs = density_prior_box_tables::kOutputs,
-  .checks = density_prior_box_tables::kChecks,
-  .spellings = density_prior_box_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = density_prior_box_tables::Infer,
-};
-
-namespace distribute_fpn_proposals_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "fpn_rois", .doc = "The regions: [boxes, 4].", .dtypes = {kFloat32, kFloat64},
-      .type_var = 1, .rank = 2},
-  {.name = "rois_num",
-      .doc = "How many of `fpn_rois` belong to each image. Without it, there is one image.",
-      .dtypes = {kInt32, kInt64}, .type_var = 0, .rank = 1, .optional = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "min_level", .doc = "The level of the smallest regions.", .kind = AttrKind::kInt,
-      .min = 0.0, .max = 64.0},
-  {.name = "max_level", .doc = "The level of the largest.", .kind = AttrKind::kInt, .min = 0.0,
-      .max = 64.0},
-  {.name = "refer_level",
-      .doc = "The level at which regions start at `refer_scale`. Each next level doubles the size.",
-      .kind = AttrKind::kInt},
-  {.name = "refer_scale", .doc = "The square root of an area.", .kind = AttrKind::kInt, .min = 1.0},
-  {.name = "pixel_offset",
-      .doc = "Whether both corners are pixels within the box, which adds 1 to its width and height.",
-      .kind = AttrKind::kBool, .default_value = "true"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "multi_fpn_rois", .doc = "For each level, its regions in their old order.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 1, .list = true, .rank = 2,
-      .count = "max_level - min_level + 1"},
-  {.name = "multi_level_rois_num", .doc = "For each level, how many regions each image has there.",
-      .dtypes = {kInt32}, .list = true, .rank = 1, .count = "max_level - min_level + 1"},
-  {.name = "restore_index",
-      .doc = "[boxes, 1]: each region's position once the levels are concatenated.",
-      .dtypes = {kInt32}, .rank = 2},
-};
-constexpr CheckSpec kChecks[] = {
-  {.that = "min_level <= max_level", .message = "min_level must not exceed max_level"},
-};
-constexpr std::string_view kFrom[] = {"min_level"};
-constexpr std::string_view kFrom2[] = {"max_level"};
-constexpr std::string_view kFrom3[] = {"refer_level"};
-constexpr std::string_view kFrom4[] = {"refer_scale"};
-constexpr std::string_view kFrom5[] = {"pixel_offset"};
-constexpr std::string_view kFrom6[] = {"MultiFpnRois"};
-constexpr std::string_view kFrom7[] = {"RestoreIndex"};
-constexpr BindingSpec kBindings[] = {
-  {.from = collect_fpn_proposals_tables::kFrom6},
-  {.from = collect_fpn_proposals_tables::kFrom7,
-      .value = "it || lod(FpnRois) && offsets_to_lengths(lod(FpnRois))"},
-  {.from = distribute_fpn_proposals_tables::kFrom},
-  {.from = distribute_fpn_proposals_tables::kFrom2},
-  {.from = distribute_fpn_proposals_tables::kFrom3},
-  {.from = distribute_fpn_proposals_tables::kFrom4},
-  {.from = distribute_fpn_proposals_tables::kFrom5},
-  {.from = distribute_fpn_proposals_tables::kFrom6},
-  {.from = collect_fpn_proposals_tables::kFrom3},
-  {.from = distribute_fpn_proposals_tables::kFrom7},
-};
-constexpr std::string_view kKnownNames[] = {"FpnRois", "RoisNum", "max_level", "min_level",
-    "pixel_offset", "refer_level", "refer_scale"};
-constexpr FieldSpec kFields[] = {
-  {.value = "fpn_rois", .slot = "FpnRois"},
-  {.value = "rois_num", .slot = "RoisNum"},
-  {.value = "min_level", .attr = "min_level", .type = StoredType::kInt},
-  {.value = "max_level", .attr = "max_level", .type = StoredType::kInt},
-  {.value = "refer_level", .attr = "refer_level", .type = StoredType::kInt},
-  {.value = "refer_scale", .attr = "refer_scale", .type = StoredType::kInt},
-  {.value = "pixel_offset", .attr = "pixel_offset", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "MultiFpnRois", .output = 0},
-  {.name = "MultiLevelRoIsNum", .output = 1},
-  {.name = "RestoreIndex", .output = 2},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = distribute_fpn_proposals_tables::kFields,
-      .results = distribute_fpn_proposals_tables::kStoredResults},
-};
-constexpr std::string_view kFrom8[] = {"multi_fpn_rois"};
-constexpr std::string_view kFrom9[] = {"multi_level_rois_num"};
-constexpr std::string_view kFrom10[] = {"restore_index"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = collect_fpn_proposals_tables::kFrom13},
-  {.from = collect_fpn_proposals_tables::kFrom14,
-      .value = "it || lod(fpn_rois) && offsets_to_lengths(lod(fpn_rois))"},
-  {.from = distribute_fpn_proposals_tables::kFrom},
-  {.from = distribute_fpn_proposals_tables::kFrom2},
-  {.from = distribute_fpn_proposals_tables::kFrom3},
-  {.from = distribute_fpn_proposals_tables::kFrom4},
-  {.from = distribute_fpn_proposals_tables::kFrom5},
-  {.from = distribute_fpn_proposals_tables::kFrom8},
-  {.from = distribute_fpn_proposals_tables::kFrom9},
-  {.from = distribute_fpn_proposals_tables::kFrom10},
-};
-constexpr std::string_view kResults[] = {"multi_fpn_rois", "multi_level_rois_num", "restore_index"};
-constexpr std::string_view kKnownNames2[] = {"fpn_rois", "max_level", "min_level", "pixel_offset",
-    "refer_level", "refer_scale", "rois_num"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "fpn_rois", .slot = "fpn_rois"},
-  {.value = "rois_num", .slot = "rois_num"},
-  {.value = "min_level", .attr = "min_level", .type = StoredType::kInt},
-  {.value = "max_level", .attr = "max_level", .type = StoredType::kInt},
-  {.value = "refer_level", .attr = "refer_level", .type = StoredType::kInt},
-  {.value = "refer_scale", .attr = "refer_scale", .type = StoredType::kInt},
-  {.value = "pixel_offset", .attr = "pixel_offset", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "multi_fpn_rois", .output = 0},
-  {.name = "multi_level_rois_num", .output = 1},
-  {.name = "restore_index", .output = 2},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = distribute_fpn_proposals_tables::kFields2,
-      .results = distribute_fpn_proposals_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "distribute_fpn_proposals",
-      .bindings = distribute_fpn_proposals_tables::kBindings,
-      .known_names = distribute_fpn_proposals_tables::kKnownNames,
-      .when = "RoisNum || writes('MultiLevelRoIsNum') || !declared_lod_owners('FpnRois')",
-      .lod = "none", .writing = distribute_fpn_proposals_tables::kWriting},
-  {.format = Format::kPir, .type = "distribute_fpn_proposals",
-      .bindings = distribute_fpn_proposals_tables::kBindings2,
-      .operands = collect_fpn_proposals_tables::kResults,
-      .results = distribute_fpn_proposals_tables::kResults,
-      .known_names = distribute_fpn_proposals_tables::kKnownNames2, .lod = "none",
-      .writing = distribute_fpn_proposals_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferDistributeFpnProposals(const OpCall& call) {
   const auto args = DistributeFpnProposalsArgs::From(call);
   return DistributeFpnProposalsShape(args);
 }
-}  // namespace distribute_fpn_proposals_tables
+const OpSpec kDistributeFpnProposalsOp = UnpackSpec(
+  "A24:distribute_fpn_proposalsB9:detectionC59:Sorts regions by size into the levels of a feature pyramid.D36:A box is [left, top, right, bottom].E2["
+  "A8:fpn_roisB24:The regions: [boxes, 4].C768;D1;F2;."
+  "A8:rois_numB76:How many of `fpn_rois` belong to each image. Without it, there is one image.C48;D0;F1;G1;.F5["
+  "A9:min_levelB34:The level of the smallest regions.G0;H64;."
+  "A9:max_levelB25:The level of the largest.G0;H64;."
+  "A11:refer_levelB84:The level at which regions start at `refer_scale`. Each next level doubles the size.."
+  "A11:refer_scaleB27:The square root of an area.G1;."
+  "A12:pixel_offsetB85:Whether both corners are pixels within the box, which adds 1 to its width and height.C0;D4:true.G3["
+  "A14:multi_fpn_roisB47:For each level, its regions in their old order.C768;D1;E1;F2;M25:max_level - min_level + 1."
+  "A20:multi_level_rois_numB54:For each level, how many regions each image has there.C16;E1;F1;M25:max_level - min_level + 1."
+  "A13:restore_indexB68:[boxes, 1]: each region's position once the levels are concatenated.C16;F2;.H1["
+  "A22:min_level <= max_levelB35:min_level must not exceed max_level.I2["
+  "B24:distribute_fpn_proposalsC10[A1[7:FpnRois.A1[7:RoisNumB54:it || lod(FpnRois) && offsets_to_lengths(lod(FpnRois)).A1[9:min_level.A1[9:max_level.A1[11:refer_level.A1[11:refer_scale.A1[12:pixel_offset.A1[12:MultiFpnRois.A1[17:MultiLevelRoIsNum.A1[12:RestoreIndex.G7[7:FpnRois7:RoisNum9:max_level9:min_level12:pixel_offset11:refer_level11:refer_scaleH73:RoisNum || writes('MultiLevelRoIsNum') || !declared_lod_owners('FpnRois')K4:noneL1[B7[A8:fpn_roisD7:FpnRois.A8:rois_numD7:RoisNum.A9:min_levelB9:min_level.A9:max_levelB9:max_level.A11:refer_levelB11:refer_level.A11:refer_scaleB11:refer_scale.A12:pixel_offsetB12:pixel_offsetC6;.C3[A12:MultiFpnRoisB0;.A17:MultiLevelRoIsNumB1;.A12:RestoreIndexB2;..."
+  "A1;B24:distribute_fpn_proposalsC10[A1[8:fpn_rois.A1[8:rois_numB56:it || lod(fpn_rois) && offsets_to_lengths(lod(fpn_rois)).A1[9:min_level.A1[9:max_level.A1[11:refer_level.A1[11:refer_scale.A1[12:pixel_offset.A1[14:multi_fpn_rois.A1[20:multi_level_rois_num.A1[13:restore_index.E2[8:fpn_rois8:rois_numF3[14:multi_fpn_rois20:multi_level_rois_num13:restore_indexG7[8:fpn_rois9:max_level9:min_level12:pixel_offset11:refer_level11:refer_scale8:rois_numK4:noneL1[B7[A8:fpn_roisD8:fpn_rois.A8:rois_numD8:rois_num.A9:min_levelB9:min_level.A9:max_levelB9:max_level.A11:refer_levelB11:refer_level.A11:refer_scaleB11:refer_scale.A12:pixel_offsetB12:pixel_offsetC6;.C3[A14:multi_fpn_roisB0;.A20:multi_level_rois_numB1;.A13:restore_indexB2;...U1;."
+, InferDistributeFpnProposals);
 
-constinit const OpSpec kDistributeFpnProposalsOp = {
-  .name = "distribute_fpn_proposals",
-  .family = "detection",
-  .summary = "Sorts regions by size into the levels of a feature pyramid.",
-  .description = "A box is [left, top, right, bottom].",
-  .inputs = distribute_fpn_proposals_tables::kInputs,
-  .attrs = distribute_fpn_proposals_tables::kAttrs,
-  .outputs = distribute_fpn_proposals_tables::kOutputs,
-  .checks = distribute_fpn_proposals_tables::kChecks,
-  .spellings = distribute_fpn_proposals_tables::kSpellings,
-  .body = Body::kKernel,
-  .data_dependent_shape = true,
-  .infer_shapes = distribute_fpn_proposals_tables::Infer,
-};
+const OpSpec kDistributeRaggedProposalsOp = UnpackSpec(
+  "A27:distribute_ragged_proposalsB9:detectionC69:As `distribute_fpn_proposals`, for a batch that is told apart by LoD.E2["
+  "A8:fpn_roisC768;D0;F2;."
+  "A3:lodC32;E1;F1;G1;.F6["
+  "A9:min_levelG0;H64;."
+  "A9:max_levelG0;H64;."
+  "A11:refer_level."
+  "A11:refer_scaleG1;."
+  "A12:pixel_offsetC0;D4:true."
+  "A10:lod_ownersC7;D2:[].G3["
+  "A14:multi_fpn_roisC768;D0;E1;F2;M25:max_level - min_level + 1."
+  "A7:offsetsC32;E1;F1;M25:max_level - min_level + 1."
+  "A13:restore_indexC16;F2;.I1["
+  "B24:distribute_fpn_proposalsC11[A1[7:FpnRois.A1[3:LodB12:lod(FpnRois).A1[9:min_level.A1[9:max_level.A1[11:refer_level.A1[11:refer_scale.A1[12:pixel_offset.A1[10:lod_ownersB38:integers(0, max_level - min_level + 1).A1[12:MultiFpnRois.A1[7:Offsets.A1[12:RestoreIndex.G9[7:FpnRois3:Lod7:RoisNum10:lod_owners9:max_level9:min_level12:pixel_offset11:refer_level11:refer_scaleH74:!RoisNum && !writes('MultiLevelRoIsNum') && declared_lod_owners('FpnRois')K7:offsets.K1;M6[34:levels = max_level - min_level + 1205:results = distribute_fpn_proposals(fpn_rois, lod && offsets_to_lengths(lod), min_level = min_level, max_level = max_level, refer_level = refer_level, refer_scale = refer_scale, pixel_offset = pixel_offset)45:multi_fpn_rois = results[integers(0, levels)]76:counts = cast(stack(results[integers(levels, 2 * levels)]), dtype = 'int64')87:offsets = unstack(cumsum(pad(counts, paddings = [0, 0, 1, 0]), axis = 1), num = levels)27:restore_index = results[-1]Y1;."
+, nullptr);
 
-namespace distribute_ragged_proposals_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "fpn_rois", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 2},
-  {.name = "lod", .dtypes = {kInt64}, .list = true, .rank = 1, .optional = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "min_level", .kind = AttrKind::kInt, .min = 0.0, .max = 64.0},
-  {.name = "max_level", .kind = AttrKind::kInt, .min = 0.0, .max = 64.0},
-  {.name = "refer_level", .kind = AttrKind::kInt},
-  {.name = "refer_scale", .kind = AttrKind::kInt, .min = 1.0},
-  {.name = "pixel_offset", .kind = AttrKind::kBool, .default_value = "true"},
-  {.name = "lod_owners", .kind = AttrKind::kInts, .default_value = "[]"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "multi_fpn_rois", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .list = true, .rank = 2,
-      .count = "max_level - min_level + 1"},
-  {.name = "offsets", .dtypes = {kInt64}, .list = true, .rank = 1,
-      .count = "max_level - min_level + 1"},
-  {.name = "restore_index", .dtypes = {kInt32}, .rank = 2},
-};
-constexpr std::string_view kFrom[] = {"Lod"};
-constexpr std::string_view kFrom2[] = {"lod_owners"};
-constexpr std::string_view kFrom3[] = {"Offsets"};
-constexpr BindingSpec kBindings[] = {
-  {.from = collect_fpn_proposals_tables::kFrom6},
-  {.from = distribute_ragged_proposals_tables::kFrom, .value = "lod(FpnRois)"},
-  {.from = distribute_fpn_proposals_tables::kFrom},
-  {.from = distribute_fpn_proposals_tables::kFrom2},
-  {.from = distribute_fpn_proposals_tables::kFrom3},
-  {.from = distribute_fpn_proposals_tables::kFrom4},
-  {.from = distribute_fpn_proposals_tables::kFrom5},
-  {.from = distribute_ragged_proposals_tables::kFrom2,
-      .value = "integers(0, max_level - min_level + 1)"},
-  {.from = distribute_fpn_proposals_tables::kFrom6},
-  {.from = distribute_ragged_proposals_tables::kFrom3},
-  {.from = distribute_fpn_proposals_tables::kFrom7},
-};
-constexpr std::string_view kKnownNames[] = {"FpnRois", "Lod", "RoisNum", "lod_owners", "max_level",
-    "min_level", "pixel_offset", "refer_level", "refer_scale"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "distribute_fpn_proposals",
-      .bindings = distribute_ragged_proposals_tables::kBindings,
-      .known_names = distribute_ragged_proposals_tables::kKnownNames,
-      .when = "!RoisNum && !writes('MultiLevelRoIsNum') && declared_lod_owners('FpnRois')",
-      .lod = "offsets"},
-};
-constexpr std::string_view kNodes[] = {"levels = max_level - min_level + 1",
-    "results = distribute_fpn_proposals(fpn_rois, lod && offsets_to_lengths(lod), min_level = min_level, max_level = max_level, refer_level = refer_level, refer_scale = refer_scale, pixel_offset = pixel_offset)",
-    "multi_fpn_rois = results[integers(0, levels)]",
-    "counts = cast(stack(results[integers(levels, 2 * levels)]), dtype = 'int64')",
-    "offsets = unstack(cumsum(pad(counts, paddings = [0, 0, 1, 0]), axis = 1), num = levels)",
-    "restore_index = results[-1]"};
-}  // namespace distribute_ragged_proposals_tables
-
-constinit const OpSpec kDistributeRaggedProposalsOp = {
-  .name = "distribute_ragged_proposals",
-  .family = "detection",
-  .summary = "As `distribute_fpn_proposals`, for a batch that is told apart by LoD.",
-  .inputs = distribute_ragged_proposals_tables::kInputs,
-  .attrs = distribute_ragged_proposals_tables::kAttrs,
-  .outputs = distribute_ragged_proposals_tables::kOutputs,
-  .spellings = distribute_ragged_proposals_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = distribute_ragged_proposals_tables::kNodes,
-  .internal = true,
-};
-
-namespace generate_proposals_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "scores", .doc = "[batch, anchors, height, width].", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .rank = 4},
-  {.name = "bbox_deltas", .doc = "Codes as in `box_coder`: [batch, anchors * 4, height, width].",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-  {.name = "im_shape", .doc = "The height and the width of each image.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 2},
-  {.name = "anchors", .doc = "[height, width, anchors, 4], with its first axes merged or not.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "variances", .doc = "The units of the codes, likewise.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "pre_nms_top_n", .doc = "How many anchors of an image compete; all if not positive.",
-      .kind = AttrKind::kInt},
-  {.name = "post_nms_top_n", .doc = "How many the suppression keeps; all if not positive.",
-      .kind = AttrKind::kInt},
-  {.name = "nms_thresh",
-      .doc = "The highest IoU that a box may have with a better one. If not positive, there is no suppression.",
-      .kind = AttrKind::kFloat},
-  {.name = "min_size", .doc = "The least width and height of a proposal; never below 1.",
-      .kind = AttrKind::kFloat},
-  {.name = "eta",
-      .doc = "If below 1, it multiplies the threshold after each kept box, while that exceeds 0.5.",
-      .kind = AttrKind::kFloat, .default_value = "1.0"},
-  {.name = "pixel_offset",
-      .doc = "Whether both corners are pixels within the box, which adds 1 to its width and height.",
-      .kind = AttrKind::kBool, .default_value = "true"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "rpn_rois",
-      .doc = "[proposals, 4], by image and then by falling score. An image with none gets one of zeros.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 2},
-  {.name = "rpn_roi_probs", .doc = "Their scores: [proposals, 1].", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .rank = 2},
-  {.name = "rpn_rois_num", .doc = "How many each image has.", .dtypes = {kInt32}, .rank = 1},
-};
-constexpr std::string_view kFrom[] = {"Scores"};
-constexpr std::string_view kFrom2[] = {"BboxDeltas"};
-constexpr std::string_view kFrom3[] = {"ImShape"};
-constexpr std::string_view kFrom4[] = {"pre_nms_topN"};
-constexpr std::string_view kFrom5[] = {"nms_thresh"};
-constexpr std::string_view kFrom6[] = {"min_size"};
-constexpr std::string_view kFrom7[] = {"eta"};
-constexpr std::string_view kFrom8[] = {"RpnRois"};
-constexpr std::string_view kFrom9[] = {"RpnRoiProbs"};
-constexpr std::string_view kFrom10[] = {"RpnRoisNum"};
-constexpr BindingSpec kBindings[] = {
-  {.from = generate_proposals_tables::kFrom},
-  {.from = generate_proposals_tables::kFrom2},
-  {.from = generate_proposals_tables::kFrom3},
-  {.from = anchor_generator_tables::kFrom7},
-  {.from = anchor_generator_tables::kFrom8},
-  {.from = generate_proposals_tables::kFrom4},
-  {.from = collect_fpn_proposals_tables::kFrom5},
-  {.from = generate_proposals_tables::kFrom5},
-  {.from = generate_proposals_tables::kFrom6},
-  {.from = generate_proposals_tables::kFrom7},
-  {.from = distribute_fpn_proposals_tables::kFrom5},
-  {.from = generate_proposals_tables::kFrom8},
-  {.from = generate_proposals_tables::kFrom9},
-  {.from = generate_proposals_tables::kFrom10},
-};
-constexpr std::string_view kKnownNames[] = {"Anchors", "BboxDeltas", "ImShape", "Scores",
-    "Variances", "eta", "min_size", "nms_thresh", "pixel_offset", "post_nms_topN", "pre_nms_topN"};
-constexpr FieldSpec kFields[] = {
-  {.value = "scores", .slot = "Scores"},
-  {.value = "bbox_deltas", .slot = "BboxDeltas"},
-  {.value = "im_shape", .slot = "ImShape"},
-  {.value = "anchors", .slot = "Anchors"},
-  {.value = "variances", .slot = "Variances"},
-  {.value = "pre_nms_top_n", .attr = "pre_nms_topN", .type = StoredType::kInt},
-  {.value = "post_nms_top_n", .attr = "post_nms_topN", .type = StoredType::kInt},
-  {.value = "nms_thresh", .attr = "nms_thresh", .type = StoredType::kFloat},
-  {.value = "min_size", .attr = "min_size", .type = StoredType::kFloat},
-  {.value = "eta", .attr = "eta", .type = StoredType::kFloat},
-  {.value = "pixel_offset", .attr = "pixel_offset", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "RpnRois", .output = 0},
-  {.name = "RpnRoiProbs", .output = 1},
-  {.name = "RpnRoisNum", .output = 2},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = generate_proposals_tables::kFields,
-      .results = generate_proposals_tables::kStoredResults},
-};
-constexpr std::string_view kFrom11[] = {"bbox_deltas"};
-constexpr std::string_view kFrom12[] = {"im_shape"};
-constexpr std::string_view kFrom13[] = {"pre_nms_top_n"};
-constexpr std::string_view kFrom14[] = {"post_nms_top_n"};
-constexpr std::string_view kFrom15[] = {"rpn_rois"};
-constexpr std::string_view kFrom16[] = {"rpn_roi_probs"};
-constexpr std::string_view kFrom17[] = {"rpn_rois_num"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = collect_fpn_proposals_tables::kFrom9},
-  {.from = generate_proposals_tables::kFrom11},
-  {.from = generate_proposals_tables::kFrom12},
-  {.from = anchor_generator_tables::kFrom10},
-  {.from = anchor_generator_tables::kFrom4},
-  {.from = generate_proposals_tables::kFrom13},
-  {.from = generate_proposals_tables::kFrom14},
-  {.from = generate_proposals_tables::kFrom5},
-  {.from = generate_proposals_tables::kFrom6},
-  {.from = generate_proposals_tables::kFrom7},
-  {.from = distribute_fpn_proposals_tables::kFrom5},
-  {.from = generate_proposals_tables::kFrom15},
-  {.from = generate_proposals_tables::kFrom16},
-  {.from = generate_proposals_tables::kFrom17},
-};
-constexpr std::string_view kOperands[] = {"scores", "bbox_deltas", "im_shape", "anchors",
-    "variances"};
-constexpr std::string_view kResults[] = {"rpn_rois", "rpn_roi_probs", "rpn_rois_num"};
-constexpr std::string_view kKnownNames2[] = {"anchors", "bbox_deltas", "eta", "im_shape",
-    "min_size", "nms_thresh", "pixel_offset", "post_nms_top_n", "pre_nms_top_n", "scores",
-    "variances"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "scores", .slot = "scores"},
-  {.value = "bbox_deltas", .slot = "bbox_deltas"},
-  {.value = "im_shape", .slot = "im_shape"},
-  {.value = "anchors", .slot = "anchors"},
-  {.value = "variances", .slot = "variances"},
-  {.value = "pre_nms_top_n", .attr = "pre_nms_top_n", .type = StoredType::kInt},
-  {.value = "post_nms_top_n", .attr = "post_nms_top_n", .type = StoredType::kInt},
-  {.value = "nms_thresh", .attr = "nms_thresh", .type = StoredType::kFloat},
-  {.value = "min_size", .attr = "min_size", .type = StoredType::kFloat},
-  {.value = "eta", .attr = "eta", .type = StoredType::kFloat},
-  {.value = "pixel_offset", .attr = "pixel_offset", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "rpn_rois", .output = 0},
-  {.name = "rpn_roi_probs", .output = 1},
-  {.name = "rpn_rois_num", .output = 2},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = generate_proposals_tables::kFields2,
-      .results = generate_proposals_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "generate_proposals_v2",
-      .bindings = generate_proposals_tables::kBindings,
-      .known_names = generate_proposals_tables::kKnownNames,
-      .lod = "writes('RpnRoisNum') ? none : [lengths_to_offsets(rpn_rois_num)]",
-      .writing = generate_proposals_tables::kWriting},
-  {.format = Format::kPir, .type = "generate_proposals",
-      .bindings = generate_proposals_tables::kBindings2,
-      .operands = generate_proposals_tables::kOperands,
-      .results = generate_proposals_tables::kResults,
-      .known_names = generate_proposals_tables::kKnownNames2,
-      .writing = generate_proposals_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferGenerateProposals(const OpCall& call) {
   const auto args = GenerateProposalsArgs::From(call);
   return GenerateProposalsShape(args);
 }
-}  // namespace generate_proposals_tables
+const OpSpec kGenerateProposalsOp = UnpackSpec(
+  "A18:generate_proposalsB9:detectionC72:Moves anchors as a region proposal network predicts, and keeps the best.D36:A box is [left, top, right, bottom].E5["
+  "A6:scoresB32:[batch, anchors, height, width].C768;D0;F4;."
+  "A11:bbox_deltasB61:Codes as in `box_coder`: [batch, anchors * 4, height, width].C768;D0;F4;."
+  "A8:im_shapeB39:The height and the width of each image.C768;D0;F2;."
+  "A7:anchorsB63:[height, width, anchors, 4], with its first axes merged or not.C768;D0;."
+  "A9:variancesB33:The units of the codes, likewise.C768;D0;.F6["
+  "A13:pre_nms_top_nB58:How many anchors of an image compete; all if not positive.."
+  "A14:post_nms_top_nB52:How many the suppression keeps; all if not positive.."
+  "A10:nms_threshB96:The highest IoU that a box may have with a better one. If not positive, there is no suppression.C2;."
+  "A8:min_sizeB56:The least width and height of a proposal; never below 1.C2;."
+  "A3:etaB84:If below 1, it multiplies the threshold after each kept box, while that exceeds 0.5.C2;D3:1.0."
+  "A12:pixel_offsetB85:Whether both corners are pixels within the box, which adds 1 to its width and height.C0;D4:true.G3["
+  "A8:rpn_roisB89:[proposals, 4], by image and then by falling score. An image with none gets one of zeros.C768;D0;F2;."
+  "A13:rpn_roi_probsB29:Their scores: [proposals, 1].C768;D0;F2;."
+  "A12:rpn_rois_numB24:How many each image has.C16;F1;.I2["
+  "B21:generate_proposals_v2C14[A1[6:Scores.A1[10:BboxDeltas.A1[7:ImShape.A1[7:Anchors.A1[9:Variances.A1[12:pre_nms_topN.A1[13:post_nms_topN.A1[10:nms_thresh.A1[8:min_size.A1[3:eta.A1[12:pixel_offset.A1[7:RpnRois.A1[11:RpnRoiProbs.A1[10:RpnRoisNum.G11[7:Anchors10:BboxDeltas7:ImShape6:Scores9:Variances3:eta8:min_size10:nms_thresh12:pixel_offset13:post_nms_topN12:pre_nms_topNK64:writes('RpnRoisNum') ? none : [lengths_to_offsets(rpn_rois_num)]L1[B11[A6:scoresD6:Scores.A11:bbox_deltasD10:BboxDeltas.A8:im_shapeD7:ImShape.A7:anchorsD7:Anchors.A9:variancesD9:Variances.A13:pre_nms_top_nB12:pre_nms_topN.A14:post_nms_top_nB13:post_nms_topN.A10:nms_threshB10:nms_threshC1;.A8:min_sizeB8:min_sizeC1;.A3:etaB3:etaC1;.A12:pixel_offsetB12:pixel_offsetC6;.C3[A7:RpnRoisB0;.A11:RpnRoiProbsB1;.A10:RpnRoisNumB2;..."
+  "A1;B18:generate_proposalsC14[A1[6:scores.A1[11:bbox_deltas.A1[8:im_shape.A1[7:anchors.A1[9:variances.A1[13:pre_nms_top_n.A1[14:post_nms_top_n.A1[10:nms_thresh.A1[8:min_size.A1[3:eta.A1[12:pixel_offset.A1[8:rpn_rois.A1[13:rpn_roi_probs.A1[12:rpn_rois_num.E5[6:scores11:bbox_deltas8:im_shape7:anchors9:variancesF3[8:rpn_rois13:rpn_roi_probs12:rpn_rois_numG11[7:anchors11:bbox_deltas3:eta8:im_shape8:min_size10:nms_thresh12:pixel_offset14:post_nms_top_n13:pre_nms_top_n6:scores9:variancesL1[B11[A6:scoresD6:scores.A11:bbox_deltasD11:bbox_deltas.A8:im_shapeD8:im_shape.A7:anchorsD7:anchors.A9:variancesD9:variances.A13:pre_nms_top_nB13:pre_nms_top_n.A14:post_nms_top_nB14:post_nms_top_n.A10:nms_threshB10:nms_threshC1;.A8:min_sizeB8:min_sizeC1;.A3:etaB3:etaC1;.A12:pixel_offsetB12:pixel_offsetC6;.C3[A8:rpn_roisB0;.A13:rpn_roi_probsB1;.A12:rpn_rois_numB2;...U1;."
+, InferGenerateProposals);
 
-constinit const OpSpec kGenerateProposalsOp = {
-  .name = "generate_proposals",
-  .family = "detection",
-  .summary = "Moves anchors as a region proposal network predicts, and keeps the best.",
-  .description = "A box is [left, top, right, bottom].",
-  .inputs = generate_proposals_tables::kInputs,
-  .attrs = generate_proposals_tables::kAttrs,
-  .outputs = generate_proposals_tables::kOutputs,
-  .spellings = generate_proposals_tables::kSpellings,
-  .body = Body::kKernel,
-  .data_dependent_shape = true,
-  .infer_shapes = generate_proposals_tables::Infer,
-};
-
-namespace generate_proposals_v1_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "scores", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-  {.name = "bbox_deltas", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-  {.name = "im_shape", .doc = "The height, the width and the scale of each image.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 2},
-  {.name = "anchors", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "variances", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "pre_nms_top_n", .kind = AttrKind::kInt},
-  {.name = "post_nms_top_n", .kind = AttrKind::kInt},
-  {.name = "nms_thresh", .kind = AttrKind::kFloat},
-  {.name = "min_size", .kind = AttrKind::kFloat},
-  {.name = "eta", .kind = AttrKind::kFloat, .default_value = "1.0"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "rpn_rois", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 2},
-  {.name = "rpn_roi_probs", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 2},
-  {.name = "rpn_rois_num", .dtypes = {kInt32}, .rank = 1},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = generate_proposals_tables::kFrom},
-  {.from = generate_proposals_tables::kFrom2},
-  {.from = box_clip_tables::kFrom},
-  {.from = anchor_generator_tables::kFrom7},
-  {.from = anchor_generator_tables::kFrom8},
-  {.from = generate_proposals_tables::kFrom4},
-  {.from = collect_fpn_proposals_tables::kFrom5},
-  {.from = generate_proposals_tables::kFrom5},
-  {.from = generate_proposals_tables::kFrom6},
-  {.from = generate_proposals_tables::kFrom7},
-  {.from = generate_proposals_tables::kFrom8},
-  {.from = generate_proposals_tables::kFrom9},
-  {.from = generate_proposals_tables::kFrom10},
-};
-constexpr std::string_view kKnownNames[] = {"Anchors", "BboxDeltas", "ImInfo", "Scores",
-    "Variances", "eta", "min_size", "nms_thresh", "post_nms_topN", "pre_nms_topN"};
-constexpr FieldSpec kFields[] = {
-  {.value = "scores", .slot = "Scores"},
-  {.value = "bbox_deltas", .slot = "BboxDeltas"},
-  {.value = "im_shape", .slot = "ImInfo"},
-  {.value = "anchors", .slot = "Anchors"},
-  {.value = "variances", .slot = "Variances"},
-  {.value = "pre_nms_top_n", .attr = "pre_nms_topN", .type = StoredType::kInt},
-  {.value = "post_nms_top_n", .attr = "post_nms_topN", .type = StoredType::kInt},
-  {.value = "nms_thresh", .attr = "nms_thresh", .type = StoredType::kFloat},
-  {.value = "min_size", .attr = "min_size", .type = StoredType::kFloat},
-  {.value = "eta", .attr = "eta", .type = StoredType::kFloat},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = generate_proposals_v1_tables::kFields,
-      .results = generate_proposals_tables::kStoredResults},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "generate_proposals",
-      .bindings = generate_proposals_v1_tables::kBindings,
-      .known_names = generate_proposals_v1_tables::kKnownNames,
-      .lod = "writes('RpnRoisNum') ? none : [lengths_to_offsets(rpn_rois_num)]",
-      .writing = generate_proposals_v1_tables::kWriting},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferGenerateProposalsV1(const OpCall& call) {
   const auto args = GenerateProposalsV1Args::From(call);
   return GenerateProposalsV1Shape(args);
 }
-}  // namespace generate_proposals_v1_tables
+const OpSpec kGenerateProposalsV1Op = UnpackSpec(
+  "A21:generate_proposals_v1B9:detectionC92:As `generate_proposals`, but `min_size` is in the pixels of the image before it was resized.E5["
+  "A6:scoresC768;D0;F4;."
+  "A11:bbox_deltasC768;D0;F4;."
+  "A8:im_shapeB50:The height, the width and the scale of each image.C768;D0;F2;."
+  "A7:anchorsC768;D0;."
+  "A9:variancesC768;D0;.F5["
+  "A13:pre_nms_top_n."
+  "A14:post_nms_top_n."
+  "A10:nms_threshC2;."
+  "A8:min_sizeC2;."
+  "A3:etaC2;D3:1.0.G3["
+  "A8:rpn_roisC768;D0;F2;."
+  "A13:rpn_roi_probsC768;D0;F2;."
+  "A12:rpn_rois_numC16;F1;.I1["
+  "B18:generate_proposalsC13[A1[6:Scores.A1[10:BboxDeltas.A1[6:ImInfo.A1[7:Anchors.A1[9:Variances.A1[12:pre_nms_topN.A1[13:post_nms_topN.A1[10:nms_thresh.A1[8:min_size.A1[3:eta.A1[7:RpnRois.A1[11:RpnRoiProbs.A1[10:RpnRoisNum.G10[7:Anchors10:BboxDeltas6:ImInfo6:Scores9:Variances3:eta8:min_size10:nms_thresh13:post_nms_topN12:pre_nms_topNK64:writes('RpnRoisNum') ? none : [lengths_to_offsets(rpn_rois_num)]L1[B10[A6:scoresD6:Scores.A11:bbox_deltasD10:BboxDeltas.A8:im_shapeD6:ImInfo.A7:anchorsD7:Anchors.A9:variancesD9:Variances.A13:pre_nms_top_nB12:pre_nms_topN.A14:post_nms_top_nB13:post_nms_topN.A10:nms_threshB10:nms_threshC1;.A8:min_sizeB8:min_sizeC1;.A3:etaB3:etaC1;.C3[A7:RpnRoisB0;.A11:RpnRoiProbsB1;.A10:RpnRoisNumB2;...U1;Y1;."
+, InferGenerateProposalsV1);
 
-constinit const OpSpec kGenerateProposalsV1Op = {
-  .name = "generate_proposals_v1",
-  .family = "detection",
-  .summary = "As `generate_proposals`, but `min_size` is in the pixels of the image before it was resized.",
-  .inputs = generate_proposals_v1_tables::kInputs,
-  .attrs = generate_proposals_v1_tables::kAttrs,
-  .outputs = generate_proposals_v1_tables::kOutputs,
-  .spellings = generate_proposals_v1_tables::kSpellings,
-  .body = Body::kKernel,
-  .data_dependent_shape = true,
-  .internal = true,
-  .infer_shapes = generate_proposals_v1_tables::Infer,
-};
-
-namespace iou_similarity_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "[rows, 4].", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 2},
-  {.name = "y", .doc = "[columns, 4].", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 2},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "box_normalized",
-      .doc = "If false, both corners are pixels within the box, which adds 1 to its width and height.",
-      .kind = AttrKind::kBool, .default_value = "true"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "[rows, columns].", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .rank = 2},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = iou_similarity_tables::kFrom},
-  {.from = iou_similarity_tables::kFrom2},
-  {.from = box_coder_tables::kFrom5},
-  {.from = iou_similarity_tables::kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y", "box_normalized"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-  {.value = "box_normalized", .attr = "box_normalized", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = iou_similarity_tables::kFields, .results = iou_similarity_tables::kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"y"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = iou_similarity_tables::kFrom4},
-  {.from = iou_similarity_tables::kFrom5},
-  {.from = box_coder_tables::kFrom5},
-  {.from = iou_similarity_tables::kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr std::string_view kKnownNames2[] = {"box_normalized", "x", "y"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "iou_similarity",
-      .bindings = iou_similarity_tables::kBindings,
-      .known_names = iou_similarity_tables::kKnownNames, .lod = "lod(X)",
-      .writing = iou_similarity_tables::kWriting},
-  {.format = Format::kPir, .type = "iou_similarity", .bindings = iou_similarity_tables::kBindings2,
-      .operands = iou_similarity_tables::kOperands, .results = iou_similarity_tables::kFrom6,
-      .known_names = iou_similarity_tables::kKnownNames2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferIouSimilarity(const OpCall& call) {
   const auto args = IouSimilarityArgs::From(call);
   return IouSimilarityShape(args);
 }
-}  // namespace iou_similarity_tables
+const OpSpec kIouSimilarityOp = UnpackSpec(
+  "A14:iou_similarityB9:detectionC62:Divides the intersection of each pair of boxes by their union.D36:A box is [left, top, right, bottom].E2["
+  "A1:xB10:[rows, 4].C768;D0;F2;."
+  "A1:yB13:[columns, 4].C768;D0;F2;.F1["
+  "A14:box_normalizedB87:If false, both corners are pixels within the box, which adds 1 to its width and height.C0;D4:true.G1["
+  "A3:outB16:[rows, columns].C768;D0;F2;.I2["
+  "B14:iou_similarityC4[A1[1:X.A1[1:Y.A1[14:box_normalized.A1[3:Out.G3[1:X1:Y14:box_normalizedK6:lod(X)L1[B3[A1:xD1:X.A1:yD1:Y.A14:box_normalizedB14:box_normalizedC6;.C1[A3:OutB0;..."
+  "A1;B14:iou_similarityC4[A1[1:x.A1[1:y.A1[14:box_normalized.A1[3:out.E2[1:x1:yF1[3:outG3[14:box_normalized1:x1:y.."
+, InferIouSimilarity);
 
-constinit const OpSpec kIouSimilarityOp = {
-  .name = "iou_similarity",
-  .family = "detection",
-  .summary = "Divides the intersection of each pair of boxes by their union.",
-  .description = "A box is [left, top, right, bottom].",
-  .inputs = iou_similarity_tables::kInputs,
-  .attrs = iou_similarity_tables::kAttrs,
-  .outputs = iou_similarity_tables::kOutputs,
-  .spellings = iou_similarity_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = iou_similarity_tables::Infer,
-};
-
-namespace matrix_nms_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "bboxes", .doc = "[batch, boxes, 4].", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .rank = 3},
-  {.name = "scores", .doc = "[batch, classes, boxes].", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .rank = 3},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "score_threshold", .doc = "Only higher scores count.", .kind = AttrKind::kFloat},
-  {.name = "nms_top_k", .doc = "How many boxes of a class compete; all if negative.",
-      .kind = AttrKind::kInt},
-  {.name = "keep_top_k", .doc = "How many detections an image keeps; all if negative.",
-      .kind = AttrKind::kInt},
-  {.name = "post_threshold", .doc = "Only higher lowered scores are kept.",
-      .kind = AttrKind::kFloat, .default_value = "0.0"},
-  {.name = "use_gaussian",
-      .doc = "Whether scores fall as a Gaussian of the IoU, rather than linearly.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "gaussian_sigma", .doc = "The factor of the squared IoU in that Gaussian.",
-      .kind = AttrKind::kFloat, .default_value = "2.0"},
-  {.name = "background_label", .doc = "A class to skip; -1 for none.", .kind = AttrKind::kInt,
-      .default_value = "0"},
-  {.name = "normalized",
-      .doc = "If false, both corners are pixels within the box, which adds 1 to its width and height.",
-      .kind = AttrKind::kBool, .default_value = "true"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Rows of [class, lowered score, box], by image and then by falling score.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 2},
-  {.name = "index", .doc = "[rows, 1]: each row's position among all the boxes of `bboxes`.",
-      .dtypes = {kInt32}, .rank = 2},
-  {.name = "rois_num", .doc = "How many rows each image has.", .dtypes = {kInt32}, .rank = 1},
-};
-constexpr std::string_view kFrom[] = {"BBoxes"};
-constexpr std::string_view kFrom2[] = {"score_threshold"};
-constexpr std::string_view kFrom3[] = {"nms_top_k"};
-constexpr std::string_view kFrom4[] = {"keep_top_k"};
-constexpr std::string_view kFrom5[] = {"post_threshold"};
-constexpr std::string_view kFrom6[] = {"use_gaussian"};
-constexpr std::string_view kFrom7[] = {"gaussian_sigma"};
-constexpr std::string_view kFrom8[] = {"background_label"};
-constexpr std::string_view kFrom9[] = {"normalized"};
-constexpr std::string_view kFrom10[] = {"Index"};
-constexpr BindingSpec kBindings[] = {
-  {.from = matrix_nms_tables::kFrom},
-  {.from = generate_proposals_tables::kFrom},
-  {.from = matrix_nms_tables::kFrom2},
-  {.from = matrix_nms_tables::kFrom3},
-  {.from = matrix_nms_tables::kFrom4},
-  {.from = matrix_nms_tables::kFrom5},
-  {.from = matrix_nms_tables::kFrom6},
-  {.from = matrix_nms_tables::kFrom7},
-  {.from = matrix_nms_tables::kFrom8},
-  {.from = matrix_nms_tables::kFrom9},
-  {.from = iou_similarity_tables::kFrom3},
-  {.from = matrix_nms_tables::kFrom10},
-  {.from = collect_fpn_proposals_tables::kFrom7},
-};
-constexpr std::string_view kKnownNames[] = {"BBoxes", "Scores", "background_label",
-    "gaussian_sigma", "keep_top_k", "nms_top_k", "normalized", "post_threshold", "score_threshold",
-    "use_gaussian"};
-constexpr FieldSpec kFields[] = {
-  {.value = "bboxes", .slot = "BBoxes"},
-  {.value = "scores", .slot = "Scores"},
-  {.value = "score_threshold", .attr = "score_threshold", .type = StoredType::kFloat},
-  {.value = "nms_top_k", .attr = "nms_top_k", .type = StoredType::kInt},
-  {.value = "keep_top_k", .attr = "keep_top_k", .type = StoredType::kInt},
-  {.value = "post_threshold", .attr = "post_threshold", .type = StoredType::kFloat},
-  {.value = "use_gaussian", .attr = "use_gaussian", .type = StoredType::kBoolean},
-  {.value = "gaussian_sigma", .attr = "gaussian_sigma", .type = StoredType::kFloat},
-  {.value = "background_label", .attr = "background_label", .type = StoredType::kInt},
-  {.value = "normalized", .attr = "normalized", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-  {.name = "Index", .output = 1},
-  {.name = "RoisNum", .output = 2},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = matrix_nms_tables::kFields, .results = matrix_nms_tables::kStoredResults},
-};
-constexpr std::string_view kFrom11[] = {"bboxes"};
-constexpr std::string_view kFrom12[] = {"index"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = matrix_nms_tables::kFrom11},
-  {.from = collect_fpn_proposals_tables::kFrom9},
-  {.from = matrix_nms_tables::kFrom2},
-  {.from = matrix_nms_tables::kFrom3},
-  {.from = matrix_nms_tables::kFrom4},
-  {.from = matrix_nms_tables::kFrom5},
-  {.from = matrix_nms_tables::kFrom6},
-  {.from = matrix_nms_tables::kFrom7},
-  {.from = matrix_nms_tables::kFrom8},
-  {.from = matrix_nms_tables::kFrom9},
-  {.from = iou_similarity_tables::kFrom6},
-  {.from = matrix_nms_tables::kFrom12},
-  {.from = collect_fpn_proposals_tables::kFrom14},
-};
-constexpr std::string_view kOperands[] = {"bboxes", "scores"};
-constexpr std::string_view kResults[] = {"out", "index", "rois_num"};
-constexpr std::string_view kKnownNames2[] = {"background_label", "bboxes", "gaussian_sigma",
-    "keep_top_k", "nms_top_k", "normalized", "post_threshold", "score_threshold", "scores",
-    "use_gaussian"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "bboxes", .slot = "bboxes"},
-  {.value = "scores", .slot = "scores"},
-  {.value = "score_threshold", .attr = "score_threshold", .type = StoredType::kFloat},
-  {.value = "nms_top_k", .attr = "nms_top_k", .type = StoredType::kInt},
-  {.value = "keep_top_k", .attr = "keep_top_k", .type = StoredType::kInt},
-  {.value = "post_threshold", .attr = "post_threshold", .type = StoredType::kFloat},
-  {.value = "use_gaussian", .attr = "use_gaussian", .type = StoredType::kBoolean},
-  {.value = "gaussian_sigma", .attr = "gaussian_sigma", .type = StoredType::kFloat},
-  {.value = "background_label", .attr = "background_label", .type = StoredType::kInt},
-  {.value = "normalized", .attr = "normalized", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-  {.name = "index", .output = 1},
-  {.name = "rois_num", .output = 2},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = matrix_nms_tables::kFields2, .results = matrix_nms_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "matrix_nms", .bindings = matrix_nms_tables::kBindings,
-      .known_names = matrix_nms_tables::kKnownNames,
-      .lod = "writes('RoisNum') ? none : [lengths_to_offsets(rois_num)]",
-      .writing = matrix_nms_tables::kWriting},
-  {.format = Format::kPir, .type = "matrix_nms", .bindings = matrix_nms_tables::kBindings2,
-      .operands = matrix_nms_tables::kOperands, .results = matrix_nms_tables::kResults,
-      .known_names = matrix_nms_tables::kKnownNames2, .writing = matrix_nms_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferMatrixNms(const OpCall& call) {
   const auto args = MatrixNmsArgs::From(call);
   return MatrixNmsShape(args);
 }
-}  // namespace matrix_nms_tables
+const OpSpec kMatrixNmsOp = UnpackSpec(
+  "A10:matrix_nmsB9:detectionC69:For each class, lowers the scores of boxes that better boxes overlap.D36:A box is [left, top, right, bottom].E2["
+  "A6:bboxesB18:[batch, boxes, 4].C768;D0;F3;."
+  "A6:scoresB24:[batch, classes, boxes].C768;D0;F3;.F8["
+  "A15:score_thresholdB25:Only higher scores count.C2;."
+  "A9:nms_top_kB51:How many boxes of a class compete; all if negative.."
+  "A10:keep_top_kB52:How many detections an image keeps; all if negative.."
+  "A14:post_thresholdB36:Only higher lowered scores are kept.C2;D3:0.0."
+  "A12:use_gaussianB67:Whether scores fall as a Gaussian of the IoU, rather than linearly.C0;D5:false."
+  "A14:gaussian_sigmaB47:The factor of the squared IoU in that Gaussian.C2;D3:2.0."
+  "A16:background_labelB29:A class to skip; -1 for none.D1:0."
+  "A10:normalizedB87:If false, both corners are pixels within the box, which adds 1 to its width and height.C0;D4:true.G3["
+  "A3:outB72:Rows of [class, lowered score, box], by image and then by falling score.C768;D0;F2;."
+  "A5:indexB63:[rows, 1]: each row's position among all the boxes of `bboxes`.C16;F2;."
+  "A8:rois_numB29:How many rows each image has.C16;F1;.I2["
+  "B10:matrix_nmsC13[A1[6:BBoxes.A1[6:Scores.A1[15:score_threshold.A1[9:nms_top_k.A1[10:keep_top_k.A1[14:post_threshold.A1[12:use_gaussian.A1[14:gaussian_sigma.A1[16:background_label.A1[10:normalized.A1[3:Out.A1[5:Index.A1[7:RoisNum.G10[6:BBoxes6:Scores16:background_label14:gaussian_sigma10:keep_top_k9:nms_top_k10:normalized14:post_threshold15:score_threshold12:use_gaussianK57:writes('RoisNum') ? none : [lengths_to_offsets(rois_num)]L1[B10[A6:bboxesD6:BBoxes.A6:scoresD6:Scores.A15:score_thresholdB15:score_thresholdC1;.A9:nms_top_kB9:nms_top_k.A10:keep_top_kB10:keep_top_k.A14:post_thresholdB14:post_thresholdC1;.A12:use_gaussianB12:use_gaussianC6;.A14:gaussian_sigmaB14:gaussian_sigmaC1;.A16:background_labelB16:background_label.A10:normalizedB10:normalizedC6;.C3[A3:OutB0;.A5:IndexB1;.A7:RoisNumB2;..."
+  "A1;B10:matrix_nmsC13[A1[6:bboxes.A1[6:scores.A1[15:score_threshold.A1[9:nms_top_k.A1[10:keep_top_k.A1[14:post_threshold.A1[12:use_gaussian.A1[14:gaussian_sigma.A1[16:background_label.A1[10:normalized.A1[3:out.A1[5:index.A1[8:rois_num.E2[6:bboxes6:scoresF3[3:out5:index8:rois_numG10[16:background_label6:bboxes14:gaussian_sigma10:keep_top_k9:nms_top_k10:normalized14:post_threshold15:score_threshold6:scores12:use_gaussianL1[B10[A6:bboxesD6:bboxes.A6:scoresD6:scores.A15:score_thresholdB15:score_thresholdC1;.A9:nms_top_kB9:nms_top_k.A10:keep_top_kB10:keep_top_k.A14:post_thresholdB14:post_thresholdC1;.A12:use_gaussianB12:use_gaussianC6;.A14:gaussian_sigmaB14:gaussian_sigmaC1;.A16:background_labelB16:background_label.A10:normalizedB10:normalizedC6;.C3[A3:outB0;.A5:indexB1;.A8:rois_numB2;...T1;U1;."
+, InferMatrixNms);
 
-constinit const OpSpec kMatrixNmsOp = {
-  .name = "matrix_nms",
-  .family = "detection",
-  .summary = "For each class, lowers the scores of boxes that better boxes overlap.",
-  .description = "A box is [left, top, right, bottom].",
-  .inputs = matrix_nms_tables::kInputs,
-  .attrs = matrix_nms_tables::kAttrs,
-  .outputs = matrix_nms_tables::kOutputs,
-  .spellings = matrix_nms_tables::kSpellings,
-  .body = Body::kKernel,
-  .data_dependent_shape = true,
-  .infer_shapes = matrix_nms_tables::Infer,
-};
-
-namespace multiclass_nms3_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "bboxes", .doc = "[batch, boxes, 4], or a box for each class: [boxes, classes, 4].",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 1, .rank = 3},
-  {.name = "scores", .doc = "[batch, classes, boxes], or in the second form [boxes, classes].",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 1},
-  {.name = "rois_num",
-      .doc = "In the second form, how many boxes belong to each image. Without it, there is one image.",
-      .dtypes = {kInt32, kInt64}, .type_var = 0, .rank = 1, .optional = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "score_threshold", .doc = "Only higher scores count.", .kind = AttrKind::kFloat},
-  {.name = "nms_top_k", .doc = "How many boxes of a class compete; all if negative.",
-      .kind = AttrKind::kInt},
-  {.name = "keep_top_k", .doc = "How many detections an image keeps; all if negative.",
-      .kind = AttrKind::kInt},
-  {.name = "nms_threshold", .doc = "The highest IoU that a box may have with a better one.",
-      .kind = AttrKind::kFloat, .default_value = "0.3"},
-  {.name = "normalized",
-      .doc = "If false, both corners are pixels within the box, which adds 1 to its width and height.",
-      .kind = AttrKind::kBool, .default_value = "true"},
-  {.name = "nms_eta",
-      .doc = "If below 1, it multiplies the threshold after each kept box, while that exceeds 0.5.",
-      .kind = AttrKind::kFloat, .default_value = "1.0"},
-  {.name = "background_label", .doc = "A class to skip; -1 for none.", .kind = AttrKind::kInt,
-      .default_value = "0"},
-  {.name = "mark_empty",
-      .doc = "Whether a batch without detections gives `out` = [[-1]] and `nms_rois_num` = [1], as old models expect.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out",
-      .doc = "Rows of [class, score, box], by image and then by class. Within a class they go by falling score, or in the second form by position.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 1, .rank = 2},
-  {.name = "index", .doc = "[rows, 1]: each row's position among all the boxes of `bboxes`.",
-      .dtypes = {kInt32}, .rank = 2},
-  {.name = "nms_rois_num", .doc = "How many rows each image has.", .dtypes = {kInt32}, .rank = 1},
-};
-constexpr std::string_view kFrom[] = {"nms_threshold"};
-constexpr std::string_view kFrom2[] = {"nms_eta"};
-constexpr std::string_view kFrom3[] = {"mark_empty"};
-constexpr std::string_view kFrom4[] = {"NmsRoisNum"};
-constexpr BindingSpec kBindings[] = {
-  {.from = matrix_nms_tables::kFrom},
-  {.from = generate_proposals_tables::kFrom},
-  {.from = collect_fpn_proposals_tables::kFrom7,
-      .value = "it || lod(BBoxes) && offsets_to_lengths(lod(BBoxes))"},
-  {.from = matrix_nms_tables::kFrom2},
-  {.from = matrix_nms_tables::kFrom3},
-  {.from = matrix_nms_tables::kFrom4},
-  {.from = multiclass_nms3_tables::kFrom},
-  {.from = matrix_nms_tables::kFrom9},
-  {.from = multiclass_nms3_tables::kFrom2},
-  {.from = matrix_nms_tables::kFrom8},
-  {.from = multiclass_nms3_tables::kFrom3, .value = "!writes('Index')"},
-  {.from = iou_similarity_tables::kFrom3},
-  {.from = matrix_nms_tables::kFrom10},
-  {.from = multiclass_nms3_tables::kFrom4},
-};
-constexpr std::string_view kKnownNames[] = {"BBoxes", "RoisNum", "Scores", "background_label",
-    "keep_top_k", "mark_empty", "nms_eta", "nms_threshold", "nms_top_k", "normalized",
-    "score_threshold"};
-constexpr FieldSpec kFields[] = {
-  {.value = "bboxes", .slot = "BBoxes"},
-  {.value = "scores", .slot = "Scores"},
-  {.value = "rois_num", .slot = "RoisNum"},
-  {.value = "score_threshold", .attr = "score_threshold", .type = StoredType::kFloat},
-  {.value = "nms_top_k", .attr = "nms_top_k", .type = StoredType::kInt},
-  {.value = "keep_top_k", .attr = "keep_top_k", .type = StoredType::kInt},
-  {.value = "nms_threshold", .attr = "nms_threshold", .type = StoredType::kFloat},
-  {.value = "normalized", .attr = "normalized", .type = StoredType::kBoolean},
-  {.value = "nms_eta", .attr = "nms_eta", .type = StoredType::kFloat},
-  {.value = "background_label", .attr = "background_label", .type = StoredType::kInt},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-  {.name = "Index", .output = 1},
-  {.name = "NmsRoisNum", .output = 2},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = multiclass_nms3_tables::kFields, .results = multiclass_nms3_tables::kStoredResults,
-      .lacks = multiclass_nms3_tables::kFrom3},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = matrix_nms_tables::kFrom},
-  {.from = generate_proposals_tables::kFrom},
-  {.from = collect_fpn_proposals_tables::kFrom7,
-      .value = "lod(BBoxes) && offsets_to_lengths(lod(BBoxes))"},
-  {.from = matrix_nms_tables::kFrom2},
-  {.from = matrix_nms_tables::kFrom3},
-  {.from = matrix_nms_tables::kFrom4},
-  {.from = multiclass_nms3_tables::kFrom},
-  {.from = matrix_nms_tables::kFrom9},
-  {.from = multiclass_nms3_tables::kFrom2},
-  {.from = matrix_nms_tables::kFrom8},
-  {.from = multiclass_nms3_tables::kFrom3, .value = "!writes('Index')"},
-  {.from = iou_similarity_tables::kFrom3},
-  {.from = matrix_nms_tables::kFrom10},
-  {.from = multiclass_nms3_tables::kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "bboxes", .slot = "BBoxes"},
-  {.value = "scores", .slot = "Scores"},
-  {.value = "score_threshold", .attr = "score_threshold", .type = StoredType::kFloat},
-  {.value = "nms_top_k", .attr = "nms_top_k", .type = StoredType::kInt},
-  {.value = "keep_top_k", .attr = "keep_top_k", .type = StoredType::kInt},
-  {.value = "nms_threshold", .attr = "nms_threshold", .type = StoredType::kFloat},
-  {.value = "normalized", .attr = "normalized", .type = StoredType::kBoolean},
-  {.value = "nms_eta", .attr = "nms_eta", .type = StoredType::kFloat},
-  {.value = "background_label", .attr = "background_label", .type = StoredType::kInt},
-};
-constexpr std::string_view kLacks[] = {"rois_num", "index", "nms_rois_num"};
-constexpr WritingSpec kWriting2[] = {
-  {.when = "mark_empty", .fields = multiclass_nms3_tables::kFields2,
-      .results = iou_similarity_tables::kStoredResults, .lacks = multiclass_nms3_tables::kLacks},
-};
-constexpr std::string_view kFrom5[] = {"nms_rois_num"};
-constexpr BindingSpec kBindings3[] = {
-  {.from = matrix_nms_tables::kFrom11},
-  {.from = collect_fpn_proposals_tables::kFrom9},
-  {.from = collect_fpn_proposals_tables::kFrom14,
-      .value = "it || lod(bboxes) && offsets_to_lengths(lod(bboxes))"},
-  {.from = matrix_nms_tables::kFrom2},
-  {.from = matrix_nms_tables::kFrom3},
-  {.from = matrix_nms_tables::kFrom4},
-  {.from = multiclass_nms3_tables::kFrom},
-  {.from = matrix_nms_tables::kFrom9},
-  {.from = multiclass_nms3_tables::kFrom2},
-  {.from = matrix_nms_tables::kFrom8},
-  {.from = multiclass_nms3_tables::kFrom3},
-  {.from = iou_similarity_tables::kFrom6},
-  {.from = matrix_nms_tables::kFrom12},
-  {.from = multiclass_nms3_tables::kFrom5},
-};
-constexpr std::string_view kOperands[] = {"bboxes", "scores", "rois_num"};
-constexpr std::string_view kResults[] = {"out", "index", "nms_rois_num"};
-constexpr std::string_view kKnownNames2[] = {"background_label", "bboxes", "keep_top_k",
-    "mark_empty", "nms_eta", "nms_threshold", "nms_top_k", "normalized", "rois_num",
-    "score_threshold", "scores"};
-constexpr FieldSpec kFields3[] = {
-  {.value = "bboxes", .slot = "bboxes"},
-  {.value = "scores", .slot = "scores"},
-  {.value = "rois_num", .slot = "rois_num"},
-  {.value = "score_threshold", .attr = "score_threshold", .type = StoredType::kFloat},
-  {.value = "nms_top_k", .attr = "nms_top_k", .type = StoredType::kInt},
-  {.value = "keep_top_k", .attr = "keep_top_k", .type = StoredType::kInt},
-  {.value = "nms_threshold", .attr = "nms_threshold", .type = StoredType::kFloat},
-  {.value = "normalized", .attr = "normalized", .type = StoredType::kBoolean},
-  {.value = "nms_eta", .attr = "nms_eta", .type = StoredType::kFloat},
-  {.value = "background_label", .attr = "background_label", .type = StoredType::kInt},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-  {.name = "index", .output = 1},
-  {.name = "nms_rois_num", .output = 2},
-};
-constexpr WritingSpec kWriting3[] = {
-  {.fields = multiclass_nms3_tables::kFields3, .results = multiclass_nms3_tables::kStoredResults2,
-      .lacks = multiclass_nms3_tables::kFrom3},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "multiclass_nms3",
-      .bindings = multiclass_nms3_tables::kBindings,
-      .known_names = multiclass_nms3_tables::kKnownNames,
-      .lod = "writes('NmsRoisNum') ? none : [lengths_to_offsets(nms_rois_num)]",
-      .writing = multiclass_nms3_tables::kWriting},
-  {.format = Format::kPdmodel, .type = "multiclass_nms2",
-      .bindings = multiclass_nms3_tables::kBindings2,
-      .known_names = multiclass_nms3_tables::kKnownNames,
-      .lod = "[lengths_to_offsets(nms_rois_num)]"},
-  {.format = Format::kPdmodel, .type = "multiclass_nms",
-      .bindings = multiclass_nms3_tables::kBindings2,
-      .known_names = multiclass_nms3_tables::kKnownNames,
-      .lod = "[lengths_to_offsets(nms_rois_num)]", .writing = multiclass_nms3_tables::kWriting2},
-  {.format = Format::kPir, .type = "multiclass_nms3",
-      .bindings = multiclass_nms3_tables::kBindings3, .operands = multiclass_nms3_tables::kOperands,
-      .results = multiclass_nms3_tables::kResults,
-      .known_names = multiclass_nms3_tables::kKnownNames2, .lod = "none",
-      .writing = multiclass_nms3_tables::kWriting3},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferMulticlassNms3(const OpCall& call) {
   const auto args = MulticlassNms3Args::From(call);
   return MulticlassNms3Shape(args);
 }
-}  // namespace multiclass_nms3_tables
+const OpSpec kMulticlassNms3Op = UnpackSpec(
+  "A15:multiclass_nms3B9:detectionC69:For each class, keeps the boxes that no better box overlaps too much.D36:A box is [left, top, right, bottom].E3["
+  "A6:bboxesB64:[batch, boxes, 4], or a box for each class: [boxes, classes, 4].C768;D1;F3;."
+  "A6:scoresB64:[batch, classes, boxes], or in the second form [boxes, classes].C768;D1;."
+  "A8:rois_numB88:In the second form, how many boxes belong to each image. Without it, there is one image.C48;D0;F1;G1;.F8["
+  "A15:score_thresholdB25:Only higher scores count.C2;."
+  "A9:nms_top_kB51:How many boxes of a class compete; all if negative.."
+  "A10:keep_top_kB52:How many detections an image keeps; all if negative.."
+  "A13:nms_thresholdB54:The highest IoU that a box may have with a better one.C2;D3:0.3."
+  "A10:normalizedB87:If false, both corners are pixels within the box, which adds 1 to its width and height.C0;D4:true."
+  "A7:nms_etaB84:If below 1, it multiplies the threshold after each kept box, while that exceeds 0.5.C2;D3:1.0."
+  "A16:background_labelB29:A class to skip; -1 for none.D1:0."
+  "A10:mark_emptyB103:Whether a batch without detections gives `out` = [[-1]] and `nms_rois_num` = [1], as old models expect.C0;D5:false.G3["
+  "A3:outB132:Rows of [class, score, box], by image and then by class. Within a class they go by falling score, or in the second form by position.C768;D1;F2;."
+  "A5:indexB63:[rows, 1]: each row's position among all the boxes of `bboxes`.C16;F2;."
+  "A12:nms_rois_numB29:How many rows each image has.C16;F1;.I4["
+  "B15:multiclass_nms3C14[A1[6:BBoxes.A1[6:Scores.A1[7:RoisNumB52:it || lod(BBoxes) && offsets_to_lengths(lod(BBoxes)).A1[15:score_threshold.A1[9:nms_top_k.A1[10:keep_top_k.A1[13:nms_threshold.A1[10:normalized.A1[7:nms_eta.A1[16:background_label.A1[10:mark_emptyB16:!writes('Index').A1[3:Out.A1[5:Index.A1[10:NmsRoisNum.G11[6:BBoxes7:RoisNum6:Scores16:background_label10:keep_top_k10:mark_empty7:nms_eta13:nms_threshold9:nms_top_k10:normalized15:score_thresholdK64:writes('NmsRoisNum') ? none : [lengths_to_offsets(nms_rois_num)]L1[B10[A6:bboxesD6:BBoxes.A6:scoresD6:Scores.A8:rois_numD7:RoisNum.A15:score_thresholdB15:score_thresholdC1;.A9:nms_top_kB9:nms_top_k.A10:keep_top_kB10:keep_top_k.A13:nms_thresholdB13:nms_thresholdC1;.A10:normalizedB10:normalizedC6;.A7:nms_etaB7:nms_etaC1;.A16:background_labelB16:background_label.C3[A3:OutB0;.A5:IndexB1;.A10:NmsRoisNumB2;.D1[10:mark_empty.."
+  "B15:multiclass_nms2C14[A1[6:BBoxes.A1[6:Scores.A1[7:RoisNumB46:lod(BBoxes) && offsets_to_lengths(lod(BBoxes)).A1[15:score_threshold.A1[9:nms_top_k.A1[10:keep_top_k.A1[13:nms_threshold.A1[10:normalized.A1[7:nms_eta.A1[16:background_label.A1[10:mark_emptyB16:!writes('Index').A1[3:Out.A1[5:Index.A1[10:NmsRoisNum.G11[6:BBoxes7:RoisNum6:Scores16:background_label10:keep_top_k10:mark_empty7:nms_eta13:nms_threshold9:nms_top_k10:normalized15:score_thresholdK34:[lengths_to_offsets(nms_rois_num)]."
+  "B14:multiclass_nmsC14[A1[6:BBoxes.A1[6:Scores.A1[7:RoisNumB46:lod(BBoxes) && offsets_to_lengths(lod(BBoxes)).A1[15:score_threshold.A1[9:nms_top_k.A1[10:keep_top_k.A1[13:nms_threshold.A1[10:normalized.A1[7:nms_eta.A1[16:background_label.A1[10:mark_emptyB16:!writes('Index').A1[3:Out.A1[5:Index.A1[10:NmsRoisNum.G11[6:BBoxes7:RoisNum6:Scores16:background_label10:keep_top_k10:mark_empty7:nms_eta13:nms_threshold9:nms_top_k10:normalized15:score_thresholdK34:[lengths_to_offsets(nms_rois_num)]L1[A10:mark_emptyB9[A6:bboxesD6:BBoxes.A6:scoresD6:Scores.A15:score_thresholdB15:score_thresholdC1;.A9:nms_top_kB9:nms_top_k.A10:keep_top_kB10:keep_top_k.A13:nms_thresholdB13:nms_thresholdC1;.A10:normalizedB10:normalizedC6;.A7:nms_etaB7:nms_etaC1;.A16:background_labelB16:background_label.C1[A3:OutB0;.D3[8:rois_num5:index12:nms_rois_num.."
+  "A1;B15:multiclass_nms3C14[A1[6:bboxes.A1[6:scores.A1[8:rois_numB52:it || lod(bboxes) && offsets_to_lengths(lod(bboxes)).A1[15:score_threshold.A1[9:nms_top_k.A1[10:keep_top_k.A1[13:nms_threshold.A1[10:normalized.A1[7:nms_eta.A1[16:background_label.A1[10:mark_empty.A1[3:out.A1[5:index.A1[12:nms_rois_num.E3[6:bboxes6:scores8:rois_numF3[3:out5:index12:nms_rois_numG11[16:background_label6:bboxes10:keep_top_k10:mark_empty7:nms_eta13:nms_threshold9:nms_top_k10:normalized8:rois_num15:score_threshold6:scoresK4:noneL1[B10[A6:bboxesD6:bboxes.A6:scoresD6:scores.A8:rois_numD8:rois_num.A15:score_thresholdB15:score_thresholdC1;.A9:nms_top_kB9:nms_top_k.A10:keep_top_kB10:keep_top_k.A13:nms_thresholdB13:nms_thresholdC1;.A10:normalizedB10:normalizedC6;.A7:nms_etaB7:nms_etaC1;.A16:background_labelB16:background_label.C3[A3:outB0;.A5:indexB1;.A12:nms_rois_numB2;.D1[10:mark_empty..T1;U1;."
+, InferMulticlassNms3);
 
-constinit const OpSpec kMulticlassNms3Op = {
-  .name = "multiclass_nms3",
-  .family = "detection",
-  .summary = "For each class, keeps the boxes that no better box overlaps too much.",
-  .description = "A box is [left, top, right, bottom].",
-  .inputs = multiclass_nms3_tables::kInputs,
-  .attrs = multiclass_nms3_tables::kAttrs,
-  .outputs = multiclass_nms3_tables::kOutputs,
-  .spellings = multiclass_nms3_tables::kSpellings,
-  .body = Body::kKernel,
-  .data_dependent_shape = true,
-  .infer_shapes = multiclass_nms3_tables::Infer,
-};
-
-namespace nms_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "[boxes, 4], the best first.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .rank = 2},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "threshold", .doc = "The highest IoU that a box may have with an earlier one.",
-      .kind = AttrKind::kFloat, .default_value = "1.0"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The positions of the kept boxes.", .dtypes = {kInt64}, .rank = 1},
-};
-constexpr std::string_view kFrom[] = {"iou_threshold"};
-constexpr std::string_view kFrom2[] = {"KeepBoxesIdxs"};
-constexpr BindingSpec kBindings[] = {
-  {.from = density_prior_box_tables::kFrom9},
-  {.from = nms_tables::kFrom},
-  {.from = nms_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames[] = {"Boxes", "iou_threshold"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "Boxes"},
-  {.value = "threshold", .attr = "iou_threshold", .type = StoredType::kFloat},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "KeepBoxesIdxs", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = nms_tables::kFields, .results = nms_tables::kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"threshold"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = iou_similarity_tables::kFrom4},
-  {.from = nms_tables::kFrom3},
-  {.from = iou_similarity_tables::kFrom6},
-};
-constexpr std::string_view kKnownNames2[] = {"threshold", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "threshold", .attr = "threshold", .type = StoredType::kFloat},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = nms_tables::kFields2, .results = nms_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "nms", .bindings = nms_tables::kBindings,
-      .known_names = nms_tables::kKnownNames, .writing = nms_tables::kWriting},
-  {.format = Format::kPir, .type = "nms", .bindings = nms_tables::kBindings2,
-      .operands = iou_similarity_tables::kFrom4, .results = iou_similarity_tables::kFrom6,
-      .known_names = nms_tables::kKnownNames2, .writing = nms_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "boxes"},
-  {.name = "scores"},
-  {.name = "most", .optional = true},
-  {.name = "iou_threshold", .optional = true},
-  {.name = "score_threshold", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "center_point_box"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = suppress_by_class(boxes, scores, most = most, iou_threshold = iou_threshold, score_threshold = score_threshold, center_point_box = center_point_box)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "NonMaxSuppression", .since = 10, .inputs = nms_tables::kOnnxInputs,
-      .outputs = nms_tables::kOnnxOutputs, .attrs = nms_tables::kOnnxAttrs,
-      .nodes = nms_tables::kOnnxNodes},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferNms(const OpCall& call) {
   const auto args = NmsArgs::From(call);
   return NmsShape(args);
 }
-}  // namespace nms_tables
+const OpSpec kNmsOp = UnpackSpec(
+  "A3:nmsB9:detectionC59:Keeps the boxes that no earlier kept box overlaps too much.D36:A box is [left, top, right, bottom].E1["
+  "A1:xB27:[boxes, 4], the best first.C768;D0;F2;.F1["
+  "A9:thresholdB56:The highest IoU that a box may have with an earlier one.C2;D3:1.0.G1["
+  "A3:outB32:The positions of the kept boxes.C32;F1;.I2["
+  "B3:nmsC3[A1[5:Boxes.A1[13:iou_threshold.A1[13:KeepBoxesIdxs.G2[5:Boxes13:iou_thresholdL1[B2[A1:xD5:Boxes.A9:thresholdB13:iou_thresholdC1;.C1[A13:KeepBoxesIdxsB0;..."
+  "A1;B3:nmsC3[A1[1:x.A1[9:threshold.A1[3:out.E1[1:xF1[3:outG2[9:threshold1:xL1[B2[A1:xD1:x.A9:thresholdB9:thresholdC1;.C1[A3:outB0;...J1["
+  "A17:NonMaxSuppressionB10;D5[A5:boxes.A6:scores.A4:mostB1;.A13:iou_thresholdB1;.A15:score_thresholdB1;.E1[A3:out.F1[A16:center_point_box.H1[154:out = suppress_by_class(boxes, scores, most = most, iou_threshold = iou_threshold, score_threshold = score_threshold, center_point_box = center_point_box).U1;."
+, InferNms);
 
-constinit const OpSpec kNmsOp = {
-  .name = "nms",
-  .family = "detection",
-  .summary = "Keeps the boxes that no earlier kept box overlaps too much.",
-  .description = "A box is [left, top, right, bottom].",
-  .inputs = nms_tables::kInputs,
-  .attrs = nms_tables::kAttrs,
-  .outputs = nms_tables::kOutputs,
-  .spellings = nms_tables::kSpellings,
-  .onnx = nms_tables::kOnnx,
-  .body = Body::kKernel,
-  .data_dependent_shape = true,
-  .infer_shapes = nms_tables::Infer,
-};
-
-namespace prior_box_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "input", .doc = "The feature map: [batch, channels, height, width].",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 1, .rank = 4, .use = Use::kShape},
-  {.name = "image", .doc = "The images, likewise.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .rank = 4, .use = Use::kShape},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "min_sizes", .doc = "The sizes of the boxes, in pixels.", .kind = AttrKind::kFloats},
-  {.name = "variances", .doc = "The four numbers that every box gets as its variances.",
-      .kind = AttrKind::kFloats, .lengths = anchor_generator_tables::kLengths},
-  {.name = "max_sizes",
-      .doc = "None, or one for each of `min_sizes`: adds a square of their geometric mean.",
-      .kind = AttrKind::kFloats, .default_value = "[]"},
-  {.name = "aspect_ratios", .doc = "The ratios of width to height, besides 1.",
-      .kind = AttrKind::kFloats, .default_value = "[]"},
-  {.name = "flip", .doc = "Whether to add the inverse of each ratio.", .kind = AttrKind::kBool,
-      .default_value = "true"},
-  {.name = "clip", .doc = "Whether boxes are cut to the image.", .kind = AttrKind::kBool,
-      .default_value = "true"},
-  {.name = "step_w",
-      .doc = "The width of a cell. If either step is zero, the cells cover the image.",
-      .kind = AttrKind::kFloat, .default_value = "0.0"},
-  {.name = "step_h", .doc = "The height of a cell.", .kind = AttrKind::kFloat,
-      .default_value = "0.0"},
-  {.name = "offset", .doc = "Where in its cell a box is centred.", .kind = AttrKind::kFloat,
-      .default_value = "0.5"},
-  {.name = "min_max_aspect_ratios_order",
-      .doc = "Whether the square for `max_sizes` comes second, rather than last.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "[height, width, boxes, 4], as fractions of the image.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 1, .rank = 4},
-  {.name = "var", .doc = "Shaped like `out`.", .dtypes = {kFloat32, kFloat64}, .type_var = 1,
-      .rank = 4},
-};
-constexpr CheckSpec kChecks[] = {
-  {.that = "len(max_sizes) == 0 || len(max_sizes) == len(min_sizes)",
-      .message = "max_sizes must be empty or as long as min_sizes"},
-  {.that = "len(min_sizes) <= 256 && len(aspect_ratios) <= 256",
-      .message = "there may be at most 256 sizes and 256 ratios", .unimplemented = true},
-};
-constexpr std::string_view kFrom[] = {"min_sizes"};
-constexpr std::string_view kFrom2[] = {"max_sizes"};
-constexpr std::string_view kFrom3[] = {"flip"};
-constexpr std::string_view kFrom4[] = {"min_max_aspect_ratios_order"};
-constexpr BindingSpec kBindings[] = {
-  {.from = anchor_generator_tables::kFrom},
-  {.from = density_prior_box_tables::kFrom},
-  {.from = prior_box_tables::kFrom},
-  {.from = anchor_generator_tables::kFrom4},
-  {.from = prior_box_tables::kFrom2},
-  {.from = anchor_generator_tables::kFrom3},
-  {.from = prior_box_tables::kFrom3},
-  {.from = density_prior_box_tables::kFrom5},
-  {.from = density_prior_box_tables::kFrom6},
-  {.from = density_prior_box_tables::kFrom7},
-  {.from = anchor_generator_tables::kFrom6},
-  {.from = prior_box_tables::kFrom4},
-  {.from = density_prior_box_tables::kFrom9},
-  {.from = anchor_generator_tables::kFrom8},
-};
-constexpr std::string_view kKnownNames[] = {"Image", "Input", "aspect_ratios", "clip", "flip",
-    "max_sizes", "min_max_aspect_ratios_order", "min_sizes", "offset", "step_h", "step_w",
-    "variances"};
-constexpr FieldSpec kFields[] = {
-  {.value = "input", .slot = "Input"},
-  {.value = "image", .slot = "Image"},
-  {.value = "min_sizes", .attr = "min_sizes", .type = StoredType::kFloats},
-  {.value = "variances", .attr = "variances", .type = StoredType::kFloats},
-  {.value = "max_sizes", .attr = "max_sizes", .type = StoredType::kFloats},
-  {.value = "aspect_ratios", .attr = "aspect_ratios", .type = StoredType::kFloats},
-  {.value = "flip", .attr = "flip", .type = StoredType::kBoolean},
-  {.value = "clip", .attr = "clip", .type = StoredType::kBoolean},
-  {.value = "step_w", .attr = "step_w", .type = StoredType::kFloat},
-  {.value = "step_h", .attr = "step_h", .type = StoredType::kFloat},
-  {.value = "offset", .attr = "offset", .type = StoredType::kFloat},
-  {.value = "min_max_aspect_ratios_order", .attr = "min_max_aspect_ratios_order",
-      .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = prior_box_tables::kFields, .results = density_prior_box_tables::kStoredResults},
-};
-constexpr std::string_view kFrom5[] = {"var"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = anchor_generator_tables::kFrom9},
-  {.from = density_prior_box_tables::kFrom10},
-  {.from = prior_box_tables::kFrom},
-  {.from = anchor_generator_tables::kFrom4},
-  {.from = prior_box_tables::kFrom2},
-  {.from = anchor_generator_tables::kFrom3},
-  {.from = prior_box_tables::kFrom3},
-  {.from = density_prior_box_tables::kFrom5},
-  {.from = density_prior_box_tables::kFrom6},
-  {.from = density_prior_box_tables::kFrom7},
-  {.from = anchor_generator_tables::kFrom6},
-  {.from = prior_box_tables::kFrom4},
-  {.from = iou_similarity_tables::kFrom6},
-  {.from = prior_box_tables::kFrom5},
-};
-constexpr std::string_view kResults[] = {"out", "var"};
-constexpr std::string_view kKnownNames2[] = {"aspect_ratios", "clip", "flip", "image", "input",
-    "max_sizes", "min_max_aspect_ratios_order", "min_sizes", "offset", "step_h", "step_w",
-    "variances"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "input", .slot = "input"},
-  {.value = "image", .slot = "image"},
-  {.value = "min_sizes", .attr = "min_sizes", .type = StoredType::kFloats},
-  {.value = "variances", .attr = "variances", .type = StoredType::kFloats},
-  {.value = "max_sizes", .attr = "max_sizes", .type = StoredType::kFloats},
-  {.value = "aspect_ratios", .attr = "aspect_ratios", .type = StoredType::kFloats},
-  {.value = "flip", .attr = "flip", .type = StoredType::kBoolean},
-  {.value = "clip", .attr = "clip", .type = StoredType::kBoolean},
-  {.value = "step_w", .attr = "step_w", .type = StoredType::kFloat},
-  {.value = "step_h", .attr = "step_h", .type = StoredType::kFloat},
-  {.value = "offset", .attr = "offset", .type = StoredType::kFloat},
-  {.value = "min_max_aspect_ratios_order", .attr = "min_max_aspect_ratios_order",
-      .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "out", .output = 0},
-  {.name = "var", .output = 1},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = prior_box_tables::kFields2, .results = prior_box_tables::kStoredResults},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "prior_box", .bindings = prior_box_tables::kBindings,
-      .known_names = prior_box_tables::kKnownNames, .writing = prior_box_tables::kWriting},
-  {.format = Format::kPir, .type = "prior_box", .bindings = prior_box_tables::kBindings2,
-      .operands = density_prior_box_tables::kOperands, .results = prior_box_tables::kResults,
-      .known_names = prior_box_tables::kKnownNames2, .writing = prior_box_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferPriorBox(const OpCall& call) {
   const auto args = PriorBoxArgs::From(call);
   return PriorBoxShape(args);
 }
-}  // namespace prior_box_tables
+const OpSpec kPriorBoxOp = UnpackSpec(
+  "A9:prior_boxB9:detectionC49:Lays the default boxes of SSD over a feature map.D36:A box is [left, top, right, bottom].E2["
+  "A5:inputB50:The feature map: [batch, channels, height, width].C768;D1;F4;H2;."
+  "A5:imageB21:The images, likewise.C1023;D0;F4;H2;.F10["
+  "A9:min_sizesB34:The sizes of the boxes, in pixels.C8;."
+  "A9:variancesB54:The four numbers that every box gets as its variances.C8;I1[4;."
+  "A9:max_sizesB76:None, or one for each of `min_sizes`: adds a square of their geometric mean.C8;D2:[]."
+  "A13:aspect_ratiosB41:The ratios of width to height, besides 1.C8;D2:[]."
+  "A4:flipB41:Whether to add the inverse of each ratio.C0;D4:true."
+  "A4:clipB35:Whether boxes are cut to the image.C0;D4:true."
+  "A6:step_wB71:The width of a cell. If either step is zero, the cells cover the image.C2;D3:0.0."
+  "A6:step_hB21:The height of a cell.C2;D3:0.0."
+  "A6:offsetB35:Where in its cell a box is centred.C2;D3:0.5."
+  "A27:min_max_aspect_ratios_orderB66:Whether the square for `max_sizes` comes second, rather than last.C0;D5:false.G2["
+  "A3:outB53:[height, width, boxes, 4], as fractions of the image.C768;D1;F4;."
+  "A3:varB18:Shaped like `out`.C768;D1;F4;.H2["
+  "A55:len(max_sizes) == 0 || len(max_sizes) == len(min_sizes)B47:max_sizes must be empty or as long as min_sizes."
+  "A50:len(min_sizes) <= 256 && len(aspect_ratios) <= 256B45:there may be at most 256 sizes and 256 ratiosC1;.I2["
+  "B9:prior_boxC14[A1[5:Input.A1[5:Image.A1[9:min_sizes.A1[9:variances.A1[9:max_sizes.A1[13:aspect_ratios.A1[4:flip.A1[4:clip.A1[6:step_w.A1[6:step_h.A1[6:offset.A1[27:min_max_aspect_ratios_order.A1[5:Boxes.A1[9:Variances.G12[5:Image5:Input13:aspect_ratios4:clip4:flip9:max_sizes27:min_max_aspect_ratios_order9:min_sizes6:offset6:step_h6:step_w9:variancesL1[B12[A5:inputD5:Input.A5:imageD5:Image.A9:min_sizesB9:min_sizesC4;.A9:variancesB9:variancesC4;.A9:max_sizesB9:max_sizesC4;.A13:aspect_ratiosB13:aspect_ratiosC4;.A4:flipB4:flipC6;.A4:clipB4:clipC6;.A6:step_wB6:step_wC1;.A6:step_hB6:step_hC1;.A6:offsetB6:offsetC1;.A27:min_max_aspect_ratios_orderB27:min_max_aspect_ratios_orderC6;.C2[A5:BoxesB0;.A9:VariancesB1;..."
+  "A1;B9:prior_boxC14[A1[5:input.A1[5:image.A1[9:min_sizes.A1[9:variances.A1[9:max_sizes.A1[13:aspect_ratios.A1[4:flip.A1[4:clip.A1[6:step_w.A1[6:step_h.A1[6:offset.A1[27:min_max_aspect_ratios_order.A1[3:out.A1[3:var.E2[5:input5:imageF2[3:out3:varG12[13:aspect_ratios4:clip4:flip5:image5:input9:max_sizes27:min_max_aspect_ratios_order9:min_sizes6:offset6:step_h6:step_w9:variancesL1[B12[A5:inputD5:input.A5:imageD5:image.A9:min_sizesB9:min_sizesC4;.A9:variancesB9:variancesC4;.A9:max_sizesB9:max_sizesC4;.A13:aspect_ratiosB13:aspect_ratiosC4;.A4:flipB4:flipC6;.A4:clipB4:clipC6;.A6:step_wB6:step_wC1;.A6:step_hB6:step_hC1;.A6:offsetB6:offsetC1;.A27:min_max_aspect_ratios_orderB27:min_max_aspect_ratios_orderC6;.C2[A3:outB0;.A3:varB1;...."
+, InferPriorBox);
 
-constinit const OpSpec kPriorBoxOp = {
-  .name = "prior_box",
-  .family = "detection",
-  .summary = "Lays the default boxes of SSD over a feature map.",
-  .description = "A box is [left, top, right, bottom].",
-  .inputs = prior_box_tables::kInputs,
-  .attrs = prior_box_tables::kAttrs,
-  .outputs = prior_box_tables::kOutputs,
-  .checks = prior_box_tables::kChecks,
-  .spellings = prior_box_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = prior_box_tables::Infer,
-};
-
-namespace roi_align_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Feature maps: [batch, channels, height, width].",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 1, .rank = 4},
-  {.name = "boxes", .doc = "The regions: [boxes, 4].", .dtypes = {kFloat32, kFloat64},
-      .type_var = 1, .rank = 2},
-  {.name = "boxes_num",
-      .doc = "How many of `boxes` belong to each image. Without it, there is one image.",
-      .dtypes = {kInt32, kInt64}, .type_var = 0, .rank = 1, .optional = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "pooled_height", .doc = "How many rows of bins.", .kind = AttrKind::kInt,
-      .default_value = "1", .min = 1.0},
-  {.name = "pooled_width", .doc = "How many columns of bins.", .kind = AttrKind::kInt,
-      .default_value = "1", .min = 1.0},
-  {.name = "spatial_scale", .doc = "Turns the coordinates of `boxes` into those of `x`.",
-      .kind = AttrKind::kFloat, .default_value = "1.0"},
-  {.name = "sampling_ratio",
-      .doc = "Samples along each side of a bin. If not positive, its length rounded up.",
-      .kind = AttrKind::kInt, .default_value = "-1", .max = 256.0},
-  {.name = "aligned",
-      .doc = "Whether the centre of the first pixel is at 0.5. If not, regions are at least one pixel in size.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "[boxes, channels, pooled_height, pooled_width].",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 1, .rank = 4},
-};
-constexpr std::string_view kFrom[] = {"ROIs"};
-constexpr std::string_view kFrom2[] = {"pooled_height"};
-constexpr std::string_view kFrom3[] = {"pooled_width"};
-constexpr std::string_view kFrom4[] = {"spatial_scale"};
-constexpr std::string_view kFrom5[] = {"sampling_ratio"};
-constexpr std::string_view kFrom6[] = {"aligned"};
-constexpr BindingSpec kBindings[] = {
-  {.from = iou_similarity_tables::kFrom},
-  {.from = roi_align_tables::kFrom},
-  {.from = collect_fpn_proposals_tables::kFrom7,
-      .value = "it || lod(ROIs) && offsets_to_lengths(lod(ROIs))"},
-  {.from = roi_align_tables::kFrom2},
-  {.from = roi_align_tables::kFrom3},
-  {.from = roi_align_tables::kFrom4},
-  {.from = roi_align_tables::kFrom5},
-  {.from = roi_align_tables::kFrom6},
-  {.from = iou_similarity_tables::kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"ROIs", "RoisNum", "X", "aligned", "pooled_height",
-    "pooled_width", "sampling_ratio", "spatial_scale"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "boxes", .slot = "ROIs"},
-  {.value = "boxes_num", .slot = "RoisNum"},
-  {.value = "pooled_height", .attr = "pooled_height", .type = StoredType::kInt},
-  {.value = "pooled_width", .attr = "pooled_width", .type = StoredType::kInt},
-  {.value = "spatial_scale", .attr = "spatial_scale", .type = StoredType::kFloat},
-  {.value = "sampling_ratio", .attr = "sampling_ratio", .type = StoredType::kInt},
-  {.value = "aligned", .attr = "aligned", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = roi_align_tables::kFields, .results = iou_similarity_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = iou_similarity_tables::kFrom4},
-  {.from = density_prior_box_tables::kFrom11},
-  {.from = box_clip_tables::kLacks, .value = "it || lod(boxes) && offsets_to_lengths(lod(boxes))"},
-  {.from = roi_align_tables::kFrom2},
-  {.from = roi_align_tables::kFrom3},
-  {.from = roi_align_tables::kFrom4},
-  {.from = roi_align_tables::kFrom5},
-  {.from = roi_align_tables::kFrom6},
-  {.from = iou_similarity_tables::kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "boxes", "boxes_num"};
-constexpr std::string_view kKnownNames2[] = {"aligned", "boxes", "boxes_num", "pooled_height",
-    "pooled_width", "sampling_ratio", "spatial_scale", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "boxes", .slot = "boxes"},
-  {.value = "boxes_num", .slot = "boxes_num"},
-  {.value = "pooled_height", .attr = "pooled_height", .type = StoredType::kInt},
-  {.value = "pooled_width", .attr = "pooled_width", .type = StoredType::kInt},
-  {.value = "spatial_scale", .attr = "spatial_scale", .type = StoredType::kFloat},
-  {.value = "sampling_ratio", .attr = "sampling_ratio", .type = StoredType::kInt},
-  {.value = "aligned", .attr = "aligned", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = roi_align_tables::kFields2, .results = nms_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "roi_align", .bindings = roi_align_tables::kBindings,
-      .known_names = roi_align_tables::kKnownNames, .lod = "none",
-      .writing = roi_align_tables::kWriting},
-  {.format = Format::kPir, .type = "roi_align", .bindings = roi_align_tables::kBindings2,
-      .operands = roi_align_tables::kOperands, .results = iou_similarity_tables::kFrom6,
-      .known_names = roi_align_tables::kKnownNames2, .lod = "none",
-      .writing = roi_align_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "boxes"},
-  {.name = "images"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "mode", .default_value = "'avg'"},
-  {.name = "output_height"},
-  {.name = "output_width"},
-  {.name = "sampling_ratio", .default_value = "0"},
-  {.name = "spatial_scale"},
-  {.name = "coordinate_transformation_mode"},
-};
-constexpr CheckSpec kOnnxChecks[] = {
-  {.that = "mode == 'avg'", .message = "mode must be avg", .unimplemented = true},
-};
-constexpr std::string_view kOnnxNodes[] = {"sorted, order = argsort(images)",
-    "in_order, places = argsort(order)",
-    "counts = bincount(sorted, minlength = gather(shape64(x), 0))",
-    "is_aligned = onnx_opset() >= 16 && coordinate_transformation_mode != 'output_half_pixel'",
-    "bins = roi_align(x, gather(boxes, order), counts, pooled_height = output_height, pooled_width = output_width, spatial_scale = spatial_scale, sampling_ratio = sampling_ratio, aligned = is_aligned)",
-    "out = gather(bins, places)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "RoiAlign", .since = 10, .inputs = roi_align_tables::kOnnxInputs,
-      .outputs = nms_tables::kOnnxOutputs, .attrs = roi_align_tables::kOnnxAttrs,
-      .checks = roi_align_tables::kOnnxChecks, .nodes = roi_align_tables::kOnnxNodes},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferRoiAlign(const OpCall& call) {
   const auto args = RoiAlignArgs::From(call);
   return RoiAlignShape(args);
 }
-}  // namespace roi_align_tables
+const OpSpec kRoiAlignOp = UnpackSpec(
+  "A9:roi_alignB9:detectionC62:Cuts regions into bins, and averages bilinear samples in each.D36:A box is [left, top, right, bottom].E3["
+  "A1:xB47:Feature maps: [batch, channels, height, width].C768;D1;F4;."
+  "A5:boxesB24:The regions: [boxes, 4].C768;D1;F2;."
+  "A9:boxes_numB73:How many of `boxes` belong to each image. Without it, there is one image.C48;D0;F1;G1;.F5["
+  "A13:pooled_heightB22:How many rows of bins.D1:1G1;."
+  "A12:pooled_widthB25:How many columns of bins.D1:1G1;."
+  "A13:spatial_scaleB51:Turns the coordinates of `boxes` into those of `x`.C2;D3:1.0."
+  "A14:sampling_ratioB73:Samples along each side of a bin. If not positive, its length rounded up.D2:-1H256;."
+  "A7:alignedB96:Whether the centre of the first pixel is at 0.5. If not, regions are at least one pixel in size.C0;D5:false.G1["
+  "A3:outB47:[boxes, channels, pooled_height, pooled_width].C768;D1;F4;.I2["
+  "B9:roi_alignC9[A1[1:X.A1[4:ROIs.A1[7:RoisNumB48:it || lod(ROIs) && offsets_to_lengths(lod(ROIs)).A1[13:pooled_height.A1[12:pooled_width.A1[13:spatial_scale.A1[14:sampling_ratio.A1[7:aligned.A1[3:Out.G8[4:ROIs7:RoisNum1:X7:aligned13:pooled_height12:pooled_width14:sampling_ratio13:spatial_scaleK4:noneL1[B8[A1:xD1:X.A5:boxesD4:ROIs.A9:boxes_numD7:RoisNum.A13:pooled_heightB13:pooled_height.A12:pooled_widthB12:pooled_width.A13:spatial_scaleB13:spatial_scaleC1;.A14:sampling_ratioB14:sampling_ratio.A7:alignedB7:alignedC6;.C1[A3:OutB0;..."
+  "A1;B9:roi_alignC9[A1[1:x.A1[5:boxes.A1[9:boxes_numB50:it || lod(boxes) && offsets_to_lengths(lod(boxes)).A1[13:pooled_height.A1[12:pooled_width.A1[13:spatial_scale.A1[14:sampling_ratio.A1[7:aligned.A1[3:out.E3[1:x5:boxes9:boxes_numF1[3:outG8[7:aligned5:boxes9:boxes_num13:pooled_height12:pooled_width14:sampling_ratio13:spatial_scale1:xK4:noneL1[B8[A1:xD1:x.A5:boxesD5:boxes.A9:boxes_numD9:boxes_num.A13:pooled_heightB13:pooled_height.A12:pooled_widthB12:pooled_width.A13:spatial_scaleB13:spatial_scaleC1;.A14:sampling_ratioB14:sampling_ratio.A7:alignedB7:alignedC6;.C1[A3:outB0;...J1["
+  "A8:RoiAlignB10;D3[A1:x.A5:boxes.A6:images.E1[A3:out.F6[A4:modeB5:'avg'.A13:output_height.A12:output_width.A14:sampling_ratioB1:0.A13:spatial_scale.A30:coordinate_transformation_mode.G1[A13:mode == 'avg'B16:mode must be avgC1;.H6[31:sorted, order = argsort(images)33:in_order, places = argsort(order)60:counts = bincount(sorted, minlength = gather(shape64(x), 0))88:is_aligned = onnx_opset() >= 16 && coordinate_transformation_mode != 'output_half_pixel'195:bins = roi_align(x, gather(boxes, order), counts, pooled_height = output_height, pooled_width = output_width, spatial_scale = spatial_scale, sampling_ratio = sampling_ratio, aligned = is_aligned)26:out = gather(bins, places).."
+, InferRoiAlign);
 
-constinit const OpSpec kRoiAlignOp = {
-  .name = "roi_align",
-  .family = "detection",
-  .summary = "Cuts regions into bins, and averages bilinear samples in each.",
-  .description = "A box is [left, top, right, bottom].",
-  .inputs = roi_align_tables::kInputs,
-  .attrs = roi_align_tables::kAttrs,
-  .outputs = roi_align_tables::kOutputs,
-  .spellings = roi_align_tables::kSpellings,
-  .onnx = roi_align_tables::kOnnx,
-  .body = Body::kKernel,
-  .infer_shapes = roi_align_tables::Infer,
-};
-
-namespace roi_pool_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "pooled_height", .doc = "How many rows of bins.", .kind = AttrKind::kInt,
-      .default_value = "1", .min = 1.0},
-  {.name = "pooled_width", .doc = "How many columns of bins.", .kind = AttrKind::kInt,
-      .default_value = "1", .min = 1.0},
-  {.name = "spatial_scale", .doc = "Turns the coordinates of `boxes` into those of `x`.",
-      .kind = AttrKind::kFloat, .default_value = "1.0"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "[boxes, channels, pooled_height, pooled_width].",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 1, .rank = 4},
-  {.name = "arg_max",
-      .doc = "Where in its plane each value lies. An empty bin has -1, and the value 0.",
-      .dtypes = {kInt64}, .rank = 4},
-};
-constexpr std::string_view kFrom[] = {"Argmax"};
-constexpr BindingSpec kBindings[] = {
-  {.from = iou_similarity_tables::kFrom},
-  {.from = roi_align_tables::kFrom},
-  {.from = collect_fpn_proposals_tables::kFrom7,
-      .value = "it || lod(ROIs) && offsets_to_lengths(lod(ROIs))"},
-  {.from = roi_align_tables::kFrom2},
-  {.from = roi_align_tables::kFrom3},
-  {.from = roi_align_tables::kFrom4},
-  {.from = iou_similarity_tables::kFrom3},
-  {.from = roi_pool_tables::kFrom},
-};
-constexpr std::string_view kKnownNames[] = {"ROIs", "RoisNum", "X", "pooled_height", "pooled_width",
-    "spatial_scale"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "boxes", .slot = "ROIs"},
-  {.value = "boxes_num", .slot = "RoisNum"},
-  {.value = "pooled_height", .attr = "pooled_height", .type = StoredType::kInt},
-  {.value = "pooled_width", .attr = "pooled_width", .type = StoredType::kInt},
-  {.value = "spatial_scale", .attr = "spatial_scale", .type = StoredType::kFloat},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-  {.name = "Argmax", .output = 1},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = roi_pool_tables::kFields, .results = roi_pool_tables::kStoredResults},
-};
-constexpr std::string_view kFrom2[] = {"arg_max"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = iou_similarity_tables::kFrom4},
-  {.from = density_prior_box_tables::kFrom11},
-  {.from = box_clip_tables::kLacks, .value = "it || lod(boxes) && offsets_to_lengths(lod(boxes))"},
-  {.from = roi_align_tables::kFrom2},
-  {.from = roi_align_tables::kFrom3},
-  {.from = roi_align_tables::kFrom4},
-  {.from = iou_similarity_tables::kFrom6},
-  {.from = roi_pool_tables::kFrom2},
-};
-constexpr std::string_view kResults[] = {"out", "arg_max"};
-constexpr std::string_view kKnownNames2[] = {"boxes", "boxes_num", "pooled_height", "pooled_width",
-    "spatial_scale", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "boxes", .slot = "boxes"},
-  {.value = "boxes_num", .slot = "boxes_num"},
-  {.value = "pooled_height", .attr = "pooled_height", .type = StoredType::kInt},
-  {.value = "pooled_width", .attr = "pooled_width", .type = StoredType::kInt},
-  {.value = "spatial_scale", .attr = "spatial_scale", .type = StoredType::kFloat},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-  {.name = "arg_max", .output = 1},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = roi_pool_tables::kFields2, .results = roi_pool_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "roi_pool", .bindings = roi_pool_tables::kBindings,
-      .known_names = roi_pool_tables::kKnownNames, .lod = "none",
-      .writing = roi_pool_tables::kWriting},
-  {.format = Format::kPir, .type = "roi_pool", .bindings = roi_pool_tables::kBindings2,
-      .operands = roi_align_tables::kOperands, .results = roi_pool_tables::kResults,
-      .known_names = roi_pool_tables::kKnownNames2, .lod = "none",
-      .writing = roi_pool_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferRoiPool(const OpCall& call) {
   const auto args = RoiPoolArgs::From(call);
   return RoiPoolShape(args);
 }
-}  // namespace roi_pool_tables
+const OpSpec kRoiPoolOp = UnpackSpec(
+  "A8:roi_poolB9:detectionC76:Cuts regions into bins of whole pixels, and takes the largest value in each.D36:A box is [left, top, right, bottom].E3["
+  "A1:xB47:Feature maps: [batch, channels, height, width].C768;D1;F4;."
+  "A5:boxesB24:The regions: [boxes, 4].C768;D1;F2;."
+  "A9:boxes_numB73:How many of `boxes` belong to each image. Without it, there is one image.C48;D0;F1;G1;.F3["
+  "A13:pooled_heightB22:How many rows of bins.D1:1G1;."
+  "A12:pooled_widthB25:How many columns of bins.D1:1G1;."
+  "A13:spatial_scaleB51:Turns the coordinates of `boxes` into those of `x`.C2;D3:1.0.G2["
+  "A3:outB47:[boxes, channels, pooled_height, pooled_width].C768;D1;F4;."
+  "A7:arg_maxB73:Where in its plane each value lies. An empty bin has -1, and the value 0.C32;F4;.I2["
+  "B8:roi_poolC8[A1[1:X.A1[4:ROIs.A1[7:RoisNumB48:it || lod(ROIs) && offsets_to_lengths(lod(ROIs)).A1[13:pooled_height.A1[12:pooled_width.A1[13:spatial_scale.A1[3:Out.A1[6:Argmax.G6[4:ROIs7:RoisNum1:X13:pooled_height12:pooled_width13:spatial_scaleK4:noneL1[B6[A1:xD1:X.A5:boxesD4:ROIs.A9:boxes_numD7:RoisNum.A13:pooled_heightB13:pooled_height.A12:pooled_widthB12:pooled_width.A13:spatial_scaleB13:spatial_scaleC1;.C2[A3:OutB0;.A6:ArgmaxB1;..."
+  "A1;B8:roi_poolC8[A1[1:x.A1[5:boxes.A1[9:boxes_numB50:it || lod(boxes) && offsets_to_lengths(lod(boxes)).A1[13:pooled_height.A1[12:pooled_width.A1[13:spatial_scale.A1[3:out.A1[7:arg_max.E3[1:x5:boxes9:boxes_numF2[3:out7:arg_maxG6[5:boxes9:boxes_num13:pooled_height12:pooled_width13:spatial_scale1:xK4:noneL1[B6[A1:xD1:x.A5:boxesD5:boxes.A9:boxes_numD9:boxes_num.A13:pooled_heightB13:pooled_height.A12:pooled_widthB12:pooled_width.A13:spatial_scaleB13:spatial_scaleC1;.C2[A3:outB0;.A7:arg_maxB1;...."
+, InferRoiPool);
 
-constinit const OpSpec kRoiPoolOp = {
-  .name = "roi_pool",
-  .family = "detection",
-  .summary = "Cuts regions into bins of whole pixels, and takes the largest value in each.",
-  .description = "A box is [left, top, right, bottom].",
-  .inputs = roi_align_tables::kInputs,
-  .attrs = roi_pool_tables::kAttrs,
-  .outputs = roi_pool_tables::kOutputs,
-  .spellings = roi_pool_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = roi_pool_tables::Infer,
-};
-
-namespace suppress_by_class_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "boxes", .doc = "[images, boxes, 4].", .dtypes = {kFloat32}, .rank = 3},
-  {.name = "scores", .doc = "[images, classes, boxes].", .dtypes = {kFloat32}, .rank = 3},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "most", .doc = "For each class.", .kind = AttrKind::kInt, .default_value = "0",
-      .tensor = true},
-  {.name = "iou_threshold", .kind = AttrKind::kFloat, .default_value = "0.0", .tensor = true},
-  {.name = "score_threshold", .kind = AttrKind::kFloat, .default_value = "-inf", .tensor = true},
-  {.name = "center_point_box",
-      .doc = "Whether a box is its centre and its size, rather than any two opposite corners.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "A row of image, class and box for each.", .dtypes = {kInt64}, .rank = 2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferSuppressByClass(const OpCall& call) {
   const auto args = SuppressByClassArgs::From(call);
   return SuppressByClassShape(args);
 }
-}  // namespace suppress_by_class_tables
+const OpSpec kSuppressByClassOp = UnpackSpec(
+  "A17:suppress_by_classB9:detectionC77:Lists the boxes of each image and class that no better one overlaps too much.E2["
+  "A5:boxesB19:[images, boxes, 4].C256;F3;."
+  "A6:scoresB25:[images, classes, boxes].C256;F3;.F4["
+  "A4:mostB15:For each class.D1:0J1;."
+  "A13:iou_thresholdC2;D3:0.0J1;."
+  "A15:score_thresholdC2;D4:-infJ1;."
+  "A16:center_point_boxB79:Whether a box is its centre and its size, rather than any two opposite corners.C0;D5:false.G1["
+  "A3:outB39:A row of image, class and box for each.C32;F2;.U1;Y1;."
+, InferSuppressByClass);
 
-constinit const OpSpec kSuppressByClassOp = {
-  .name = "suppress_by_class",
-  .family = "detection",
-  .summary = "Lists the boxes of each image and class that no better one overlaps too much.",
-  .inputs = suppress_by_class_tables::kInputs,
-  .attrs = suppress_by_class_tables::kAttrs,
-  .outputs = suppress_by_class_tables::kOutputs,
-  .body = Body::kKernel,
-  .data_dependent_shape = true,
-  .internal = true,
-  .infer_shapes = suppress_by_class_tables::Infer,
-};
-
-namespace yolo_box_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x",
-      .doc = "[batch, anchors * (5 + class_num), height, width]. Each anchor has channels for x, y, width, height, confidence and the classes.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-  {.name = "img_size", .doc = "The height and the width of each image.", .dtypes = {kInt32},
-      .rank = 2},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "anchors",
-      .doc = "The width and the height of each anchor, in pixels of the network's input.",
-      .kind = AttrKind::kInts},
-  {.name = "class_num", .doc = "How many classes.", .kind = AttrKind::kInt, .default_value = "1",
-      .min = 1.0, .max = 16777216.0},
-  {.name = "conf_thresh", .doc = "With less confidence than this, a box and its scores are zeros.",
-      .kind = AttrKind::kFloat, .default_value = "0.01"},
-  {.name = "downsample_ratio", .doc = "The size of a cell, in pixels of the network's input.",
-      .kind = AttrKind::kInt, .default_value = "32", .min = 1.0},
-  {.name = "clip_bbox", .doc = "Whether boxes are cut to the image.", .kind = AttrKind::kBool,
-      .default_value = "true"},
-  {.name = "scale_x_y", .doc = "How far a centre can move, in cells.", .kind = AttrKind::kFloat,
-      .default_value = "1.0"},
-  {.name = "iou_aware",
-      .doc = "Whether `x` starts with one more channel for each anchor, which predicts the IoU.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "iou_aware_factor",
-      .doc = "The weight of that IoU in its geometric mean with the confidence.",
-      .kind = AttrKind::kFloat, .default_value = "0.5"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "boxes", .doc = "[batch, anchors * height * width, 4], in pixels.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 3},
-  {.name = "scores", .doc = "[batch, anchors * height * width, class_num].",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 3},
-};
-constexpr CheckSpec kChecks[] = {
-  {.that = "len(anchors) > 0 && len(anchors) % 2 == 0",
-      .message = "anchors must be pairs of a width and a height"},
-};
-constexpr std::string_view kFrom[] = {"ImgSize"};
-constexpr std::string_view kFrom2[] = {"class_num"};
-constexpr std::string_view kFrom3[] = {"conf_thresh"};
-constexpr std::string_view kFrom4[] = {"downsample_ratio"};
-constexpr std::string_view kFrom5[] = {"clip_bbox"};
-constexpr std::string_view kFrom6[] = {"scale_x_y"};
-constexpr std::string_view kFrom7[] = {"iou_aware"};
-constexpr std::string_view kFrom8[] = {"iou_aware_factor"};
-constexpr BindingSpec kBindings[] = {
-  {.from = iou_similarity_tables::kFrom},
-  {.from = yolo_box_tables::kFrom},
-  {.from = anchor_generator_tables::kFrom10},
-  {.from = yolo_box_tables::kFrom2},
-  {.from = yolo_box_tables::kFrom3},
-  {.from = yolo_box_tables::kFrom4},
-  {.from = yolo_box_tables::kFrom5},
-  {.from = yolo_box_tables::kFrom6},
-  {.from = yolo_box_tables::kFrom7},
-  {.from = yolo_box_tables::kFrom8},
-  {.from = density_prior_box_tables::kFrom9},
-  {.from = generate_proposals_tables::kFrom},
-};
-constexpr std::string_view kKnownNames[] = {"ImgSize", "X", "anchors", "class_num", "clip_bbox",
-    "conf_thresh", "downsample_ratio", "iou_aware", "iou_aware_factor", "scale_x_y"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "img_size", .slot = "ImgSize"},
-  {.value = "anchors", .attr = "anchors", .type = StoredType::kInts},
-  {.value = "class_num", .attr = "class_num", .type = StoredType::kInt},
-  {.value = "conf_thresh", .attr = "conf_thresh", .type = StoredType::kFloat},
-  {.value = "downsample_ratio", .attr = "downsample_ratio", .type = StoredType::kInt},
-  {.value = "clip_bbox", .attr = "clip_bbox", .type = StoredType::kBoolean},
-  {.value = "scale_x_y", .attr = "scale_x_y", .type = StoredType::kFloat},
-  {.value = "iou_aware", .attr = "iou_aware", .type = StoredType::kBoolean},
-  {.value = "iou_aware_factor", .attr = "iou_aware_factor", .type = StoredType::kFloat},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Boxes", .output = 0},
-  {.name = "Scores", .output = 1},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = yolo_box_tables::kFields, .results = yolo_box_tables::kStoredResults},
-};
-constexpr std::string_view kFrom9[] = {"img_size"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = iou_similarity_tables::kFrom4},
-  {.from = yolo_box_tables::kFrom9},
-  {.from = anchor_generator_tables::kFrom10},
-  {.from = yolo_box_tables::kFrom2},
-  {.from = yolo_box_tables::kFrom3},
-  {.from = yolo_box_tables::kFrom4},
-  {.from = yolo_box_tables::kFrom5},
-  {.from = yolo_box_tables::kFrom6},
-  {.from = yolo_box_tables::kFrom7},
-  {.from = yolo_box_tables::kFrom8},
-  {.from = density_prior_box_tables::kFrom11},
-  {.from = collect_fpn_proposals_tables::kFrom9},
-};
-constexpr std::string_view kOperands[] = {"x", "img_size"};
-constexpr std::string_view kResults[] = {"boxes", "scores"};
-constexpr std::string_view kKnownNames2[] = {"anchors", "class_num", "clip_bbox", "conf_thresh",
-    "downsample_ratio", "img_size", "iou_aware", "iou_aware_factor", "scale_x_y", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "img_size", .slot = "img_size"},
-  {.value = "anchors", .attr = "anchors", .type = StoredType::kInts},
-  {.value = "class_num", .attr = "class_num", .type = StoredType::kInt},
-  {.value = "conf_thresh", .attr = "conf_thresh", .type = StoredType::kFloat},
-  {.value = "downsample_ratio", .attr = "downsample_ratio", .type = StoredType::kInt},
-  {.value = "clip_bbox", .attr = "clip_bbox", .type = StoredType::kBoolean},
-  {.value = "scale_x_y", .attr = "scale_x_y", .type = StoredType::kFloat},
-  {.value = "iou_aware", .attr = "iou_aware", .type = StoredType::kBoolean},
-  {.value = "iou_aware_factor", .attr = "iou_aware_factor", .type = StoredType::kFloat},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "boxes", .output = 0},
-  {.name = "scores", .output = 1},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = yolo_box_tables::kFields2, .results = yolo_box_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "yolo_box", .bindings = yolo_box_tables::kBindings,
-      .known_names = yolo_box_tables::kKnownNames, .writing = yolo_box_tables::kWriting},
-  {.format = Format::kPir, .type = "yolo_box", .bindings = yolo_box_tables::kBindings2,
-      .operands = yolo_box_tables::kOperands, .results = yolo_box_tables::kResults,
-      .known_names = yolo_box_tables::kKnownNames2, .writing = yolo_box_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferYoloBox(const OpCall& call) {
   const auto args = YoloBoxArgs::From(call);
   return YoloBoxShape(args);
 }
-}  // namespace yolo_box_tables
-
-constinit const OpSpec kYoloBoxOp = {
-  .name = "yolo_box",
-  .family = "detection",
-  .summary = "Turns the output of a YOLO head into boxes and their scores.",
-  .description = "A box is [left, top, right, bottom].",
-  .inputs = yolo_box_tables::kInputs,
-  .attrs = yolo_box_tables::kAttrs,
-  .outputs = yolo_box_tables::kOutputs,
-  .checks = yolo_box_tables::kChecks,
-  .spellings = yolo_box_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = yolo_box_tables::Infer,
-};
+const OpSpec kYoloBoxOp = UnpackSpec(
+  "A8:yolo_boxB9:detectionC60:Turns the output of a YOLO head into boxes and their scores.D36:A box is [left, top, right, bottom].E2["
+  "A1:xB128:[batch, anchors * (5 + class_num), height, width]. Each anchor has channels for x, y, width, height, confidence and the classes.C768;D0;F4;."
+  "A8:img_sizeB39:The height and the width of each image.C16;F2;.F8["
+  "A7:anchorsB74:The width and the height of each anchor, in pixels of the network's input.C7;."
+  "A9:class_numB17:How many classes.D1:1G1;H16777216;."
+  "A11:conf_threshB63:With less confidence than this, a box and its scores are zeros.C2;D4:0.01."
+  "A16:downsample_ratioB53:The size of a cell, in pixels of the network's input.D2:32G1;."
+  "A9:clip_bboxB35:Whether boxes are cut to the image.C0;D4:true."
+  "A9:scale_x_yB36:How far a centre can move, in cells.C2;D3:1.0."
+  "A9:iou_awareB81:Whether `x` starts with one more channel for each anchor, which predicts the IoU.C0;D5:false."
+  "A16:iou_aware_factorB65:The weight of that IoU in its geometric mean with the confidence.C2;D3:0.5.G2["
+  "A5:boxesB48:[batch, anchors * height * width, 4], in pixels.C768;D0;F3;."
+  "A6:scoresB45:[batch, anchors * height * width, class_num].C768;D0;F3;.H1["
+  "A41:len(anchors) > 0 && len(anchors) % 2 == 0B45:anchors must be pairs of a width and a height.I2["
+  "B8:yolo_boxC12[A1[1:X.A1[7:ImgSize.A1[7:anchors.A1[9:class_num.A1[11:conf_thresh.A1[16:downsample_ratio.A1[9:clip_bbox.A1[9:scale_x_y.A1[9:iou_aware.A1[16:iou_aware_factor.A1[5:Boxes.A1[6:Scores.G10[7:ImgSize1:X7:anchors9:class_num9:clip_bbox11:conf_thresh16:downsample_ratio9:iou_aware16:iou_aware_factor9:scale_x_yL1[B10[A1:xD1:X.A8:img_sizeD7:ImgSize.A7:anchorsB7:anchorsC3;.A9:class_numB9:class_num.A11:conf_threshB11:conf_threshC1;.A16:downsample_ratioB16:downsample_ratio.A9:clip_bboxB9:clip_bboxC6;.A9:scale_x_yB9:scale_x_yC1;.A9:iou_awareB9:iou_awareC6;.A16:iou_aware_factorB16:iou_aware_factorC1;.C2[A5:BoxesB0;.A6:ScoresB1;..."
+  "A1;B8:yolo_boxC12[A1[1:x.A1[8:img_size.A1[7:anchors.A1[9:class_num.A1[11:conf_thresh.A1[16:downsample_ratio.A1[9:clip_bbox.A1[9:scale_x_y.A1[9:iou_aware.A1[16:iou_aware_factor.A1[5:boxes.A1[6:scores.E2[1:x8:img_sizeF2[5:boxes6:scoresG10[7:anchors9:class_num9:clip_bbox11:conf_thresh16:downsample_ratio8:img_size9:iou_aware16:iou_aware_factor9:scale_x_y1:xL1[B10[A1:xD1:x.A8:img_sizeD8:img_size.A7:anchorsB7:anchorsC3;.A9:class_numB9:class_num.A11:conf_threshB11:conf_threshC1;.A16:downsample_ratioB16:downsample_ratio.A9:clip_bboxB9:clip_bboxC6;.A9:scale_x_yB9:scale_x_yC1;.A9:iou_awareB9:iou_awareC6;.A16:iou_aware_factorB16:iou_aware_factorC1;.C2[A5:boxesB0;.A6:scoresB1;...."
+, InferYoloBox);
 
 }  // namespace skiff

@@ -3,262 +3,46 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
-#include "core/ops/writing_spec.h"
+#include "core/ops/spec_packing.h"
 
 namespace skiff {
 
-using enum DataType;
-
-namespace load_combine_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "bytes", .doc = "A file's contents, to read in the place of `file_path`.",
-      .dtypes = {kUint8}, .rank = 1, .optional = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "file_path", .doc = "The file to read.", .kind = AttrKind::kString,
-      .default_value = "''"},
-  {.name = "load_as_fp16",
-      .doc = "Gives floats as float16. A finite value that would become infinite is an error.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "model_from_memory", .doc = "`file_path` is not a file's name, but its contents.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "dtypes",
-      .doc = "The dtype of each tensor. Floats that are stored in another precision are converted.",
-      .kind = AttrKind::kStrings, .default_value = "[]"},
-  {.name = "lod_owners", .doc = "For each member of `lod`, the position of its tensor in `out`.",
-      .kind = AttrKind::kInts, .default_value = "[]", .min = 0.0},
-  {.name = "vocabularies",
-      .doc = "The positions in `out` of vocabularies, each given as the uint8 bytes of its record.",
-      .kind = AttrKind::kInts, .default_value = "[]", .min = 0.0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The tensors, in the file's order.", .dtypes = DataTypeSet::All(),
-      .list = true, .dtype_rule = "load_as_fp16 ? as_float16(dtypes) : dtypes",
-      .count = "len(dtypes)"},
-  {.name = "lod",
-      .doc = "Offsets for each level of each ragged tensor; empty if the file has none for it.",
-      .dtypes = {kInt64}, .list = true, .rank = 1, .count = "len(lod_owners)"},
-};
-constexpr std::string_view kFrom[] = {"Bytes"};
-constexpr std::string_view kFrom2[] = {"file_path"};
-constexpr std::string_view kFrom3[] = {"load_as_fp16"};
-constexpr std::string_view kFrom4[] = {"model_from_memory"};
-constexpr std::string_view kFrom5[] = {"dtypes"};
-constexpr std::string_view kFrom6[] = {"lod_owners"};
-constexpr std::string_view kFrom7[] = {"vocabularies"};
-constexpr std::string_view kFrom8[] = {"Out"};
-constexpr std::string_view kFrom9[] = {"Lod"};
-constexpr BindingSpec kBindings[] = {
-  {.from = load_combine_tables::kFrom},
-  {.from = load_combine_tables::kFrom2},
-  {.from = load_combine_tables::kFrom3},
-  {.from = load_combine_tables::kFrom4},
-  {.from = load_combine_tables::kFrom5, .value = "it || declared_dtypes('Out')"},
-  {.from = load_combine_tables::kFrom6, .value = "it || declared_lod_owners('Out')"},
-  {.from = load_combine_tables::kFrom7, .value = "it || declared_vocabularies('Out')"},
-  {.from = load_combine_tables::kFrom8},
-  {.from = load_combine_tables::kFrom9},
-};
-constexpr std::string_view kKnownNames[] = {"Bytes", "dtypes", "file_path", "load_as_fp16",
-    "lod_owners", "model_from_memory", "vocabularies"};
-constexpr FieldSpec kFields[] = {
-  {.value = "bytes", .slot = "Bytes"},
-  {.value = "file_path", .attr = "file_path", .type = StoredType::kString},
-  {.value = "load_as_fp16", .attr = "load_as_fp16", .type = StoredType::kBoolean},
-  {.value = "model_from_memory", .attr = "model_from_memory", .type = StoredType::kBoolean},
-  {.value = "dtypes", .attr = "dtypes", .type = StoredType::kStrings},
-  {.value = "lod_owners", .attr = "lod_owners", .type = StoredType::kInts},
-  {.value = "vocabularies", .attr = "vocabularies", .type = StoredType::kInts},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-  {.name = "Lod", .output = 1},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = load_combine_tables::kFields, .results = load_combine_tables::kStoredResults},
-};
-constexpr std::string_view kFrom10[] = {"bytes"};
-constexpr std::string_view kFrom11[] = {"out"};
-constexpr std::string_view kFrom12[] = {"lod"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = load_combine_tables::kFrom10},
-  {.from = load_combine_tables::kFrom2},
-  {.from = load_combine_tables::kFrom3},
-  {.from = load_combine_tables::kFrom4},
-  {.from = load_combine_tables::kFrom5, .value = "it || declared_dtypes('out')"},
-  {.from = load_combine_tables::kFrom6},
-  {.from = load_combine_tables::kFrom7},
-  {.from = load_combine_tables::kFrom11},
-  {.from = load_combine_tables::kFrom12},
-};
-constexpr std::string_view kResults[] = {"out", "lod"};
-constexpr std::string_view kKnownNames2[] = {"bytes", "dtypes", "file_path", "load_as_fp16",
-    "lod_owners", "model_from_memory", "vocabularies"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "bytes", .slot = "bytes"},
-  {.value = "file_path", .attr = "file_path", .type = StoredType::kString},
-  {.value = "load_as_fp16", .attr = "load_as_fp16", .type = StoredType::kBoolean},
-  {.value = "model_from_memory", .attr = "model_from_memory", .type = StoredType::kBoolean},
-  {.value = "dtypes", .attr = "dtypes", .type = StoredType::kStrings},
-  {.value = "lod_owners", .attr = "lod_owners", .type = StoredType::kInts},
-  {.value = "vocabularies", .attr = "vocabularies", .type = StoredType::kInts},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-  {.name = "lod", .output = 1},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = load_combine_tables::kFields2, .results = load_combine_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "load_combine", .bindings = load_combine_tables::kBindings,
-      .known_names = load_combine_tables::kKnownNames, .lod = "lod",
-      .writing = load_combine_tables::kWriting},
-  {.format = Format::kPir, .type = "load_combine", .bindings = load_combine_tables::kBindings2,
-      .operands = load_combine_tables::kFrom10, .results = load_combine_tables::kResults,
-      .known_names = load_combine_tables::kKnownNames2, .lod = "lod",
-      .writing = load_combine_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferLoadCombine(const OpCall& call) {
   const auto args = LoadCombineArgs::From(call);
   return LoadCombineShape(args);
 }
-}  // namespace load_combine_tables
+const OpSpec kLoadCombineOp = UnpackSpec(
+  "A12:load_combineB5:filesC65:Reads the tensors of one file, in the format of Paddle's weights.D124:The file must hold one record for each result, and no more. A model that holds this op loads only if file access is allowed.E1["
+  "A5:bytesB55:A file's contents, to read in the place of `file_path`.C4;F1;G1;.F6["
+  "A9:file_pathB17:The file to read.C4;D2:''."
+  "A12:load_as_fp16B79:Gives floats as float16. A finite value that would become infinite is an error.C0;D5:false."
+  "A17:model_from_memoryB51:`file_path` is not a file's name, but its contents.C0;D5:false."
+  "A6:dtypesB84:The dtype of each tensor. Floats that are stored in another precision are converted.C10;D2:[]."
+  "A10:lod_ownersB62:For each member of `lod`, the position of its tensor in `out`.C7;D2:[]G0;."
+  "A12:vocabulariesB84:The positions in `out` of vocabularies, each given as the uint8 bytes of its record.C7;D2:[]G0;.G2["
+  "A3:outB33:The tensors, in the file's order.C1023;E1;L42:load_as_fp16 ? as_float16(dtypes) : dtypesM11:len(dtypes)."
+  "A3:lodB80:Offsets for each level of each ragged tensor; empty if the file has none for it.C32;E1;F1;M15:len(lod_owners).I2["
+  "B12:load_combineC9[A1[5:Bytes.A1[9:file_path.A1[12:load_as_fp16.A1[17:model_from_memory.A1[6:dtypesB28:it || declared_dtypes('Out').A1[10:lod_ownersB32:it || declared_lod_owners('Out').A1[12:vocabulariesB34:it || declared_vocabularies('Out').A1[3:Out.A1[3:Lod.G7[5:Bytes6:dtypes9:file_path12:load_as_fp1610:lod_owners17:model_from_memory12:vocabulariesK3:lodL1[B7[A5:bytesD5:Bytes.A9:file_pathB9:file_pathC2;.A12:load_as_fp16B12:load_as_fp16C6;.A17:model_from_memoryB17:model_from_memoryC6;.A6:dtypesB6:dtypesC5;.A10:lod_ownersB10:lod_ownersC3;.A12:vocabulariesB12:vocabulariesC3;.C2[A3:OutB0;.A3:LodB1;..."
+  "A1;B12:load_combineC9[A1[5:bytes.A1[9:file_path.A1[12:load_as_fp16.A1[17:model_from_memory.A1[6:dtypesB28:it || declared_dtypes('out').A1[10:lod_owners.A1[12:vocabularies.A1[3:out.A1[3:lod.E1[5:bytesF2[3:out3:lodG7[5:bytes6:dtypes9:file_path12:load_as_fp1610:lod_owners17:model_from_memory12:vocabulariesK3:lodL1[B7[A5:bytesD5:bytes.A9:file_pathB9:file_pathC2;.A12:load_as_fp16B12:load_as_fp16C6;.A17:model_from_memoryB17:model_from_memoryC6;.A6:dtypesB6:dtypesC5;.A10:lod_ownersB10:lod_ownersC3;.A12:vocabulariesB12:vocabulariesC3;.C2[A3:outB0;.A3:lodB1;...U1;W1;."
+, InferLoadCombine);
 
-constinit const OpSpec kLoadCombineOp = {
-  .name = "load_combine",
-  .family = "files",
-  .summary = "Reads the tensors of one file, in the format of Paddle's weights.",
-  .description = "The file must hold one record for each result, and no more. A model that holds this op loads only if file access is allowed.",
-  .inputs = load_combine_tables::kInputs,
-  .attrs = load_combine_tables::kAttrs,
-  .outputs = load_combine_tables::kOutputs,
-  .spellings = load_combine_tables::kSpellings,
-  .body = Body::kKernel,
-  .data_dependent_shape = true,
-  .side_effects = true,
-  .infer_shapes = load_combine_tables::Infer,
-};
-
-namespace save_combine_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The tensors, in the file's order.", .dtypes = DataTypeSet::All(),
-      .list = true},
-  {.name = "lod",
-      .doc = "Offsets for each level of each ragged tensor. Those that do not fit it are left out.",
-      .dtypes = {kInt64}, .list = true, .rank = 1, .optional = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "file_path", .doc = "The file to write.", .kind = AttrKind::kString,
-      .default_value = "''"},
-  {.name = "overwrite", .doc = "If false, a file that exists is an error.", .kind = AttrKind::kBool,
-      .default_value = "true"},
-  {.name = "save_as_fp16",
-      .doc = "Stores floats as float16. A finite value that would become infinite is an error.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "save_to_memory", .doc = "Gives the bytes in `out`, and writes no file.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "lod_owners", .doc = "For each member of `lod`, the position of its tensor in `x`.",
-      .kind = AttrKind::kInts, .default_value = "[]", .min = 0.0},
-  {.name = "vocabularies",
-      .doc = "The positions in `x` of vocabularies, each given as the uint8 bytes of its record.",
-      .kind = AttrKind::kInts, .default_value = "[]", .min = 0.0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "With `save_to_memory`, what the file would hold. Otherwise empty.",
-      .dtypes = {kUint8}, .rank = 1},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"overwrite"};
-constexpr std::string_view kFrom3[] = {"save_as_fp16"};
-constexpr std::string_view kFrom4[] = {"save_to_memory"};
-constexpr std::string_view kFrom5[] = {"Y"};
-constexpr BindingSpec kBindings[] = {
-  {.from = save_combine_tables::kFrom},
-  {.from = load_combine_tables::kFrom9, .value = "every_lod(X)"},
-  {.from = load_combine_tables::kFrom2},
-  {.from = save_combine_tables::kFrom2},
-  {.from = save_combine_tables::kFrom3},
-  {.from = save_combine_tables::kFrom4},
-  {.from = load_combine_tables::kFrom6, .value = "lod_owners(X)"},
-  {.from = load_combine_tables::kFrom7, .value = "it || declared_vocabularies('X')"},
-  {.from = save_combine_tables::kFrom5},
-};
-constexpr std::string_view kKnownNames[] = {"Lod", "X", "file_path", "lod_owners", "overwrite",
-    "save_as_fp16", "save_to_memory", "vocabularies"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .list_slot = "X"},
-  {.value = "lod", .list_slot = "Lod"},
-  {.value = "file_path", .attr = "file_path", .type = StoredType::kString},
-  {.value = "overwrite", .attr = "overwrite", .type = StoredType::kBoolean},
-  {.value = "save_as_fp16", .attr = "save_as_fp16", .type = StoredType::kBoolean},
-  {.value = "save_to_memory", .attr = "save_to_memory", .type = StoredType::kBoolean},
-  {.value = "lod_owners", .attr = "lod_owners", .type = StoredType::kInts},
-  {.value = "vocabularies", .attr = "vocabularies", .type = StoredType::kInts},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Y", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = save_combine_tables::kFields, .results = save_combine_tables::kStoredResults},
-};
-constexpr std::string_view kFrom6[] = {"x"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = save_combine_tables::kFrom6},
-  {.from = load_combine_tables::kFrom12, .value = "every_lod(x)"},
-  {.from = load_combine_tables::kFrom2},
-  {.from = save_combine_tables::kFrom2},
-  {.from = save_combine_tables::kFrom3},
-  {.from = save_combine_tables::kFrom4},
-  {.from = load_combine_tables::kFrom6, .value = "lod_owners(x)"},
-  {.from = load_combine_tables::kFrom7},
-  {.from = load_combine_tables::kFrom11},
-};
-constexpr std::string_view kKnownNames2[] = {"file_path", "lod", "lod_owners", "overwrite",
-    "save_as_fp16", "save_to_memory", "vocabularies", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .list_slot = "x"},
-  {.value = "file_path", .attr = "file_path", .type = StoredType::kString},
-  {.value = "overwrite", .attr = "overwrite", .type = StoredType::kBoolean},
-  {.value = "save_as_fp16", .attr = "save_as_fp16", .type = StoredType::kBoolean},
-  {.value = "save_to_memory", .attr = "save_to_memory", .type = StoredType::kBoolean},
-  {.value = "lod_owners", .attr = "lod_owners", .type = StoredType::kInts},
-  {.value = "vocabularies", .attr = "vocabularies", .type = StoredType::kInts},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = save_combine_tables::kFields2, .results = save_combine_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "save_combine", .bindings = save_combine_tables::kBindings,
-      .known_names = save_combine_tables::kKnownNames, .lod = "none",
-      .writing = save_combine_tables::kWriting},
-  {.format = Format::kPir, .type = "save_combine", .bindings = save_combine_tables::kBindings2,
-      .operands = save_combine_tables::kFrom6, .results = load_combine_tables::kFrom11,
-      .known_names = save_combine_tables::kKnownNames2, .lod = "none",
-      .writing = save_combine_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferSaveCombine(const OpCall& call) {
   const auto args = SaveCombineArgs::From(call);
   return SaveCombineShape(args);
 }
-}  // namespace save_combine_tables
-
-constinit const OpSpec kSaveCombineOp = {
-  .name = "save_combine",
-  .family = "files",
-  .summary = "Writes tensors to one file, in the format of Paddle's weights.",
-  .description = "Missing folders are made. However the op ends, the file is the old one or the new one. A model that holds this op loads only if file access is allowed.",
-  .inputs = save_combine_tables::kInputs,
-  .attrs = save_combine_tables::kAttrs,
-  .outputs = save_combine_tables::kOutputs,
-  .spellings = save_combine_tables::kSpellings,
-  .body = Body::kKernel,
-  .data_dependent_shape = true,
-  .side_effects = true,
-  .infer_shapes = save_combine_tables::Infer,
-};
+const OpSpec kSaveCombineOp = UnpackSpec(
+  "A12:save_combineB5:filesC62:Writes tensors to one file, in the format of Paddle's weights.D151:Missing folders are made. However the op ends, the file is the old one or the new one. A model that holds this op loads only if file access is allowed.E2["
+  "A1:xB33:The tensors, in the file's order.C1023;E1;."
+  "A3:lodB84:Offsets for each level of each ragged tensor. Those that do not fit it are left out.C32;E1;F1;G1;.F6["
+  "A9:file_pathB18:The file to write.C4;D2:''."
+  "A9:overwriteB41:If false, a file that exists is an error.C0;D4:true."
+  "A12:save_as_fp16B80:Stores floats as float16. A finite value that would become infinite is an error.C0;D5:false."
+  "A14:save_to_memoryB45:Gives the bytes in `out`, and writes no file.C0;D5:false."
+  "A10:lod_ownersB60:For each member of `lod`, the position of its tensor in `x`.C7;D2:[]G0;."
+  "A12:vocabulariesB82:The positions in `x` of vocabularies, each given as the uint8 bytes of its record.C7;D2:[]G0;.G1["
+  "A3:outB65:With `save_to_memory`, what the file would hold. Otherwise empty.C4;F1;.I2["
+  "B12:save_combineC9[A1[1:X.A1[3:LodB12:every_lod(X).A1[9:file_path.A1[9:overwrite.A1[12:save_as_fp16.A1[14:save_to_memory.A1[10:lod_ownersB13:lod_owners(X).A1[12:vocabulariesB32:it || declared_vocabularies('X').A1[1:Y.G8[3:Lod1:X9:file_path10:lod_owners9:overwrite12:save_as_fp1614:save_to_memory12:vocabulariesK4:noneL1[B8[A1:xE1:X.A3:lodE3:Lod.A9:file_pathB9:file_pathC2;.A9:overwriteB9:overwriteC6;.A12:save_as_fp16B12:save_as_fp16C6;.A14:save_to_memoryB14:save_to_memoryC6;.A10:lod_ownersB10:lod_ownersC3;.A12:vocabulariesB12:vocabulariesC3;.C1[A1:YB0;..."
+  "A1;B12:save_combineC9[A1[1:x.A1[3:lodB12:every_lod(x).A1[9:file_path.A1[9:overwrite.A1[12:save_as_fp16.A1[14:save_to_memory.A1[10:lod_ownersB13:lod_owners(x).A1[12:vocabularies.A1[3:out.E1[1:xF1[3:outG8[9:file_path3:lod10:lod_owners9:overwrite12:save_as_fp1614:save_to_memory12:vocabularies1:xK4:noneL1[B7[A1:xE1:x.A9:file_pathB9:file_pathC2;.A9:overwriteB9:overwriteC6;.A12:save_as_fp16B12:save_as_fp16C6;.A14:save_to_memoryB14:save_to_memoryC6;.A10:lod_ownersB10:lod_ownersC3;.A12:vocabulariesB12:vocabulariesC3;.C1[A3:outB0;...U1;W1;."
+, InferSaveCombine);
 
 }  // namespace skiff

@@ -3,162 +3,72 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
-#include "core/ops/writing_spec.h"
+#include "core/ops/spec_packing.h"
 
 namespace skiff {
 
-using enum DataType;
-
-namespace convolution_grad_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-  {.name = "filter", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-  {.name = "result_grad", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-};
-constexpr int64_t kLengths[] = {2};
-constexpr int64_t kLengths2[] = {2, 4};
-constexpr Enumerator kAllowed[] = {Allow(PaddingAlgorithm::kExplicit),
-    Allow(PaddingAlgorithm::kSame), Allow(PaddingAlgorithm::kValid)};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "strides", .kind = AttrKind::kInts, .default_value = "[1, 1]", .min = 1.0,
-      .max = 16777216.0, .lengths = convolution_grad_tables::kLengths},
-  {.name = "paddings", .kind = AttrKind::kInts, .default_value = "[0, 0]", .min = 0.0,
-      .max = 16777216.0, .lengths = convolution_grad_tables::kLengths2},
-  {.name = "padding_algorithm", .kind = AttrKind::kEnum, .default_value = "'EXPLICIT'",
-      .enum_name = "PaddingAlgorithm", .allowed = convolution_grad_tables::kAllowed},
-  {.name = "dilations", .kind = AttrKind::kInts, .default_value = "[1, 1]", .min = 1.0,
-      .max = 16777216.0, .lengths = convolution_grad_tables::kLengths},
-  {.name = "groups", .kind = AttrKind::kInt, .default_value = "1", .min = 1.0},
-  {.name = "transposed", .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "of_filter", .kind = AttrKind::kBool, .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferConvolutionGrad(const OpCall& call) {
   const auto args = ConvolutionGradArgs::From(call);
   return ConvolutionGradShape(args);
 }
-}  // namespace convolution_grad_tables
+const OpSpec kConvolutionGradOp = UnpackSpec(
+  "A16:convolution_gradB8:gradientC76:The gradient of a channels-last convolution, by its images or by its filter.E3["
+  "A1:xC768;D0;F4;."
+  "A6:filterC768;D0;F4;."
+  "A11:result_gradC768;D0;F4;.F7["
+  "A7:stridesC7;D6:[1, 1]G1;H16777216;I1[2;."
+  "A8:paddingsC7;D6:[0, 0]G0;H16777216;I2[2;4;."
+  "A17:padding_algorithmC5;D10:'EXPLICIT'E16:PaddingAlgorithmF3[B8:EXPLICIT.A1;B4:SAME.A2;B5:VALID.."
+  "A9:dilationsC7;D6:[1, 1]G1;H16777216;I1[2;."
+  "A6:groupsD1:1G1;."
+  "A10:transposedC0;D5:false."
+  "A9:of_filterC0;D5:false.G1["
+  "A3:outC768;D0;F4;.Y1;."
+, InferConvolutionGrad);
 
-constinit const OpSpec kConvolutionGradOp = {
-  .name = "convolution_grad",
-  .family = "gradient",
-  .summary = "The gradient of a channels-last convolution, by its images or by its filter.",
-  .inputs = convolution_grad_tables::kInputs,
-  .attrs = convolution_grad_tables::kAttrs,
-  .outputs = convolution_grad_tables::kOutputs,
-  .body = Body::kKernel,
-  .internal = true,
-  .infer_shapes = convolution_grad_tables::Infer,
-};
-
-namespace pool2d_grad_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-  {.name = "result_grad", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-};
-constexpr Enumerator kAllowed[] = {Allow(PoolingType::kMax), Allow(PoolingType::kAvg)};
-constexpr Enumerator kAllowed2[] = {Allow(DataFormat::kNchw), Allow(DataFormat::kNhwc)};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "kernel_size", .kind = AttrKind::kInts, .max = 16777216.0,
-      .lengths = convolution_grad_tables::kLengths, .tensor = true},
-  {.name = "pooling_type", .kind = AttrKind::kEnum, .default_value = "'max'",
-      .enum_name = "PoolingType", .allowed = pool2d_grad_tables::kAllowed},
-  {.name = "strides", .kind = AttrKind::kInts, .default_value = "[1, 1]", .min = 1.0,
-      .max = 16777216.0, .lengths = convolution_grad_tables::kLengths},
-  {.name = "paddings", .kind = AttrKind::kInts, .default_value = "[0, 0]", .min = 0.0,
-      .max = 16777216.0, .lengths = convolution_grad_tables::kLengths2},
-  {.name = "padding_algorithm", .kind = AttrKind::kEnum, .default_value = "'EXPLICIT'",
-      .enum_name = "PaddingAlgorithm", .allowed = convolution_grad_tables::kAllowed},
-  {.name = "ceil_mode", .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "exclusive", .kind = AttrKind::kBool, .default_value = "true"},
-  {.name = "global_pooling", .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "adaptive", .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "data_format", .kind = AttrKind::kEnum, .default_value = "'NCHW'",
-      .enum_name = "DataFormat", .allowed = pool2d_grad_tables::kAllowed2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferPool2dGrad(const OpCall& call) {
   const auto args = Pool2dGradArgs::From(call);
   return Pool2dGradShape(args);
 }
-}  // namespace pool2d_grad_tables
+const OpSpec kPool2dGradOp = UnpackSpec(
+  "A11:pool2d_gradB8:gradientC66:The gradient of `pool2d`. Of equal maxima, the first takes it all.E2["
+  "A1:xC768;D0;F4;."
+  "A11:result_gradC768;D0;F4;.F10["
+  "A11:kernel_sizeC7;H16777216;I1[2;J1;."
+  "A12:pooling_typeC5;D5:'max'E11:PoolingTypeF2[A1;B3:max.B3:avg.."
+  "A7:stridesC7;D6:[1, 1]G1;H16777216;I1[2;."
+  "A8:paddingsC7;D6:[0, 0]G0;H16777216;I2[2;4;."
+  "A17:padding_algorithmC5;D10:'EXPLICIT'E16:PaddingAlgorithmF3[B8:EXPLICIT.A1;B4:SAME.A2;B5:VALID.."
+  "A9:ceil_modeC0;D5:false."
+  "A9:exclusiveC0;D4:true."
+  "A14:global_poolingC0;D5:false."
+  "A8:adaptiveC0;D5:false."
+  "A11:data_formatC5;D6:'NCHW'E10:DataFormatF2[A1;B4:NCHW.A3;B4:NHWC..G1["
+  "A3:outC768;D0;F4;.Y1;."
+, InferPool2dGrad);
 
-constinit const OpSpec kPool2dGradOp = {
-  .name = "pool2d_grad",
-  .family = "gradient",
-  .summary = "The gradient of `pool2d`. Of equal maxima, the first takes it all.",
-  .inputs = pool2d_grad_tables::kInputs,
-  .attrs = pool2d_grad_tables::kAttrs,
-  .outputs = convolution_grad_tables::kOutputs,
-  .body = Body::kKernel,
-  .internal = true,
-  .infer_shapes = pool2d_grad_tables::Infer,
-};
-
-namespace restore_axis_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "operand", .doc = "Unless it is a vector, nothing changes.",
-      .dtypes = DataTypeSet::All(), .type_var = 0, .use = Use::kRank},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .kind = AttrKind::kInt},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .rank_rule = "rank(x) + (rank(operand) == 1 ? 1 : 0)"},
-};
-constexpr std::string_view kStandIn[] = {
-    "out = rank(operand) == 1 ? unsqueeze(x, axis = [axis]) : x"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferRestoreAxis(const OpCall& call) {
   const auto args = RestoreAxisArgs::From(call);
   return RestoreAxisShape(args);
 }
-}  // namespace restore_axis_tables
+const OpSpec kRestoreAxisOp = UnpackSpec(
+  "A12:restore_axisB8:gradientC71:Puts back the axis of size one that a product with a vector leaves out.E2["
+  "A1:xC1023;D0;."
+  "A7:operandB39:Unless it is a vector, nothing changes.C1023;D0;H3;.F1["
+  "A4:axis.G1["
+  "A3:outC1023;D0;K38:rank(x) + (rank(operand) == 1 ? 1 : 0).N1[58:out = rank(operand) == 1 ? unsqueeze(x, axis = [axis]) : xR0;Y1;."
+, InferRestoreAxis);
 
-constinit const OpSpec kRestoreAxisOp = {
-  .name = "restore_axis",
-  .family = "gradient",
-  .summary = "Puts back the axis of size one that a product with a vector leaves out.",
-  .inputs = restore_axis_tables::kInputs,
-  .attrs = restore_axis_tables::kAttrs,
-  .outputs = restore_axis_tables::kOutputs,
-  .body = Body::kKernel,
-  .stand_in = restore_axis_tables::kStandIn,
-  .view_of = 0,
-  .internal = true,
-  .infer_shapes = restore_axis_tables::Infer,
-};
-
-namespace split_like_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "parts", .dtypes = DataTypeSet::All(), .type_var = 0, .list = true, .use = Use::kShape},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .kind = AttrKind::kInt, .default_value = "0", .tensor = true},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0, .list = true, .rank_rule = "rank(x)",
-      .count = "len(parts)"},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferSplitLike(const OpCall& call) {
   const auto args = SplitLikeArgs::From(call);
   return SplitLikeShape(args);
 }
-}  // namespace split_like_tables
-
-constinit const OpSpec kSplitLikeOp = {
-  .name = "split_like",
-  .family = "gradient",
-  .summary = "Cuts a tensor into parts of the sizes that `concat` joined.",
-  .inputs = split_like_tables::kInputs,
-  .attrs = split_like_tables::kAttrs,
-  .outputs = split_like_tables::kOutputs,
-  .body = Body::kKernel,
-  .internal = true,
-  .infer_shapes = split_like_tables::Infer,
-};
+const OpSpec kSplitLikeOp = UnpackSpec(
+  "A10:split_likeB8:gradientC59:Cuts a tensor into parts of the sizes that `concat` joined.E2["
+  "A1:xC1023;D0;."
+  "A5:partsC1023;D0;E1;H2;.F1["
+  "A4:axisD1:0J1;.G1["
+  "A3:outC1023;D0;E1;K7:rank(x)M10:len(parts).Y1;."
+, InferSplitLike);
 
 }  // namespace skiff

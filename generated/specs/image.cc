@@ -3,1547 +3,291 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
-#include "core/ops/writing_spec.h"
+#include "core/ops/spec_packing.h"
 
 namespace skiff {
 
-using enum DataType;
-
-namespace affine_grid_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "theta", .doc = "[batch, 2, 3] for images, or [batch, 3, 4] for volumes.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 3},
-};
-constexpr int64_t kLengths[] = {4, 5};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "output_shape",
-      .doc = "[batch, channels, the sizes of the result], of which only the sizes matter.",
-      .kind = AttrKind::kInts, .lengths = affine_grid_tables::kLengths, .tensor = true},
-  {.name = "align_corners",
-      .doc = "Whether -1 and 1 are the centres of the outermost pixels, rather than their far edges.",
-      .kind = AttrKind::kBool, .default_value = "true"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "[batch, the sizes of the result, point].", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .rank_rule = "len(output_shape)"},
-};
-constexpr std::string_view kFrom[] = {"Theta"};
-constexpr std::string_view kFrom2[] = {"OutputShape", "output_shape"};
-constexpr std::string_view kFrom3[] = {"align_corners"};
-constexpr std::string_view kFrom4[] = {"Output"};
-constexpr BindingSpec kBindings[] = {
-  {.from = affine_grid_tables::kFrom},
-  {.from = affine_grid_tables::kFrom2},
-  {.from = affine_grid_tables::kFrom3},
-  {.from = affine_grid_tables::kFrom4},
-};
-constexpr std::string_view kKnownNames[] = {"OutputShape", "Theta", "align_corners",
-    "output_shape"};
-constexpr FieldSpec kFields[] = {
-  {.value = "theta", .slot = "Theta"},
-  {.value = "output_shape", .attr = "output_shape", .type = StoredType::kInts,
-      .slot = "OutputShape"},
-  {.value = "align_corners", .attr = "align_corners", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Output", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = affine_grid_tables::kFields, .results = affine_grid_tables::kStoredResults},
-};
-constexpr std::string_view kFrom5[] = {"theta"};
-constexpr std::string_view kFrom6[] = {"output_shape"};
-constexpr std::string_view kFrom7[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = affine_grid_tables::kFrom5},
-  {.from = affine_grid_tables::kFrom6},
-  {.from = affine_grid_tables::kFrom3},
-  {.from = affine_grid_tables::kFrom7},
-};
-constexpr std::string_view kOperands[] = {"theta", "output_shape"};
-constexpr std::string_view kKnownNames2[] = {"align_corners", "output_shape", "theta"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "theta", .slot = "theta"},
-  {.value = "output_shape", .slot = "output_shape", .list_slot = "output_shape"},
-  {.value = "align_corners", .attr = "align_corners", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = affine_grid_tables::kFields2, .results = affine_grid_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "affine_grid", .bindings = affine_grid_tables::kBindings,
-      .known_names = affine_grid_tables::kKnownNames, .writing = affine_grid_tables::kWriting},
-  {.format = Format::kPir, .type = "affine_grid", .bindings = affine_grid_tables::kBindings2,
-      .operands = affine_grid_tables::kOperands, .results = affine_grid_tables::kFrom7,
-      .known_names = affine_grid_tables::kKnownNames2, .writing = affine_grid_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "theta"},
-  {.name = "output_shape"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "align_corners", .default_value = "0"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = affine_grid(theta = theta, output_shape = output_shape, align_corners = align_corners)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "AffineGrid", .since = 20, .inputs = affine_grid_tables::kOnnxInputs,
-      .outputs = affine_grid_tables::kOnnxOutputs, .attrs = affine_grid_tables::kOnnxAttrs,
-      .nodes = affine_grid_tables::kOnnxNodes},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferAffineGrid(const OpCall& call) {
   const auto args = AffineGridArgs::From(call);
   return AffineGridShape(args);
 }
-}  // namespace affine_grid_tables
+const OpSpec kAffineGridOp = UnpackSpec(
+  "A11:affine_gridB5:imageC60:Makes the grid with which `grid_sample` applies affine maps.E1["
+  "A5:thetaB55:[batch, 2, 3] for images, or [batch, 3, 4] for volumes.C768;D0;F3;.F2["
+  "A12:output_shapeB75:[batch, channels, the sizes of the result], of which only the sizes matter.C7;I2[4;5;J1;."
+  "A13:align_cornersB86:Whether -1 and 1 are the centres of the outermost pixels, rather than their far edges.C0;D4:true.G1["
+  "A3:outB40:[batch, the sizes of the result, point].C768;D0;K17:len(output_shape).I2["
+  "B11:affine_gridC4[A1[5:Theta.A2[11:OutputShape12:output_shape.A1[13:align_corners.A1[6:Output.G4[11:OutputShape5:Theta13:align_corners12:output_shapeL1[B3[A5:thetaD5:Theta.A12:output_shapeB12:output_shapeC3;D11:OutputShape.A13:align_cornersB13:align_cornersC6;.C1[A6:OutputB0;..."
+  "A1;B11:affine_gridC4[A1[5:theta.A1[12:output_shape.A1[13:align_corners.A1[3:out.E2[5:theta12:output_shapeF1[3:outG3[13:align_corners12:output_shape5:thetaL1[B3[A5:thetaD5:theta.A12:output_shapeD12:output_shapeE12:output_shape.A13:align_cornersB13:align_cornersC6;.C1[A3:outB0;...J1["
+  "A10:AffineGridB20;D2[A5:theta.A12:output_shape.E1[A3:out.F1[A13:align_cornersB1:0.H1[92:out = affine_grid(theta = theta, output_shape = output_shape, align_corners = align_corners).."
+, InferAffineGrid);
 
-constinit const OpSpec kAffineGridOp = {
-  .name = "affine_grid",
-  .family = "image",
-  .summary = "Makes the grid with which `grid_sample` applies affine maps.",
-  .inputs = affine_grid_tables::kInputs,
-  .attrs = affine_grid_tables::kAttrs,
-  .outputs = affine_grid_tables::kOutputs,
-  .spellings = affine_grid_tables::kSpellings,
-  .onnx = affine_grid_tables::kOnnx,
-  .body = Body::kKernel,
-  .infer_shapes = affine_grid_tables::Infer,
-};
-
-namespace bicubic_interp_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "A batch of images.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .rank = 4},
-  {.name = "out_size", .doc = "[height, width].", .dtypes = {kInt32, kInt64}, .type_var = 1,
-      .optional = true, .use = Use::kHostValues},
-  {.name = "size_tensor", .doc = "As `out_size`, in a tensor for each axis.",
-      .dtypes = {kInt32, kInt64}, .type_var = 1, .list = true, .optional = true,
-      .use = Use::kHostValues},
-  {.name = "scale_tensor", .doc = "As `scale`.", .dtypes = {kFloat32, kFloat64}, .type_var = 2,
-      .optional = true, .use = Use::kHostValues},
-};
-constexpr Enumerator kAllowed[] = {Allow(DataFormat::kNchw), Allow(DataFormat::kNhwc)};
-constexpr int64_t kLengths[] = {0, 1, 2};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
-      .default_value = "'NCHW'", .enum_name = "DataFormat",
-      .allowed = bicubic_interp_tables::kAllowed, .role = AttrRole::kLayout},
-  {.name = "out_h", .doc = "The new height.", .kind = AttrKind::kInt, .default_value = "-1"},
-  {.name = "out_w", .doc = "The new width.", .kind = AttrKind::kInt, .default_value = "-1"},
-  {.name = "scale",
-      .doc = "A factor for all the sizes, or one for each. The products are truncated.",
-      .kind = AttrKind::kFloats, .default_value = "[]", .lengths = bicubic_interp_tables::kLengths},
-  {.name = "align_corners", .doc = "Whether the centres of the corner pixels coincide.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "recompute_scale",
-      .doc = "Whether a scale sets only the size, and not the distance between samples.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The resized images.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .rank = 4},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"OutSize"};
-constexpr std::string_view kFrom3[] = {"SizeTensor"};
-constexpr std::string_view kFrom4[] = {"Scale"};
-constexpr std::string_view kFrom5[] = {"data_layout"};
-constexpr std::string_view kFrom6[] = {"out_h"};
-constexpr std::string_view kFrom7[] = {"out_w"};
-constexpr std::string_view kFrom8[] = {"scale"};
-constexpr std::string_view kFrom9[] = {"recompute_scale"};
-constexpr std::string_view kFrom10[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = bicubic_interp_tables::kFrom},
-  {.from = bicubic_interp_tables::kFrom2},
-  {.from = bicubic_interp_tables::kFrom3},
-  {.from = bicubic_interp_tables::kFrom4},
-  {.from = bicubic_interp_tables::kFrom5},
-  {.from = bicubic_interp_tables::kFrom6},
-  {.from = bicubic_interp_tables::kFrom7},
-  {.from = bicubic_interp_tables::kFrom8},
-  {.from = affine_grid_tables::kFrom3, .default_value = "true"},
-  {.from = bicubic_interp_tables::kFrom9},
-  {.from = bicubic_interp_tables::kFrom10},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "out_d"},
-  {.name = "interp_method", .only = "'bicubic'"},
-  {.name = "align_mode"},
-};
-constexpr std::string_view kKnownNames[] = {"OutSize", "Scale", "SizeTensor", "X", "align_corners",
-    "align_mode", "data_layout", "interp_method", "out_d", "out_h", "out_w", "recompute_scale",
-    "scale"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "out_size", .slot = "OutSize", .dtype = "'int32'"},
-  {.value = "size_tensor", .list_slot = "SizeTensor", .dtype = "'int32'"},
-  {.value = "scale_tensor", .slot = "Scale", .dtype = "'float32'"},
-  {.value = "data_format", .attr = "data_layout", .type = StoredType::kString},
-  {.value = "out_h", .attr = "out_h", .type = StoredType::kInt},
-  {.value = "out_w", .attr = "out_w", .type = StoredType::kInt},
-  {.value = "scale", .attr = "scale", .type = StoredType::kFloats},
-  {.value = "align_corners", .attr = "align_corners", .type = StoredType::kBoolean},
-  {.value = "'bicubic'", .attr = "interp_method", .type = StoredType::kString},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = bicubic_interp_tables::kFields, .results = bicubic_interp_tables::kStoredResults,
-      .lacks = bicubic_interp_tables::kFrom9},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = bicubic_interp_tables::kFrom},
-  {.from = bicubic_interp_tables::kFrom2},
-  {.from = bicubic_interp_tables::kFrom3},
-  {.from = bicubic_interp_tables::kFrom4},
-  {.from = bicubic_interp_tables::kFrom5},
-  {.from = bicubic_interp_tables::kFrom6},
-  {.from = bicubic_interp_tables::kFrom7},
-  {.from = bicubic_interp_tables::kFrom8, .value = "it && it > 0 ? [it] : []"},
-  {.from = affine_grid_tables::kFrom3, .default_value = "true"},
-  {.from = bicubic_interp_tables::kFrom9, .value = "true"},
-  {.from = bicubic_interp_tables::kFrom10},
-};
-constexpr std::string_view kFrom11[] = {"x"};
-constexpr std::string_view kFrom12[] = {"out_size"};
-constexpr std::string_view kFrom13[] = {"size_tensor"};
-constexpr std::string_view kFrom14[] = {"scale_tensor"};
-constexpr std::string_view kFrom15[] = {"data_format"};
-constexpr BindingSpec kBindings3[] = {
-  {.from = bicubic_interp_tables::kFrom11},
-  {.from = bicubic_interp_tables::kFrom12},
-  {.from = bicubic_interp_tables::kFrom13},
-  {.from = bicubic_interp_tables::kFrom14},
-  {.from = bicubic_interp_tables::kFrom15},
-  {.from = bicubic_interp_tables::kFrom6},
-  {.from = bicubic_interp_tables::kFrom7},
-  {.from = bicubic_interp_tables::kFrom8},
-  {.from = affine_grid_tables::kFrom3},
-  {.from = bicubic_interp_tables::kFrom9},
-  {.from = affine_grid_tables::kFrom7},
-};
-constexpr std::string_view kOperands[] = {"x", "out_size", "size_tensor", "scale_tensor"};
-constexpr std::string_view kKnownNames2[] = {"align_corners", "align_mode", "data_format",
-    "interp_method", "out_d", "out_h", "out_size", "out_w", "recompute_scale", "scale",
-    "scale_tensor", "size_tensor", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "out_size", .slot = "out_size"},
-  {.value = "size_tensor", .list_slot = "size_tensor"},
-  {.value = "scale_tensor", .slot = "scale_tensor", .dtype = "'float32'"},
-  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
-  {.value = "out_h", .attr = "out_h", .type = StoredType::kInt},
-  {.value = "out_w", .attr = "out_w", .type = StoredType::kInt},
-  {.value = "scale", .attr = "scale", .type = StoredType::kFloats},
-  {.value = "align_corners", .attr = "align_corners", .type = StoredType::kBoolean},
-  {.value = "-1", .attr = "out_d", .type = StoredType::kInt},
-  {.value = "'bicubic'", .attr = "interp_method", .type = StoredType::kString},
-  {.value = "0", .attr = "align_mode", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = bicubic_interp_tables::kFields2, .results = affine_grid_tables::kStoredResults2,
-      .lacks = bicubic_interp_tables::kFrom9},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "bicubic_interp_v2",
-      .bindings = bicubic_interp_tables::kBindings,
-      .foreign_attrs = bicubic_interp_tables::kForeignAttrs,
-      .known_names = bicubic_interp_tables::kKnownNames,
-      .writing = bicubic_interp_tables::kWriting},
-  {.format = Format::kPdmodel, .type = "bicubic_interp",
-      .bindings = bicubic_interp_tables::kBindings2,
-      .foreign_attrs = bicubic_interp_tables::kForeignAttrs,
-      .known_names = bicubic_interp_tables::kKnownNames},
-  {.format = Format::kPir, .type = "bicubic_interp", .bindings = bicubic_interp_tables::kBindings3,
-      .foreign_attrs = bicubic_interp_tables::kForeignAttrs,
-      .operands = bicubic_interp_tables::kOperands, .results = affine_grid_tables::kFrom7,
-      .known_names = bicubic_interp_tables::kKnownNames2,
-      .writing = bicubic_interp_tables::kWriting2},
-};
-constexpr std::string_view kStandIn[] = {"first = data_format == 'NHWC' ? 1 : 2",
-    "sizes = cast(slice(shape(x), axes = [0], starts = [first], ends = [first + 2]), dtype = 'float32')",
-    "scaled = scale_tensor ? multiply(sizes, cast(scale_tensor, dtype = 'float32')) : scale ? multiply(sizes, assign_value(shape = [len(scale)], values = scale)) : none",
-    "out = bicubic_interp(x, out_size || scaled && cast(scaled, dtype = 'int32'), size_tensor, out_h = out_h, out_w = out_w, data_format = data_format, align_corners = align_corners)"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferBicubicInterp(const OpCall& call) {
   const auto args = BicubicInterpArgs::From(call);
   return BicubicInterpShape(args);
 }
-}  // namespace bicubic_interp_tables
+const OpSpec kBicubicInterpOp = UnpackSpec(
+  "A14:bicubic_interpB5:imageC63:Resizes images by fitting cubics to the sixteen nearest pixels.D135:The new size comes from the first of these that is given: `size_tensor`, `out_size`, `scale_tensor`, `scale`, and `out_h` with `out_w`.E4["
+  "A1:xB18:A batch of images.C768;D0;F4;."
+  "A8:out_sizeB16:[height, width].C48;D1;G1;H1;."
+  "A11:size_tensorB41:As `out_size`, in a tensor for each axis.C48;D1;E1;G1;H1;."
+  "A12:scale_tensorB11:As `scale`.C768;D2;G1;H1;.F6["
+  "A11:data_formatB39:The order of the axes of `x` and `out`.C5;D6:'NCHW'E10:DataFormatF2[A1;B4:NCHW.A3;B4:NHWC.K2;."
+  "A5:out_hB15:The new height.D2:-1."
+  "A5:out_wB14:The new width.D2:-1."
+  "A5:scaleB72:A factor for all the sizes, or one for each. The products are truncated.C8;D2:[]I3[0;1;2;."
+  "A13:align_cornersB50:Whether the centres of the corner pixels coincide.C0;D5:false."
+  "A15:recompute_scaleB73:Whether a scale sets only the size, and not the distance between samples.C0;D5:false.G1["
+  "A3:outB19:The resized images.C768;D0;F4;.I3["
+  "B17:bicubic_interp_v2C11[A1[1:X.A1[7:OutSize.A1[10:SizeTensor.A1[5:Scale.A1[11:data_layout.A1[5:out_h.A1[5:out_w.A1[5:scale.A1[13:align_cornersC4:true.A1[15:recompute_scale.A1[3:Out.D3[A5:out_d.A13:interp_methodC9:'bicubic'.A10:align_mode.G13[7:OutSize5:Scale10:SizeTensor1:X13:align_corners10:align_mode11:data_layout13:interp_method5:out_d5:out_h5:out_w15:recompute_scale5:scaleL1[B10[A1:xD1:X.A8:out_sizeD7:OutSizeF7:'int32'.A11:size_tensorE10:SizeTensorF7:'int32'.A12:scale_tensorD5:ScaleF9:'float32'.A11:data_formatB11:data_layoutC2;.A5:out_hB5:out_h.A5:out_wB5:out_w.A5:scaleB5:scaleC4;.A13:align_cornersB13:align_cornersC6;.A9:'bicubic'B13:interp_methodC2;.C1[A3:OutB0;.D1[15:recompute_scale.."
+  "B14:bicubic_interpC11[A1[1:X.A1[7:OutSize.A1[10:SizeTensor.A1[5:Scale.A1[11:data_layout.A1[5:out_h.A1[5:out_w.A1[5:scaleB24:it && it > 0 ? [it] : [].A1[13:align_cornersC4:true.A1[15:recompute_scaleB4:true.A1[3:Out.D3[A5:out_d.A13:interp_methodC9:'bicubic'.A10:align_mode.G13[7:OutSize5:Scale10:SizeTensor1:X13:align_corners10:align_mode11:data_layout13:interp_method5:out_d5:out_h5:out_w15:recompute_scale5:scale."
+  "A1;B14:bicubic_interpC11[A1[1:x.A1[8:out_size.A1[11:size_tensor.A1[12:scale_tensor.A1[11:data_format.A1[5:out_h.A1[5:out_w.A1[5:scale.A1[13:align_corners.A1[15:recompute_scale.A1[3:out.D3[A5:out_d.A13:interp_methodC9:'bicubic'.A10:align_mode.E4[1:x8:out_size11:size_tensor12:scale_tensorF1[3:outG13[13:align_corners10:align_mode11:data_format13:interp_method5:out_d5:out_h8:out_size5:out_w15:recompute_scale5:scale12:scale_tensor11:size_tensor1:xL1[B12[A1:xD1:x.A8:out_sizeD8:out_size.A11:size_tensorE11:size_tensor.A12:scale_tensorD12:scale_tensorF9:'float32'.A11:data_formatB11:data_formatC2;.A5:out_hB5:out_h.A5:out_wB5:out_w.A5:scaleB5:scaleC4;.A13:align_cornersB13:align_cornersC6;.A2:-1B5:out_d.A9:'bicubic'B13:interp_methodC2;.A1:0B10:align_mode.C1[A3:outB0;.D1[15:recompute_scale..N4[37:first = data_format == 'NHWC' ? 1 : 298:sizes = cast(slice(shape(x), axes = [0], starts = [first], ends = [first + 2]), dtype = 'float32')163:scaled = scale_tensor ? multiply(sizes, cast(scale_tensor, dtype = 'float32')) : scale ? multiply(sizes, assign_value(shape = [len(scale)], values = scale)) : none177:out = bicubic_interp(x, out_size || scaled && cast(scaled, dtype = 'int32'), size_tensor, out_h = out_h, out_w = out_w, data_format = data_format, align_corners = align_corners)."
+, InferBicubicInterp);
 
-constinit const OpSpec kBicubicInterpOp = {
-  .name = "bicubic_interp",
-  .family = "image",
-  .summary = "Resizes images by fitting cubics to the sixteen nearest pixels.",
-  .description = "The new size comes from the first of these that is given: `size_tensor`, `out_size`, `scale_tensor`, `scale`, and `out_h` with `out_w`.",
-  .inputs = bicubic_interp_tables::kInputs,
-  .attrs = bicubic_interp_tables::kAttrs,
-  .outputs = bicubic_interp_tables::kOutputs,
-  .spellings = bicubic_interp_tables::kSpellings,
-  .body = Body::kKernel,
-  .stand_in = bicubic_interp_tables::kStandIn,
-  .infer_shapes = bicubic_interp_tables::Infer,
-};
-
-namespace bilinear_interp_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
-      .default_value = "'NCHW'", .enum_name = "DataFormat",
-      .allowed = bicubic_interp_tables::kAllowed, .role = AttrRole::kLayout},
-  {.name = "out_h", .doc = "The new height.", .kind = AttrKind::kInt, .default_value = "-1"},
-  {.name = "out_w", .doc = "The new width.", .kind = AttrKind::kInt, .default_value = "-1"},
-  {.name = "scale",
-      .doc = "A factor for all the sizes, or one for each. The products are truncated.",
-      .kind = AttrKind::kFloats, .default_value = "[]", .lengths = bicubic_interp_tables::kLengths},
-  {.name = "align_corners", .doc = "Whether the centres of the corner pixels coincide.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "align_mode",
-      .doc = "Without `align_corners`: 0 lines up the images' edges, and 1 their first pixels.",
-      .kind = AttrKind::kInt, .default_value = "0", .min = 0.0, .max = 1.0},
-  {.name = "recompute_scale",
-      .doc = "Whether a scale sets only the size, and not the distance between samples.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-};
-constexpr std::string_view kFrom[] = {"align_mode"};
-constexpr BindingSpec kBindings[] = {
-  {.from = bicubic_interp_tables::kFrom},
-  {.from = bicubic_interp_tables::kFrom2},
-  {.from = bicubic_interp_tables::kFrom3},
-  {.from = bicubic_interp_tables::kFrom4},
-  {.from = bicubic_interp_tables::kFrom5},
-  {.from = bicubic_interp_tables::kFrom6},
-  {.from = bicubic_interp_tables::kFrom7},
-  {.from = bicubic_interp_tables::kFrom8},
-  {.from = affine_grid_tables::kFrom3, .default_value = "true"},
-  {.from = bilinear_interp_tables::kFrom, .default_value = "1"},
-  {.from = bicubic_interp_tables::kFrom9},
-  {.from = bicubic_interp_tables::kFrom10},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "out_d"},
-  {.name = "interp_method", .only = "'bilinear'"},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "out_size", .slot = "OutSize", .dtype = "'int32'"},
-  {.value = "size_tensor", .list_slot = "SizeTensor", .dtype = "'int32'"},
-  {.value = "scale_tensor", .slot = "Scale", .dtype = "'float32'"},
-  {.value = "data_format", .attr = "data_layout", .type = StoredType::kString},
-  {.value = "out_h", .attr = "out_h", .type = StoredType::kInt},
-  {.value = "out_w", .attr = "out_w", .type = StoredType::kInt},
-  {.value = "scale", .attr = "scale", .type = StoredType::kFloats},
-  {.value = "align_corners", .attr = "align_corners", .type = StoredType::kBoolean},
-  {.value = "align_mode", .attr = "align_mode", .type = StoredType::kInt},
-  {.value = "'bilinear'", .attr = "interp_method", .type = StoredType::kString},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = bilinear_interp_tables::kFields, .results = bicubic_interp_tables::kStoredResults,
-      .lacks = bicubic_interp_tables::kFrom9},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = bicubic_interp_tables::kFrom},
-  {.from = bicubic_interp_tables::kFrom2},
-  {.from = bicubic_interp_tables::kFrom3},
-  {.from = bicubic_interp_tables::kFrom4},
-  {.from = bicubic_interp_tables::kFrom5},
-  {.from = bicubic_interp_tables::kFrom6},
-  {.from = bicubic_interp_tables::kFrom7},
-  {.from = bicubic_interp_tables::kFrom8, .value = "it && it > 0 ? [it] : []"},
-  {.from = affine_grid_tables::kFrom3, .default_value = "true"},
-  {.from = bilinear_interp_tables::kFrom, .default_value = "1"},
-  {.from = bicubic_interp_tables::kFrom9, .value = "true"},
-  {.from = bicubic_interp_tables::kFrom10},
-};
-constexpr BindingSpec kBindings3[] = {
-  {.from = bicubic_interp_tables::kFrom11},
-  {.from = bicubic_interp_tables::kFrom12},
-  {.from = bicubic_interp_tables::kFrom13},
-  {.from = bicubic_interp_tables::kFrom14},
-  {.from = bicubic_interp_tables::kFrom15},
-  {.from = bicubic_interp_tables::kFrom6},
-  {.from = bicubic_interp_tables::kFrom7},
-  {.from = bicubic_interp_tables::kFrom8},
-  {.from = affine_grid_tables::kFrom3},
-  {.from = bilinear_interp_tables::kFrom},
-  {.from = bicubic_interp_tables::kFrom9},
-  {.from = affine_grid_tables::kFrom7},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "out_size", .slot = "out_size"},
-  {.value = "size_tensor", .list_slot = "size_tensor"},
-  {.value = "scale_tensor", .slot = "scale_tensor", .dtype = "'float32'"},
-  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
-  {.value = "out_h", .attr = "out_h", .type = StoredType::kInt},
-  {.value = "out_w", .attr = "out_w", .type = StoredType::kInt},
-  {.value = "scale", .attr = "scale", .type = StoredType::kFloats},
-  {.value = "align_corners", .attr = "align_corners", .type = StoredType::kBoolean},
-  {.value = "align_mode", .attr = "align_mode", .type = StoredType::kInt},
-  {.value = "-1", .attr = "out_d", .type = StoredType::kInt},
-  {.value = "'bilinear'", .attr = "interp_method", .type = StoredType::kString},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = bilinear_interp_tables::kFields2, .results = affine_grid_tables::kStoredResults2,
-      .lacks = bicubic_interp_tables::kFrom9},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "bilinear_interp_v2",
-      .bindings = bilinear_interp_tables::kBindings,
-      .foreign_attrs = bilinear_interp_tables::kForeignAttrs,
-      .known_names = bicubic_interp_tables::kKnownNames,
-      .writing = bilinear_interp_tables::kWriting},
-  {.format = Format::kPdmodel, .type = "bilinear_interp",
-      .bindings = bilinear_interp_tables::kBindings2,
-      .foreign_attrs = bilinear_interp_tables::kForeignAttrs,
-      .known_names = bicubic_interp_tables::kKnownNames},
-  {.format = Format::kPir, .type = "bilinear_interp",
-      .bindings = bilinear_interp_tables::kBindings3,
-      .foreign_attrs = bilinear_interp_tables::kForeignAttrs,
-      .operands = bicubic_interp_tables::kOperands, .results = affine_grid_tables::kFrom7,
-      .known_names = bicubic_interp_tables::kKnownNames2,
-      .writing = bilinear_interp_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "roi", .optional = true},
-  {.name = "scales", .optional = true},
-  {.name = "sizes", .optional = true},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "axes"},
-  {.name = "mode", .default_value = "'nearest'"},
-  {.name = "coordinate_transformation_mode", .default_value = "'half_pixel'"},
-  {.name = "nearest_mode", .default_value = "'round_prefer_floor'"},
-  {.name = "keep_aspect_ratio_policy"},
-  {.name = "cubic_coeff_a"},
-  {.name = "exclude_outside"},
-  {.name = "extrapolation_value"},
-  {.name = "antialias"},
-};
-constexpr std::string_view kOnnxNodes[] = {"coordinates = coordinate_transformation_mode",
-    "is_centred = coordinates == 'half_pixel' || coordinates == 'pytorch_half_pixel'",
-    "by = !axes && has_rank(x) && rank(x) == 4 && size_of(scales) == 4 && elements_of(scales)",
-    "by = by && by[[0, 1]] == [1, 1] && by[2] >= 1 && by[3] >= 1 && 64 % by[2] == 0 && 64 % by[3] == 0 && by[[2, 3]]",
-    "repeats = by && mode == 'nearest' && (is_centred ? nearest_mode == 'round_prefer_floor' || nearest_mode == 'round_prefer_ceil' : coordinates == 'asymmetric' && nearest_mode == 'floor')",
-    "blends = by && mode == 'linear' && is_float(x) && (is_centred || coordinates == 'align_corners')",
-    "y = resample(is_float(x) ? x : cast(x, dtype = 'float64'), roi, scales, sizes, axes = axes || (has_rank(x) ? integers(0, rank(x)) : []), mode = mode, coordinates = coordinates, nearest_mode = nearest_mode, aspect = keep_aspect_ratio_policy, cubic_coeff_a = cubic_coeff_a, exclude_outside = exclude_outside, extrapolation_value = extrapolation_value, antialias = antialias)",
-    "y = is_float(x) ? y : dtype(x) == 'uint8' ? clip(round(y), min = 0, max = 255) : dtype(x) == 'int8' ? clip(round(y), min = -128, max = 127) : round(y)",
-    "out = repeats ? nearest_interp(x, scale = by) : blends ? bilinear_interp(x, scale = by, align_corners = !is_centred) : cast(y, dtype = dtype(x))"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Resize", .since = 11, .inputs = bilinear_interp_tables::kOnnxInputs,
-      .outputs = affine_grid_tables::kOnnxOutputs, .attrs = bilinear_interp_tables::kOnnxAttrs,
-      .nodes = bilinear_interp_tables::kOnnxNodes},
-};
-constexpr std::string_view kStandIn[] = {"first = data_format == 'NHWC' ? 1 : 2",
-    "sizes = cast(slice(shape(x), axes = [0], starts = [first], ends = [first + 2]), dtype = 'float32')",
-    "scaled = scale_tensor ? multiply(sizes, cast(scale_tensor, dtype = 'float32')) : scale ? multiply(sizes, assign_value(shape = [len(scale)], values = scale)) : none",
-    "out = bilinear_interp(x, out_size || scaled && cast(scaled, dtype = 'int32'), size_tensor, out_h = out_h, out_w = out_w, data_format = data_format, align_corners = align_corners, align_mode = align_mode)"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferBilinearInterp(const OpCall& call) {
   const auto args = BilinearInterpArgs::From(call);
   return BilinearInterpShape(args);
 }
-}  // namespace bilinear_interp_tables
+const OpSpec kBilinearInterpOp = UnpackSpec(
+  "A15:bilinear_interpB5:imageC51:Resizes images by blending the four nearest pixels.D135:The new size comes from the first of these that is given: `size_tensor`, `out_size`, `scale_tensor`, `scale`, and `out_h` with `out_w`.E4["
+  "A1:xB18:A batch of images.C768;D0;F4;."
+  "A8:out_sizeB16:[height, width].C48;D1;G1;H1;."
+  "A11:size_tensorB41:As `out_size`, in a tensor for each axis.C48;D1;E1;G1;H1;."
+  "A12:scale_tensorB11:As `scale`.C768;D2;G1;H1;.F7["
+  "A11:data_formatB39:The order of the axes of `x` and `out`.C5;D6:'NCHW'E10:DataFormatF2[A1;B4:NCHW.A3;B4:NHWC.K2;."
+  "A5:out_hB15:The new height.D2:-1."
+  "A5:out_wB14:The new width.D2:-1."
+  "A5:scaleB72:A factor for all the sizes, or one for each. The products are truncated.C8;D2:[]I3[0;1;2;."
+  "A13:align_cornersB50:Whether the centres of the corner pixels coincide.C0;D5:false."
+  "A10:align_modeB80:Without `align_corners`: 0 lines up the images' edges, and 1 their first pixels.D1:0G0;H1;."
+  "A15:recompute_scaleB73:Whether a scale sets only the size, and not the distance between samples.C0;D5:false.G1["
+  "A3:outB19:The resized images.C768;D0;F4;.I3["
+  "B18:bilinear_interp_v2C12[A1[1:X.A1[7:OutSize.A1[10:SizeTensor.A1[5:Scale.A1[11:data_layout.A1[5:out_h.A1[5:out_w.A1[5:scale.A1[13:align_cornersC4:true.A1[10:align_modeC1:1.A1[15:recompute_scale.A1[3:Out.D2[A5:out_d.A13:interp_methodC10:'bilinear'.G13[7:OutSize5:Scale10:SizeTensor1:X13:align_corners10:align_mode11:data_layout13:interp_method5:out_d5:out_h5:out_w15:recompute_scale5:scaleL1[B11[A1:xD1:X.A8:out_sizeD7:OutSizeF7:'int32'.A11:size_tensorE10:SizeTensorF7:'int32'.A12:scale_tensorD5:ScaleF9:'float32'.A11:data_formatB11:data_layoutC2;.A5:out_hB5:out_h.A5:out_wB5:out_w.A5:scaleB5:scaleC4;.A13:align_cornersB13:align_cornersC6;.A10:align_modeB10:align_mode.A10:'bilinear'B13:interp_methodC2;.C1[A3:OutB0;.D1[15:recompute_scale.."
+  "B15:bilinear_interpC12[A1[1:X.A1[7:OutSize.A1[10:SizeTensor.A1[5:Scale.A1[11:data_layout.A1[5:out_h.A1[5:out_w.A1[5:scaleB24:it && it > 0 ? [it] : [].A1[13:align_cornersC4:true.A1[10:align_modeC1:1.A1[15:recompute_scaleB4:true.A1[3:Out.D2[A5:out_d.A13:interp_methodC10:'bilinear'.G13[7:OutSize5:Scale10:SizeTensor1:X13:align_corners10:align_mode11:data_layout13:interp_method5:out_d5:out_h5:out_w15:recompute_scale5:scale."
+  "A1;B15:bilinear_interpC12[A1[1:x.A1[8:out_size.A1[11:size_tensor.A1[12:scale_tensor.A1[11:data_format.A1[5:out_h.A1[5:out_w.A1[5:scale.A1[13:align_corners.A1[10:align_mode.A1[15:recompute_scale.A1[3:out.D2[A5:out_d.A13:interp_methodC10:'bilinear'.E4[1:x8:out_size11:size_tensor12:scale_tensorF1[3:outG13[13:align_corners10:align_mode11:data_format13:interp_method5:out_d5:out_h8:out_size5:out_w15:recompute_scale5:scale12:scale_tensor11:size_tensor1:xL1[B12[A1:xD1:x.A8:out_sizeD8:out_size.A11:size_tensorE11:size_tensor.A12:scale_tensorD12:scale_tensorF9:'float32'.A11:data_formatB11:data_formatC2;.A5:out_hB5:out_h.A5:out_wB5:out_w.A5:scaleB5:scaleC4;.A13:align_cornersB13:align_cornersC6;.A10:align_modeB10:align_mode.A2:-1B5:out_d.A10:'bilinear'B13:interp_methodC2;.C1[A3:outB0;.D1[15:recompute_scale..J1["
+  "A6:ResizeB11;D4[A1:x.A3:roiB1;.A6:scalesB1;.A5:sizesB1;.E1[A3:out.F9[A4:axes.A4:modeB9:'nearest'.A30:coordinate_transformation_modeB12:'half_pixel'.A12:nearest_modeB20:'round_prefer_floor'.A24:keep_aspect_ratio_policy.A13:cubic_coeff_a.A15:exclude_outside.A19:extrapolation_value.A9:antialias.H9[44:coordinates = coordinate_transformation_mode79:is_centred = coordinates == 'half_pixel' || coordinates == 'pytorch_half_pixel'88:by = !axes && has_rank(x) && rank(x) == 4 && size_of(scales) == 4 && elements_of(scales)111:by = by && by[[0, 1]] == [1, 1] && by[2] >= 1 && by[3] >= 1 && 64 % by[2] == 0 && 64 % by[3] == 0 && by[[2, 3]]184:repeats = by && mode == 'nearest' && (is_centred ? nearest_mode == 'round_prefer_floor' || nearest_mode == 'round_prefer_ceil' : coordinates == 'asymmetric' && nearest_mode == 'floor')96:blends = by && mode == 'linear' && is_float(x) && (is_centred || coordinates == 'align_corners')372:y = resample(is_float(x) ? x : cast(x, dtype = 'float64'), roi, scales, sizes, axes = axes || (has_rank(x) ? integers(0, rank(x)) : []), mode = mode, coordinates = coordinates, nearest_mode = nearest_mode, aspect = keep_aspect_ratio_policy, cubic_coeff_a = cubic_coeff_a, exclude_outside = exclude_outside, extrapolation_value = extrapolation_value, antialias = antialias)150:y = is_float(x) ? y : dtype(x) == 'uint8' ? clip(round(y), min = 0, max = 255) : dtype(x) == 'int8' ? clip(round(y), min = -128, max = 127) : round(y)144:out = repeats ? nearest_interp(x, scale = by) : blends ? bilinear_interp(x, scale = by, align_corners = !is_centred) : cast(y, dtype = dtype(x)).N4[37:first = data_format == 'NHWC' ? 1 : 298:sizes = cast(slice(shape(x), axes = [0], starts = [first], ends = [first + 2]), dtype = 'float32')163:scaled = scale_tensor ? multiply(sizes, cast(scale_tensor, dtype = 'float32')) : scale ? multiply(sizes, assign_value(shape = [len(scale)], values = scale)) : none203:out = bilinear_interp(x, out_size || scaled && cast(scaled, dtype = 'int32'), size_tensor, out_h = out_h, out_w = out_w, data_format = data_format, align_corners = align_corners, align_mode = align_mode)."
+, InferBilinearInterp);
 
-constinit const OpSpec kBilinearInterpOp = {
-  .name = "bilinear_interp",
-  .family = "image",
-  .summary = "Resizes images by blending the four nearest pixels.",
-  .description = "The new size comes from the first of these that is given: `size_tensor`, `out_size`, `scale_tensor`, `scale`, and `out_h` with `out_w`.",
-  .inputs = bicubic_interp_tables::kInputs,
-  .attrs = bilinear_interp_tables::kAttrs,
-  .outputs = bicubic_interp_tables::kOutputs,
-  .spellings = bilinear_interp_tables::kSpellings,
-  .onnx = bilinear_interp_tables::kOnnx,
-  .body = Body::kKernel,
-  .stand_in = bilinear_interp_tables::kStandIn,
-  .infer_shapes = bilinear_interp_tables::Infer,
-};
-
-namespace channel_shuffle_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "A batch of images.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .rank = 4},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "groups", .doc = "Into how many runs the channels are cut.", .kind = AttrKind::kInt,
-      .min = 1.0},
-  {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
-      .default_value = "'NCHW'", .enum_name = "DataFormat",
-      .allowed = bicubic_interp_tables::kAllowed, .role = AttrRole::kLayout},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The first channel of each group, then the second of each, and so on.",
-      .dtypes = DataTypeSet::All(), .type_var = 0, .rank = 4},
-};
-constexpr std::string_view kFrom[] = {"groups"};
-constexpr BindingSpec kBindings[] = {
-  {.from = bicubic_interp_tables::kFrom},
-  {.from = channel_shuffle_tables::kFrom},
-  {.from = bicubic_interp_tables::kFrom15},
-  {.from = bicubic_interp_tables::kFrom10},
-};
-constexpr std::string_view kKnownNames[] = {"X", "data_format", "groups"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
-  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = channel_shuffle_tables::kFields, .results = bicubic_interp_tables::kStoredResults},
-};
-constexpr std::string_view kFrom2[] = {"group"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = bicubic_interp_tables::kFrom},
-  {.from = channel_shuffle_tables::kFrom2, .default_value = "1"},
-  {.from = bicubic_interp_tables::kFrom15},
-  {.from = bicubic_interp_tables::kFrom10},
-};
-constexpr std::string_view kKnownNames2[] = {"X", "data_format", "group"};
-constexpr BindingSpec kBindings3[] = {
-  {.from = bicubic_interp_tables::kFrom11},
-  {.from = channel_shuffle_tables::kFrom},
-  {.from = bicubic_interp_tables::kFrom15},
-  {.from = affine_grid_tables::kFrom7},
-};
-constexpr std::string_view kKnownNames3[] = {"data_format", "groups", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
-  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = channel_shuffle_tables::kFields2, .results = affine_grid_tables::kStoredResults2},
-};
-constexpr BindingSpec kBindings4[] = {
-  {.from = bicubic_interp_tables::kFrom11},
-  {.from = channel_shuffle_tables::kFrom2, .default_value = "1"},
-  {.from = bicubic_interp_tables::kFrom15},
-  {.from = affine_grid_tables::kFrom7},
-};
-constexpr std::string_view kKnownNames4[] = {"data_format", "group", "x"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "channel_shuffle",
-      .bindings = channel_shuffle_tables::kBindings,
-      .known_names = channel_shuffle_tables::kKnownNames,
-      .writing = channel_shuffle_tables::kWriting},
-  {.format = Format::kPdmodel, .type = "shuffle_channel",
-      .bindings = channel_shuffle_tables::kBindings2,
-      .known_names = channel_shuffle_tables::kKnownNames2},
-  {.format = Format::kPir, .type = "channel_shuffle",
-      .bindings = channel_shuffle_tables::kBindings3, .operands = bicubic_interp_tables::kFrom11,
-      .results = affine_grid_tables::kFrom7, .known_names = channel_shuffle_tables::kKnownNames3,
-      .writing = channel_shuffle_tables::kWriting2},
-  {.format = Format::kPir, .type = "shuffle_channel",
-      .bindings = channel_shuffle_tables::kBindings4, .operands = bicubic_interp_tables::kFrom11,
-      .results = affine_grid_tables::kFrom7, .known_names = channel_shuffle_tables::kKnownNames4},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferChannelShuffle(const OpCall& call) {
   const auto args = ChannelShuffleArgs::From(call);
   return ChannelShuffleShape(args);
 }
-}  // namespace channel_shuffle_tables
+const OpSpec kChannelShuffleOp = UnpackSpec(
+  "A15:channel_shuffleB5:imageC31:Interleaves groups of channels.E1["
+  "A1:xB18:A batch of images.C1023;D0;F4;.F2["
+  "A6:groupsB40:Into how many runs the channels are cut.G1;."
+  "A11:data_formatB39:The order of the axes of `x` and `out`.C5;D6:'NCHW'E10:DataFormatF2[A1;B4:NCHW.A3;B4:NHWC.K2;.G1["
+  "A3:outB68:The first channel of each group, then the second of each, and so on.C1023;D0;F4;.I4["
+  "B15:channel_shuffleC4[A1[1:X.A1[6:groups.A1[11:data_format.A1[3:Out.G3[1:X11:data_format6:groupsL1[B3[A1:xD1:X.A6:groupsB6:groups.A11:data_formatB11:data_formatC2;.C1[A3:OutB0;..."
+  "B15:shuffle_channelC4[A1[1:X.A1[5:groupC1:1.A1[11:data_format.A1[3:Out.G3[1:X11:data_format5:group."
+  "A1;B15:channel_shuffleC4[A1[1:x.A1[6:groups.A1[11:data_format.A1[3:out.E1[1:xF1[3:outG3[11:data_format6:groups1:xL1[B3[A1:xD1:x.A6:groupsB6:groups.A11:data_formatB11:data_formatC2;.C1[A3:outB0;..."
+  "A1;B15:shuffle_channelC4[A1[1:x.A1[5:groupC1:1.A1[11:data_format.A1[3:out.E1[1:xF1[3:outG3[11:data_format5:group1:x.."
+, InferChannelShuffle);
 
-constinit const OpSpec kChannelShuffleOp = {
-  .name = "channel_shuffle",
-  .family = "image",
-  .summary = "Interleaves groups of channels.",
-  .inputs = channel_shuffle_tables::kInputs,
-  .attrs = channel_shuffle_tables::kAttrs,
-  .outputs = channel_shuffle_tables::kOutputs,
-  .spellings = channel_shuffle_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = channel_shuffle_tables::Infer,
-};
-
-namespace cut_picture_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "bytes", .doc = "The memory that holds the picture.", .dtypes = {kUint8}, .type_var = 0,
-      .rank = 1},
-  {.name = "samplings", .doc = "In each row, a BoxSampling.", .dtypes = {kInt64}, .rank = 2},
-};
-constexpr int64_t kLengths[] = {6};
-constexpr int64_t kLengths2[] = {3};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "layout",
-      .doc = "A PixelGrid's first six fields, with an offset into `bytes` as its origin.",
-      .kind = AttrKind::kInts, .lengths = cut_picture_tables::kLengths, .tensor = true},
-  {.name = "outside", .kind = AttrKind::kInts, .min = 0.0, .max = 255.0,
-      .lengths = cut_picture_tables::kLengths2, .tensor = true},
-  {.name = "height", .kind = AttrKind::kInt, .min = 1.0, .max = 16777216.0, .tensor = true},
-  {.name = "width", .kind = AttrKind::kInt, .min = 1.0, .max = 16777216.0, .tensor = true},
-  {.name = "gain", .kind = AttrKind::kFloats, .default_value = "[1.0, 1.0, 1.0]",
-      .lengths = cut_picture_tables::kLengths2},
-  {.name = "bias", .kind = AttrKind::kFloats, .default_value = "[0.0, 0.0, 0.0]",
-      .lengths = cut_picture_tables::kLengths2},
-  {.name = "bgr", .kind = AttrKind::kBool, .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "[rows, 3, height, width].", .dtypes = {kFloat32}, .rank = 4},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferCutPicture(const OpCall& call) {
   const auto args = CutPictureArgs::From(call);
   return CutPictureShape(args);
 }
-}  // namespace cut_picture_tables
+const OpSpec kCutPictureOp = UnpackSpec(
+  "A11:cut_pictureB5:imageC61:Cuts boxes at any angle out of a picture, as a model's input.E2["
+  "A5:bytesB34:The memory that holds the picture.C4;D0;F1;."
+  "A9:samplingsB27:In each row, a BoxSampling.C32;F2;.F7["
+  "A6:layoutB74:A PixelGrid's first six fields, with an offset into `bytes` as its origin.C7;I1[6;J1;."
+  "A7:outsideC7;G0;H255;I1[3;J1;."
+  "A6:heightG1;H16777216;J1;."
+  "A5:widthG1;H16777216;J1;."
+  "A4:gainC8;D15:[1.0, 1.0, 1.0]I1[3;."
+  "A4:biasC8;D15:[0.0, 0.0, 0.0]I1[3;."
+  "A3:bgrC0;D5:false.G1["
+  "A3:outB25:[rows, 3, height, width].C256;F4;.Y1;."
+, InferCutPicture);
 
-constinit const OpSpec kCutPictureOp = {
-  .name = "cut_picture",
-  .family = "image",
-  .summary = "Cuts boxes at any angle out of a picture, as a model's input.",
-  .inputs = cut_picture_tables::kInputs,
-  .attrs = cut_picture_tables::kAttrs,
-  .outputs = cut_picture_tables::kOutputs,
-  .body = Body::kKernel,
-  .internal = true,
-  .infer_shapes = cut_picture_tables::Infer,
-};
-
-namespace grid_sample_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x",
-      .doc = "[batch, channels, height, width], or [batch, channels, depth, height, width].",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "grid",
-      .doc = "[batch, the sizes of the result, point]. A point is (x, y) or (x, y, z), from -1 to 1.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr Enumerator kAllowed[] = {Allow(SampleMode::kBilinear), Allow(SampleMode::kNearest)};
-constexpr Enumerator kAllowed2[] = {Allow(SamplePadding::kZeros), Allow(SamplePadding::kBorder),
-    Allow(SamplePadding::kReflection)};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "mode",
-      .doc = "Whether to blend the pixels around a point, or to take the nearest; a tie goes to the even one.",
-      .kind = AttrKind::kEnum, .default_value = "'bilinear'", .enum_name = "SampleMode",
-      .allowed = grid_sample_tables::kAllowed},
-  {.name = "padding_mode", .doc = "What lies beyond the edges.", .kind = AttrKind::kEnum,
-      .default_value = "'zeros'", .enum_name = "SamplePadding",
-      .allowed = grid_sample_tables::kAllowed2},
-  {.name = "align_corners",
-      .doc = "Whether -1 and 1 are the centres of the outermost pixels, rather than their far edges.",
-      .kind = AttrKind::kBool, .default_value = "true"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "[batch, channels, the sizes of the result].",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank_rule = "rank(x)"},
-};
-constexpr std::string_view kFrom[] = {"Grid"};
-constexpr std::string_view kFrom2[] = {"mode"};
-constexpr std::string_view kFrom3[] = {"padding_mode"};
-constexpr BindingSpec kBindings[] = {
-  {.from = bicubic_interp_tables::kFrom},
-  {.from = grid_sample_tables::kFrom},
-  {.from = grid_sample_tables::kFrom2},
-  {.from = grid_sample_tables::kFrom3},
-  {.from = affine_grid_tables::kFrom3},
-  {.from = affine_grid_tables::kFrom4},
-};
-constexpr std::string_view kKnownNames[] = {"Grid", "X", "align_corners", "mode", "padding_mode"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "grid", .slot = "Grid"},
-  {.value = "mode", .attr = "mode", .type = StoredType::kString},
-  {.value = "padding_mode", .attr = "padding_mode", .type = StoredType::kString},
-  {.value = "align_corners", .attr = "align_corners", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = grid_sample_tables::kFields, .results = affine_grid_tables::kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"grid"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = bicubic_interp_tables::kFrom11},
-  {.from = grid_sample_tables::kFrom4},
-  {.from = grid_sample_tables::kFrom2},
-  {.from = grid_sample_tables::kFrom3},
-  {.from = affine_grid_tables::kFrom3},
-  {.from = affine_grid_tables::kFrom7},
-};
-constexpr std::string_view kOperands[] = {"x", "grid"};
-constexpr std::string_view kKnownNames2[] = {"align_corners", "grid", "mode", "padding_mode", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "grid", .slot = "grid"},
-  {.value = "mode", .attr = "mode", .type = StoredType::kString},
-  {.value = "padding_mode", .attr = "padding_mode", .type = StoredType::kString},
-  {.value = "align_corners", .attr = "align_corners", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = grid_sample_tables::kFields2, .results = affine_grid_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "grid_sampler", .bindings = grid_sample_tables::kBindings,
-      .known_names = grid_sample_tables::kKnownNames, .writing = grid_sample_tables::kWriting},
-  {.format = Format::kPir, .type = "grid_sample", .bindings = grid_sample_tables::kBindings2,
-      .operands = grid_sample_tables::kOperands, .results = affine_grid_tables::kFrom7,
-      .known_names = grid_sample_tables::kKnownNames2, .writing = grid_sample_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "grid"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "mode", .default_value = "'linear'"},
-  {.name = "padding_mode"},
-  {.name = "align_corners", .default_value = "0"},
-};
-constexpr CheckSpec kOnnxChecks[] = {
-  {.that = "mode != 'cubic' && mode != 'bicubic'", .message = "mode cannot be cubic",
-      .unimplemented = true},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = grid_sample(x, grid, mode = mode == 'linear' ? 'bilinear' : mode, padding_mode = padding_mode, align_corners = align_corners)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "GridSample", .since = 16, .inputs = grid_sample_tables::kOnnxInputs,
-      .outputs = affine_grid_tables::kOnnxOutputs, .attrs = grid_sample_tables::kOnnxAttrs,
-      .checks = grid_sample_tables::kOnnxChecks, .nodes = grid_sample_tables::kOnnxNodes},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferGridSample(const OpCall& call) {
   const auto args = GridSampleArgs::From(call);
   return GridSampleShape(args);
 }
-}  // namespace grid_sample_tables
+const OpSpec kGridSampleOp = UnpackSpec(
+  "A11:grid_sampleB5:imageC42:Samples images or volumes at given points.E2["
+  "A1:xB77:[batch, channels, height, width], or [batch, channels, depth, height, width].C768;D0;."
+  "A4:gridB86:[batch, the sizes of the result, point]. A point is (x, y) or (x, y, z), from -1 to 1.C768;D0;.F3["
+  "A4:modeB95:Whether to blend the pixels around a point, or to take the nearest; a tie goes to the even one.C5;D10:'bilinear'E10:SampleModeF2[B8:bilinear.A1;B7:nearest.."
+  "A12:padding_modeB27:What lies beyond the edges.C5;D7:'zeros'E13:SamplePaddingF3[A2;B5:zeros.B6:border.A1;B10:reflection.."
+  "A13:align_cornersB86:Whether -1 and 1 are the centres of the outermost pixels, rather than their far edges.C0;D4:true.G1["
+  "A3:outB43:[batch, channels, the sizes of the result].C768;D0;K7:rank(x).I2["
+  "B12:grid_samplerC6[A1[1:X.A1[4:Grid.A1[4:mode.A1[12:padding_mode.A1[13:align_corners.A1[6:Output.G5[4:Grid1:X13:align_corners4:mode12:padding_modeL1[B5[A1:xD1:X.A4:gridD4:Grid.A4:modeB4:modeC2;.A12:padding_modeB12:padding_modeC2;.A13:align_cornersB13:align_cornersC6;.C1[A6:OutputB0;..."
+  "A1;B11:grid_sampleC6[A1[1:x.A1[4:grid.A1[4:mode.A1[12:padding_mode.A1[13:align_corners.A1[3:out.E2[1:x4:gridF1[3:outG5[13:align_corners4:grid4:mode12:padding_mode1:xL1[B5[A1:xD1:x.A4:gridD4:grid.A4:modeB4:modeC2;.A12:padding_modeB12:padding_modeC2;.A13:align_cornersB13:align_cornersC6;.C1[A3:outB0;...J1["
+  "A10:GridSampleB16;D2[A1:x.A4:grid.E1[A3:out.F3[A4:modeB8:'linear'.A12:padding_mode.A13:align_cornersB1:0.G1[A36:mode != 'cubic' && mode != 'bicubic'B20:mode cannot be cubicC1;.H1[131:out = grid_sample(x, grid, mode = mode == 'linear' ? 'bilinear' : mode, padding_mode = padding_mode, align_corners = align_corners).."
+, InferGridSample);
 
-constinit const OpSpec kGridSampleOp = {
-  .name = "grid_sample",
-  .family = "image",
-  .summary = "Samples images or volumes at given points.",
-  .inputs = grid_sample_tables::kInputs,
-  .attrs = grid_sample_tables::kAttrs,
-  .outputs = grid_sample_tables::kOutputs,
-  .spellings = grid_sample_tables::kSpellings,
-  .onnx = grid_sample_tables::kOnnx,
-  .body = Body::kKernel,
-  .infer_shapes = grid_sample_tables::Infer,
-};
+const OpSpec kInterpAntialiasOp = UnpackSpec(
+  "A16:interp_antialiasB5:imageC84:Resizes images with a filter that widens as they shrink, so that every pixel counts.E4["
+  "A1:xC768;D0;F4;."
+  "A8:out_sizeC48;D1;G1;H1;."
+  "A11:size_tensorC48;D1;E1;G1;H1;."
+  "A12:scale_tensorC256;G1;H1;.F5["
+  "A11:data_formatC4;D6:'NCHW'."
+  "A5:out_hD2:-1."
+  "A5:out_wD2:-1."
+  "A5:scaleC8;D2:[]."
+  "A13:interp_methodC4;D10:'bilinear'.G1["
+  "A3:outC768;D0;F4;.H1["
+  "A57:interp_method == 'bilinear' || interp_method == 'bicubic'B41:interp_method must be bilinear or bicubic.I1["
+  "A1;B16:interp_antialiasC10[A1[1:x.A1[8:out_size.A1[11:size_tensor.A1[12:scale_tensor.A1[11:data_format.A1[5:out_h.A1[5:out_w.A1[5:scale.A1[13:interp_method.A1[3:out.D3[A5:out_d.A10:align_mode.A13:align_cornersC5:false.E4[1:x8:out_size11:size_tensor12:scale_tensorF1[3:outG12[13:align_corners10:align_mode11:data_format13:interp_method5:out_d5:out_h8:out_size5:out_w5:scale12:scale_tensor11:size_tensor1:x.K1;M3[62:factors = !size_tensor && !out_size && (scale_tensor || scale)146:sizes = size_tensor ? cast(flatten(stack(size_tensor)), dtype = 'int64') : out_size ? cast(out_size, dtype = 'int64') : !factors && [out_h, out_w]253:out = resample(x, none, factors ? expand(factors, shape = [2]) : none, sizes || none, axes = data_format == 'NHWC' ? [1, 2] : [2, 3], mode = interp_method == 'bicubic' ? 'cubic' : 'linear', cubic_coeff_a = -0.5, exclude_outside = true, antialias = true)Y1;."
+, nullptr);
 
-namespace interp_antialias_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-  {.name = "out_size", .dtypes = {kInt32, kInt64}, .type_var = 1, .optional = true,
-      .use = Use::kHostValues},
-  {.name = "size_tensor", .dtypes = {kInt32, kInt64}, .type_var = 1, .list = true, .optional = true,
-      .use = Use::kHostValues},
-  {.name = "scale_tensor", .dtypes = {kFloat32}, .optional = true, .use = Use::kHostValues},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "data_format", .kind = AttrKind::kString, .default_value = "'NCHW'"},
-  {.name = "out_h", .kind = AttrKind::kInt, .default_value = "-1"},
-  {.name = "out_w", .kind = AttrKind::kInt, .default_value = "-1"},
-  {.name = "scale", .kind = AttrKind::kFloats, .default_value = "[]"},
-  {.name = "interp_method", .kind = AttrKind::kString, .default_value = "'bilinear'"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-};
-constexpr CheckSpec kChecks[] = {
-  {.that = "interp_method == 'bilinear' || interp_method == 'bicubic'",
-      .message = "interp_method must be bilinear or bicubic"},
-};
-constexpr std::string_view kFrom[] = {"interp_method"};
-constexpr BindingSpec kBindings[] = {
-  {.from = bicubic_interp_tables::kFrom11},
-  {.from = bicubic_interp_tables::kFrom12},
-  {.from = bicubic_interp_tables::kFrom13},
-  {.from = bicubic_interp_tables::kFrom14},
-  {.from = bicubic_interp_tables::kFrom15},
-  {.from = bicubic_interp_tables::kFrom6},
-  {.from = bicubic_interp_tables::kFrom7},
-  {.from = bicubic_interp_tables::kFrom8},
-  {.from = interp_antialias_tables::kFrom},
-  {.from = affine_grid_tables::kFrom7},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "out_d"},
-  {.name = "align_mode"},
-  {.name = "align_corners", .only = "false"},
-};
-constexpr std::string_view kKnownNames[] = {"align_corners", "align_mode", "data_format",
-    "interp_method", "out_d", "out_h", "out_size", "out_w", "scale", "scale_tensor", "size_tensor",
-    "x"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPir, .type = "interp_antialias",
-      .bindings = interp_antialias_tables::kBindings,
-      .foreign_attrs = interp_antialias_tables::kForeignAttrs,
-      .operands = bicubic_interp_tables::kOperands, .results = affine_grid_tables::kFrom7,
-      .known_names = interp_antialias_tables::kKnownNames},
-};
-constexpr std::string_view kNodes[] = {
-    "factors = !size_tensor && !out_size && (scale_tensor || scale)",
-    "sizes = size_tensor ? cast(flatten(stack(size_tensor)), dtype = 'int64') : out_size ? cast(out_size, dtype = 'int64') : !factors && [out_h, out_w]",
-    "out = resample(x, none, factors ? expand(factors, shape = [2]) : none, sizes || none, axes = data_format == 'NHWC' ? [1, 2] : [2, 3], mode = interp_method == 'bicubic' ? 'cubic' : 'linear', cubic_coeff_a = -0.5, exclude_outside = true, antialias = true)"};
-}  // namespace interp_antialias_tables
-
-constinit const OpSpec kInterpAntialiasOp = {
-  .name = "interp_antialias",
-  .family = "image",
-  .summary = "Resizes images with a filter that widens as they shrink, so that every pixel counts.",
-  .inputs = interp_antialias_tables::kInputs,
-  .attrs = interp_antialias_tables::kAttrs,
-  .outputs = interp_antialias_tables::kOutputs,
-  .checks = interp_antialias_tables::kChecks,
-  .spellings = interp_antialias_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = interp_antialias_tables::kNodes,
-  .internal = true,
-};
-
-namespace linear_interp_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "A batch of signals.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .rank = 3},
-  {.name = "out_size", .doc = "[width].", .dtypes = {kInt32, kInt64}, .type_var = 1,
-      .optional = true, .use = Use::kHostValues},
-  {.name = "size_tensor", .doc = "As `out_size`, in a tensor for each axis.",
-      .dtypes = {kInt32, kInt64}, .type_var = 1, .list = true, .optional = true,
-      .use = Use::kHostValues},
-  {.name = "scale_tensor", .doc = "As `scale`.", .dtypes = {kFloat32, kFloat64}, .type_var = 2,
-      .optional = true, .use = Use::kHostValues},
-};
-constexpr int64_t kLengths[] = {0, 1};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "data_format", .doc = "Whether the channel axis is the second or the last.",
-      .kind = AttrKind::kEnum, .default_value = "'NCHW'", .enum_name = "DataFormat",
-      .allowed = bicubic_interp_tables::kAllowed},
-  {.name = "out_w", .doc = "The new width.", .kind = AttrKind::kInt, .default_value = "-1"},
-  {.name = "scale", .doc = "A factor for the width. The product is truncated.",
-      .kind = AttrKind::kFloats, .default_value = "[]", .lengths = linear_interp_tables::kLengths},
-  {.name = "align_corners", .doc = "Whether the centres of the corner pixels coincide.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "align_mode",
-      .doc = "Without `align_corners`: 0 lines up the signals' edges, and 1 their first pixels.",
-      .kind = AttrKind::kInt, .default_value = "0", .min = 0.0, .max = 1.0},
-  {.name = "recompute_scale",
-      .doc = "Whether a scale sets only the size, and not the distance between samples.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The resized signals.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .rank = 3},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = bicubic_interp_tables::kFrom},
-  {.from = bicubic_interp_tables::kFrom2},
-  {.from = bicubic_interp_tables::kFrom3},
-  {.from = bicubic_interp_tables::kFrom4},
-  {.from = bicubic_interp_tables::kFrom5},
-  {.from = bicubic_interp_tables::kFrom7},
-  {.from = bicubic_interp_tables::kFrom8},
-  {.from = affine_grid_tables::kFrom3, .default_value = "true"},
-  {.from = bilinear_interp_tables::kFrom, .default_value = "1"},
-  {.from = bicubic_interp_tables::kFrom9},
-  {.from = bicubic_interp_tables::kFrom10},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "out_d"},
-  {.name = "out_h"},
-  {.name = "interp_method", .only = "'linear'"},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "out_size", .slot = "OutSize", .dtype = "'int32'"},
-  {.value = "size_tensor", .list_slot = "SizeTensor", .dtype = "'int32'"},
-  {.value = "scale_tensor", .slot = "Scale", .dtype = "'float32'"},
-  {.value = "data_format", .attr = "data_layout", .type = StoredType::kString},
-  {.value = "out_w", .attr = "out_w", .type = StoredType::kInt},
-  {.value = "scale", .attr = "scale", .type = StoredType::kFloats},
-  {.value = "align_corners", .attr = "align_corners", .type = StoredType::kBoolean},
-  {.value = "align_mode", .attr = "align_mode", .type = StoredType::kInt},
-  {.value = "'linear'", .attr = "interp_method", .type = StoredType::kString},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = linear_interp_tables::kFields, .results = bicubic_interp_tables::kStoredResults,
-      .lacks = bicubic_interp_tables::kFrom9},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = bicubic_interp_tables::kFrom},
-  {.from = bicubic_interp_tables::kFrom2},
-  {.from = bicubic_interp_tables::kFrom3},
-  {.from = bicubic_interp_tables::kFrom4},
-  {.from = bicubic_interp_tables::kFrom5},
-  {.from = bicubic_interp_tables::kFrom7},
-  {.from = bicubic_interp_tables::kFrom8, .value = "it && it > 0 ? [it] : []"},
-  {.from = affine_grid_tables::kFrom3, .default_value = "true"},
-  {.from = bilinear_interp_tables::kFrom, .default_value = "1"},
-  {.from = bicubic_interp_tables::kFrom9, .value = "true"},
-  {.from = bicubic_interp_tables::kFrom10},
-};
-constexpr BindingSpec kBindings3[] = {
-  {.from = bicubic_interp_tables::kFrom11},
-  {.from = bicubic_interp_tables::kFrom12},
-  {.from = bicubic_interp_tables::kFrom13},
-  {.from = bicubic_interp_tables::kFrom14},
-  {.from = bicubic_interp_tables::kFrom15},
-  {.from = bicubic_interp_tables::kFrom7},
-  {.from = bicubic_interp_tables::kFrom8},
-  {.from = affine_grid_tables::kFrom3},
-  {.from = bilinear_interp_tables::kFrom},
-  {.from = bicubic_interp_tables::kFrom9},
-  {.from = affine_grid_tables::kFrom7},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "out_size", .slot = "out_size"},
-  {.value = "size_tensor", .list_slot = "size_tensor"},
-  {.value = "scale_tensor", .slot = "scale_tensor", .dtype = "'float32'"},
-  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
-  {.value = "out_w", .attr = "out_w", .type = StoredType::kInt},
-  {.value = "scale", .attr = "scale", .type = StoredType::kFloats},
-  {.value = "align_corners", .attr = "align_corners", .type = StoredType::kBoolean},
-  {.value = "align_mode", .attr = "align_mode", .type = StoredType::kInt},
-  {.value = "-1", .attr = "out_d", .type = StoredType::kInt},
-  {.value = "-1", .attr = "out_h", .type = StoredType::kInt},
-  {.value = "'linear'", .attr = "interp_method", .type = StoredType::kString},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = linear_interp_tables::kFields2, .results = affine_grid_tables::kStoredResults2,
-      .lacks = bicubic_interp_tables::kFrom9},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "linear_interp_v2",
-      .bindings = linear_interp_tables::kBindings,
-      .foreign_attrs = linear_interp_tables::kForeignAttrs,
-      .known_names = bicubic_interp_tables::kKnownNames, .writing = linear_interp_tables::kWriting},
-  {.format = Format::kPdmodel, .type = "linear_interp",
-      .bindings = linear_interp_tables::kBindings2,
-      .foreign_attrs = linear_interp_tables::kForeignAttrs,
-      .known_names = bicubic_interp_tables::kKnownNames},
-  {.format = Format::kPir, .type = "linear_interp", .bindings = linear_interp_tables::kBindings3,
-      .foreign_attrs = linear_interp_tables::kForeignAttrs,
-      .operands = bicubic_interp_tables::kOperands, .results = affine_grid_tables::kFrom7,
-      .known_names = bicubic_interp_tables::kKnownNames2,
-      .writing = linear_interp_tables::kWriting2},
-};
-constexpr std::string_view kStandIn[] = {"first = data_format == 'NHWC' ? 1 : 2",
-    "sizes = cast(slice(shape(x), axes = [0], starts = [first], ends = [first + 1]), dtype = 'float32')",
-    "scaled = scale_tensor ? multiply(sizes, cast(scale_tensor, dtype = 'float32')) : scale ? multiply(sizes, assign_value(shape = [len(scale)], values = scale)) : none",
-    "out = linear_interp(x, out_size || scaled && cast(scaled, dtype = 'int32'), size_tensor, out_w = out_w, data_format = data_format, align_corners = align_corners, align_mode = align_mode)"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferLinearInterp(const OpCall& call) {
   const auto args = LinearInterpArgs::From(call);
   return LinearInterpShape(args);
 }
-}  // namespace linear_interp_tables
+const OpSpec kLinearInterpOp = UnpackSpec(
+  "A13:linear_interpB5:imageC52:Resizes signals by blending the two nearest samples.D122:The new size comes from the first of these that is given: `size_tensor`, `out_size`, `scale_tensor`, `scale`, and `out_w`.E4["
+  "A1:xB19:A batch of signals.C768;D0;F3;."
+  "A8:out_sizeB8:[width].C48;D1;G1;H1;."
+  "A11:size_tensorB41:As `out_size`, in a tensor for each axis.C48;D1;E1;G1;H1;."
+  "A12:scale_tensorB11:As `scale`.C768;D2;G1;H1;.F6["
+  "A11:data_formatB51:Whether the channel axis is the second or the last.C5;D6:'NCHW'E10:DataFormatF2[A1;B4:NCHW.A3;B4:NHWC.."
+  "A5:out_wB14:The new width.D2:-1."
+  "A5:scaleB49:A factor for the width. The product is truncated.C8;D2:[]I2[0;1;."
+  "A13:align_cornersB50:Whether the centres of the corner pixels coincide.C0;D5:false."
+  "A10:align_modeB81:Without `align_corners`: 0 lines up the signals' edges, and 1 their first pixels.D1:0G0;H1;."
+  "A15:recompute_scaleB73:Whether a scale sets only the size, and not the distance between samples.C0;D5:false.G1["
+  "A3:outB20:The resized signals.C768;D0;F3;.I3["
+  "B16:linear_interp_v2C11[A1[1:X.A1[7:OutSize.A1[10:SizeTensor.A1[5:Scale.A1[11:data_layout.A1[5:out_w.A1[5:scale.A1[13:align_cornersC4:true.A1[10:align_modeC1:1.A1[15:recompute_scale.A1[3:Out.D3[A5:out_d.A5:out_h.A13:interp_methodC8:'linear'.G13[7:OutSize5:Scale10:SizeTensor1:X13:align_corners10:align_mode11:data_layout13:interp_method5:out_d5:out_h5:out_w15:recompute_scale5:scaleL1[B10[A1:xD1:X.A8:out_sizeD7:OutSizeF7:'int32'.A11:size_tensorE10:SizeTensorF7:'int32'.A12:scale_tensorD5:ScaleF9:'float32'.A11:data_formatB11:data_layoutC2;.A5:out_wB5:out_w.A5:scaleB5:scaleC4;.A13:align_cornersB13:align_cornersC6;.A10:align_modeB10:align_mode.A8:'linear'B13:interp_methodC2;.C1[A3:OutB0;.D1[15:recompute_scale.."
+  "B13:linear_interpC11[A1[1:X.A1[7:OutSize.A1[10:SizeTensor.A1[5:Scale.A1[11:data_layout.A1[5:out_w.A1[5:scaleB24:it && it > 0 ? [it] : [].A1[13:align_cornersC4:true.A1[10:align_modeC1:1.A1[15:recompute_scaleB4:true.A1[3:Out.D3[A5:out_d.A5:out_h.A13:interp_methodC8:'linear'.G13[7:OutSize5:Scale10:SizeTensor1:X13:align_corners10:align_mode11:data_layout13:interp_method5:out_d5:out_h5:out_w15:recompute_scale5:scale."
+  "A1;B13:linear_interpC11[A1[1:x.A1[8:out_size.A1[11:size_tensor.A1[12:scale_tensor.A1[11:data_format.A1[5:out_w.A1[5:scale.A1[13:align_corners.A1[10:align_mode.A1[15:recompute_scale.A1[3:out.D3[A5:out_d.A5:out_h.A13:interp_methodC8:'linear'.E4[1:x8:out_size11:size_tensor12:scale_tensorF1[3:outG13[13:align_corners10:align_mode11:data_format13:interp_method5:out_d5:out_h8:out_size5:out_w15:recompute_scale5:scale12:scale_tensor11:size_tensor1:xL1[B12[A1:xD1:x.A8:out_sizeD8:out_size.A11:size_tensorE11:size_tensor.A12:scale_tensorD12:scale_tensorF9:'float32'.A11:data_formatB11:data_formatC2;.A5:out_wB5:out_w.A5:scaleB5:scaleC4;.A13:align_cornersB13:align_cornersC6;.A10:align_modeB10:align_mode.A2:-1B5:out_d.A2:-1B5:out_h.A8:'linear'B13:interp_methodC2;.C1[A3:outB0;.D1[15:recompute_scale..N4[37:first = data_format == 'NHWC' ? 1 : 298:sizes = cast(slice(shape(x), axes = [0], starts = [first], ends = [first + 1]), dtype = 'float32')163:scaled = scale_tensor ? multiply(sizes, cast(scale_tensor, dtype = 'float32')) : scale ? multiply(sizes, assign_value(shape = [len(scale)], values = scale)) : none186:out = linear_interp(x, out_size || scaled && cast(scaled, dtype = 'int32'), size_tensor, out_w = out_w, data_format = data_format, align_corners = align_corners, align_mode = align_mode)."
+, InferLinearInterp);
 
-constinit const OpSpec kLinearInterpOp = {
-  .name = "linear_interp",
-  .family = "image",
-  .summary = "Resizes signals by blending the two nearest samples.",
-  .description = "The new size comes from the first of these that is given: `size_tensor`, `out_size`, `scale_tensor`, `scale`, and `out_w`.",
-  .inputs = linear_interp_tables::kInputs,
-  .attrs = linear_interp_tables::kAttrs,
-  .outputs = linear_interp_tables::kOutputs,
-  .spellings = linear_interp_tables::kSpellings,
-  .body = Body::kKernel,
-  .stand_in = linear_interp_tables::kStandIn,
-  .infer_shapes = linear_interp_tables::Infer,
-};
-
-namespace nearest_interp_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "A batch of images.", .dtypes = {kUint8, kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0, .rank = 4},
-  {.name = "out_size", .doc = "[height, width].", .dtypes = {kInt32, kInt64}, .type_var = 1,
-      .optional = true, .use = Use::kHostValues},
-  {.name = "size_tensor", .doc = "As `out_size`, in a tensor for each axis.",
-      .dtypes = {kInt32, kInt64}, .type_var = 1, .list = true, .optional = true,
-      .use = Use::kHostValues},
-  {.name = "scale_tensor", .doc = "As `scale`.", .dtypes = {kFloat32, kFloat64}, .type_var = 2,
-      .optional = true, .use = Use::kHostValues},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The resized images.",
-      .dtypes = {kUint8, kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "out_d"},
-  {.name = "interp_method", .only = "'nearest'"},
-  {.name = "align_mode"},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "out_size", .slot = "OutSize", .dtype = "'int32'"},
-  {.value = "size_tensor", .list_slot = "SizeTensor", .dtype = "'int32'"},
-  {.value = "scale_tensor", .slot = "Scale", .dtype = "'float32'"},
-  {.value = "data_format", .attr = "data_layout", .type = StoredType::kString},
-  {.value = "out_h", .attr = "out_h", .type = StoredType::kInt},
-  {.value = "out_w", .attr = "out_w", .type = StoredType::kInt},
-  {.value = "scale", .attr = "scale", .type = StoredType::kFloats},
-  {.value = "align_corners", .attr = "align_corners", .type = StoredType::kBoolean},
-  {.value = "'nearest'", .attr = "interp_method", .type = StoredType::kString},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = nearest_interp_tables::kFields, .results = bicubic_interp_tables::kStoredResults,
-      .lacks = bicubic_interp_tables::kFrom9},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "out_size", .slot = "out_size"},
-  {.value = "size_tensor", .list_slot = "size_tensor"},
-  {.value = "scale_tensor", .slot = "scale_tensor", .dtype = "'float32'"},
-  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
-  {.value = "out_h", .attr = "out_h", .type = StoredType::kInt},
-  {.value = "out_w", .attr = "out_w", .type = StoredType::kInt},
-  {.value = "scale", .attr = "scale", .type = StoredType::kFloats},
-  {.value = "align_corners", .attr = "align_corners", .type = StoredType::kBoolean},
-  {.value = "-1", .attr = "out_d", .type = StoredType::kInt},
-  {.value = "'nearest'", .attr = "interp_method", .type = StoredType::kString},
-  {.value = "0", .attr = "align_mode", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = nearest_interp_tables::kFields2, .results = affine_grid_tables::kStoredResults2,
-      .lacks = bicubic_interp_tables::kFrom9},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "nearest_interp_v2",
-      .bindings = bicubic_interp_tables::kBindings,
-      .foreign_attrs = nearest_interp_tables::kForeignAttrs,
-      .known_names = bicubic_interp_tables::kKnownNames,
-      .writing = nearest_interp_tables::kWriting},
-  {.format = Format::kPdmodel, .type = "nearest_interp",
-      .bindings = bicubic_interp_tables::kBindings2,
-      .foreign_attrs = nearest_interp_tables::kForeignAttrs,
-      .known_names = bicubic_interp_tables::kKnownNames},
-  {.format = Format::kPir, .type = "nearest_interp", .bindings = bicubic_interp_tables::kBindings3,
-      .foreign_attrs = nearest_interp_tables::kForeignAttrs,
-      .operands = bicubic_interp_tables::kOperands, .results = affine_grid_tables::kFrom7,
-      .known_names = bicubic_interp_tables::kKnownNames2,
-      .writing = nearest_interp_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "scales"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "mode", .default_value = "'nearest'"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "y = resample(is_float(x) ? x : cast(x, dtype = 'float64'), none, scales, axes = has_rank(x) ? integers(0, rank(x)) : [], mode = mode == 'bilinear' ? 'linear' : mode, coordinates = 'asymmetric', nearest_mode = 'simple')",
-    "out = cast(y, dtype = dtype(x))"};
-constexpr ForeignAttrSpec kOnnxAttrs2[] = {
-  {.name = "scales"},
-  {.name = "mode", .default_value = "'nearest'"},
-};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Resize", .since = 10, .until = 10, .inputs = nearest_interp_tables::kOnnxInputs,
-      .outputs = affine_grid_tables::kOnnxOutputs, .attrs = nearest_interp_tables::kOnnxAttrs,
-      .nodes = nearest_interp_tables::kOnnxNodes},
-  {.type = "Upsample", .since = 7, .inputs = nearest_interp_tables::kOnnxInputs,
-      .outputs = affine_grid_tables::kOnnxOutputs, .attrs = nearest_interp_tables::kOnnxAttrs2,
-      .nodes = nearest_interp_tables::kOnnxNodes},
-};
-constexpr std::string_view kStandIn[] = {"first = data_format == 'NHWC' ? 1 : 2",
-    "sizes = cast(slice(shape(x), axes = [0], starts = [first], ends = [first + 2]), dtype = 'float32')",
-    "scaled = scale_tensor ? multiply(sizes, cast(scale_tensor, dtype = 'float32')) : scale ? multiply(sizes, assign_value(shape = [len(scale)], values = scale)) : none",
-    "out = nearest_interp(x, out_size || scaled && cast(scaled, dtype = 'int32'), size_tensor, out_h = out_h, out_w = out_w, data_format = data_format, align_corners = align_corners)"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferNearestInterp(const OpCall& call) {
   const auto args = NearestInterpArgs::From(call);
   return NearestInterpShape(args);
 }
-}  // namespace nearest_interp_tables
+const OpSpec kNearestInterpOp = UnpackSpec(
+  "A14:nearest_interpB5:imageC47:Resizes images by repeating or dropping pixels.D135:The new size comes from the first of these that is given: `size_tensor`, `out_size`, `scale_tensor`, `scale`, and `out_h` with `out_w`.E4["
+  "A1:xB18:A batch of images.C820;D0;F4;."
+  "A8:out_sizeB16:[height, width].C48;D1;G1;H1;."
+  "A11:size_tensorB41:As `out_size`, in a tensor for each axis.C48;D1;E1;G1;H1;."
+  "A12:scale_tensorB11:As `scale`.C768;D2;G1;H1;.F6["
+  "A11:data_formatB39:The order of the axes of `x` and `out`.C5;D6:'NCHW'E10:DataFormatF2[A1;B4:NCHW.A3;B4:NHWC.K2;."
+  "A5:out_hB15:The new height.D2:-1."
+  "A5:out_wB14:The new width.D2:-1."
+  "A5:scaleB72:A factor for all the sizes, or one for each. The products are truncated.C8;D2:[]I3[0;1;2;."
+  "A13:align_cornersB50:Whether the centres of the corner pixels coincide.C0;D5:false."
+  "A15:recompute_scaleB73:Whether a scale sets only the size, and not the distance between samples.C0;D5:false.G1["
+  "A3:outB19:The resized images.C820;D0;F4;.I3["
+  "B17:nearest_interp_v2C11[A1[1:X.A1[7:OutSize.A1[10:SizeTensor.A1[5:Scale.A1[11:data_layout.A1[5:out_h.A1[5:out_w.A1[5:scale.A1[13:align_cornersC4:true.A1[15:recompute_scale.A1[3:Out.D3[A5:out_d.A13:interp_methodC9:'nearest'.A10:align_mode.G13[7:OutSize5:Scale10:SizeTensor1:X13:align_corners10:align_mode11:data_layout13:interp_method5:out_d5:out_h5:out_w15:recompute_scale5:scaleL1[B10[A1:xD1:X.A8:out_sizeD7:OutSizeF7:'int32'.A11:size_tensorE10:SizeTensorF7:'int32'.A12:scale_tensorD5:ScaleF9:'float32'.A11:data_formatB11:data_layoutC2;.A5:out_hB5:out_h.A5:out_wB5:out_w.A5:scaleB5:scaleC4;.A13:align_cornersB13:align_cornersC6;.A9:'nearest'B13:interp_methodC2;.C1[A3:OutB0;.D1[15:recompute_scale.."
+  "B14:nearest_interpC11[A1[1:X.A1[7:OutSize.A1[10:SizeTensor.A1[5:Scale.A1[11:data_layout.A1[5:out_h.A1[5:out_w.A1[5:scaleB24:it && it > 0 ? [it] : [].A1[13:align_cornersC4:true.A1[15:recompute_scaleB4:true.A1[3:Out.D3[A5:out_d.A13:interp_methodC9:'nearest'.A10:align_mode.G13[7:OutSize5:Scale10:SizeTensor1:X13:align_corners10:align_mode11:data_layout13:interp_method5:out_d5:out_h5:out_w15:recompute_scale5:scale."
+  "A1;B14:nearest_interpC11[A1[1:x.A1[8:out_size.A1[11:size_tensor.A1[12:scale_tensor.A1[11:data_format.A1[5:out_h.A1[5:out_w.A1[5:scale.A1[13:align_corners.A1[15:recompute_scale.A1[3:out.D3[A5:out_d.A13:interp_methodC9:'nearest'.A10:align_mode.E4[1:x8:out_size11:size_tensor12:scale_tensorF1[3:outG13[13:align_corners10:align_mode11:data_format13:interp_method5:out_d5:out_h8:out_size5:out_w15:recompute_scale5:scale12:scale_tensor11:size_tensor1:xL1[B12[A1:xD1:x.A8:out_sizeD8:out_size.A11:size_tensorE11:size_tensor.A12:scale_tensorD12:scale_tensorF9:'float32'.A11:data_formatB11:data_formatC2;.A5:out_hB5:out_h.A5:out_wB5:out_w.A5:scaleB5:scaleC4;.A13:align_cornersB13:align_cornersC6;.A2:-1B5:out_d.A9:'nearest'B13:interp_methodC2;.A1:0B10:align_mode.C1[A3:outB0;.D1[15:recompute_scale..J2["
+  "A6:ResizeB10;C10;D2[A1:x.A6:scales.E1[A3:out.F1[A4:modeB9:'nearest'.H2[218:y = resample(is_float(x) ? x : cast(x, dtype = 'float64'), none, scales, axes = has_rank(x) ? integers(0, rank(x)) : [], mode = mode == 'bilinear' ? 'linear' : mode, coordinates = 'asymmetric', nearest_mode = 'simple')31:out = cast(y, dtype = dtype(x))."
+  "A8:UpsampleB7;D2[A1:x.A6:scales.E1[A3:out.F2[A6:scales.A4:modeB9:'nearest'.H2[218:y = resample(is_float(x) ? x : cast(x, dtype = 'float64'), none, scales, axes = has_rank(x) ? integers(0, rank(x)) : [], mode = mode == 'bilinear' ? 'linear' : mode, coordinates = 'asymmetric', nearest_mode = 'simple')31:out = cast(y, dtype = dtype(x)).N4[37:first = data_format == 'NHWC' ? 1 : 298:sizes = cast(slice(shape(x), axes = [0], starts = [first], ends = [first + 2]), dtype = 'float32')163:scaled = scale_tensor ? multiply(sizes, cast(scale_tensor, dtype = 'float32')) : scale ? multiply(sizes, assign_value(shape = [len(scale)], values = scale)) : none177:out = nearest_interp(x, out_size || scaled && cast(scaled, dtype = 'int32'), size_tensor, out_h = out_h, out_w = out_w, data_format = data_format, align_corners = align_corners)."
+, InferNearestInterp);
 
-constinit const OpSpec kNearestInterpOp = {
-  .name = "nearest_interp",
-  .family = "image",
-  .summary = "Resizes images by repeating or dropping pixels.",
-  .description = "The new size comes from the first of these that is given: `size_tensor`, `out_size`, `scale_tensor`, `scale`, and `out_h` with `out_w`.",
-  .inputs = nearest_interp_tables::kInputs,
-  .attrs = bicubic_interp_tables::kAttrs,
-  .outputs = nearest_interp_tables::kOutputs,
-  .spellings = nearest_interp_tables::kSpellings,
-  .onnx = nearest_interp_tables::kOnnx,
-  .body = Body::kKernel,
-  .stand_in = nearest_interp_tables::kStandIn,
-  .infer_shapes = nearest_interp_tables::Infer,
-};
-
-namespace pixel_shuffle_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "upscale_factor", .doc = "The side of a square.", .kind = AttrKind::kInt,
-      .default_value = "1", .min = 1.0, .max = 16777216.0},
-  {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
-      .default_value = "'NCHW'", .enum_name = "DataFormat",
-      .allowed = bicubic_interp_tables::kAllowed, .role = AttrRole::kLayout},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Larger images with fewer channels.", .dtypes = DataTypeSet::All(),
-      .type_var = 0, .rank = 4},
-};
-constexpr std::string_view kFrom[] = {"upscale_factor"};
-constexpr BindingSpec kBindings[] = {
-  {.from = bicubic_interp_tables::kFrom},
-  {.from = pixel_shuffle_tables::kFrom},
-  {.from = bicubic_interp_tables::kFrom15},
-  {.from = bicubic_interp_tables::kFrom10},
-};
-constexpr std::string_view kKnownNames[] = {"X", "data_format", "upscale_factor"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "upscale_factor", .attr = "upscale_factor", .type = StoredType::kInt},
-  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = pixel_shuffle_tables::kFields, .results = bicubic_interp_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = bicubic_interp_tables::kFrom11},
-  {.from = pixel_shuffle_tables::kFrom},
-  {.from = bicubic_interp_tables::kFrom15},
-  {.from = affine_grid_tables::kFrom7},
-};
-constexpr std::string_view kKnownNames2[] = {"data_format", "upscale_factor", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "upscale_factor", .attr = "upscale_factor", .type = StoredType::kInt},
-  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = pixel_shuffle_tables::kFields2, .results = affine_grid_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "pixel_shuffle", .bindings = pixel_shuffle_tables::kBindings,
-      .known_names = pixel_shuffle_tables::kKnownNames, .writing = pixel_shuffle_tables::kWriting},
-  {.format = Format::kPir, .type = "pixel_shuffle", .bindings = pixel_shuffle_tables::kBindings2,
-      .operands = bicubic_interp_tables::kFrom11, .results = affine_grid_tables::kFrom7,
-      .known_names = pixel_shuffle_tables::kKnownNames2,
-      .writing = pixel_shuffle_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "blocksize"},
-  {.name = "mode", .default_value = "'DCR'"},
-};
-constexpr CheckSpec kOnnxChecks[] = {
-  {.that = "mode == 'DCR' || mode == 'CRD'", .message = "mode must be DCR or CRD"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "runs = mode == 'CRD' ? x : channel_shuffle(x, groups = blocksize * blocksize)",
-    "out = pixel_shuffle(runs, upscale_factor = blocksize)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "DepthToSpace", .since = 1, .inputs = pixel_shuffle_tables::kOnnxInputs,
-      .outputs = affine_grid_tables::kOnnxOutputs, .attrs = pixel_shuffle_tables::kOnnxAttrs,
-      .checks = pixel_shuffle_tables::kOnnxChecks, .nodes = pixel_shuffle_tables::kOnnxNodes},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferPixelShuffle(const OpCall& call) {
   const auto args = PixelShuffleArgs::From(call);
   return PixelShuffleShape(args);
 }
-}  // namespace pixel_shuffle_tables
+const OpSpec kPixelShuffleOp = UnpackSpec(
+  "A13:pixel_shuffleB5:imageC48:Spreads runs of channels over squares of pixels.E1["
+  "A1:xB18:A batch of images.C1023;D0;F4;.F2["
+  "A14:upscale_factorB21:The side of a square.D1:1G1;H16777216;."
+  "A11:data_formatB39:The order of the axes of `x` and `out`.C5;D6:'NCHW'E10:DataFormatF2[A1;B4:NCHW.A3;B4:NHWC.K2;.G1["
+  "A3:outB34:Larger images with fewer channels.C1023;D0;F4;.I2["
+  "B13:pixel_shuffleC4[A1[1:X.A1[14:upscale_factor.A1[11:data_format.A1[3:Out.G3[1:X11:data_format14:upscale_factorL1[B3[A1:xD1:X.A14:upscale_factorB14:upscale_factor.A11:data_formatB11:data_formatC2;.C1[A3:OutB0;..."
+  "A1;B13:pixel_shuffleC4[A1[1:x.A1[14:upscale_factor.A1[11:data_format.A1[3:out.E1[1:xF1[3:outG3[11:data_format14:upscale_factor1:xL1[B3[A1:xD1:x.A14:upscale_factorB14:upscale_factor.A11:data_formatB11:data_formatC2;.C1[A3:outB0;...J1["
+  "A12:DepthToSpaceD1[A1:x.E1[A3:out.F2[A9:blocksize.A4:modeB5:'DCR'.G1[A30:mode == 'DCR' || mode == 'CRD'B23:mode must be DCR or CRD.H2[77:runs = mode == 'CRD' ? x : channel_shuffle(x, groups = blocksize * blocksize)53:out = pixel_shuffle(runs, upscale_factor = blocksize).."
+, InferPixelShuffle);
 
-constinit const OpSpec kPixelShuffleOp = {
-  .name = "pixel_shuffle",
-  .family = "image",
-  .summary = "Spreads runs of channels over squares of pixels.",
-  .inputs = channel_shuffle_tables::kInputs,
-  .attrs = pixel_shuffle_tables::kAttrs,
-  .outputs = pixel_shuffle_tables::kOutputs,
-  .spellings = pixel_shuffle_tables::kSpellings,
-  .onnx = pixel_shuffle_tables::kOnnx,
-  .body = Body::kKernel,
-  .infer_shapes = pixel_shuffle_tables::Infer,
-};
-
-namespace pixel_unshuffle_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "downscale_factor", .doc = "The side of a square.", .kind = AttrKind::kInt,
-      .default_value = "1", .min = 1.0, .max = 16777216.0},
-  {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
-      .default_value = "'NCHW'", .enum_name = "DataFormat",
-      .allowed = bicubic_interp_tables::kAllowed, .role = AttrRole::kLayout},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Smaller images with more channels.", .dtypes = DataTypeSet::All(),
-      .type_var = 0, .rank = 4},
-};
-constexpr std::string_view kFrom[] = {"downscale_factor"};
-constexpr BindingSpec kBindings[] = {
-  {.from = bicubic_interp_tables::kFrom},
-  {.from = pixel_unshuffle_tables::kFrom},
-  {.from = bicubic_interp_tables::kFrom15},
-  {.from = bicubic_interp_tables::kFrom10},
-};
-constexpr std::string_view kKnownNames[] = {"X", "data_format", "downscale_factor"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "downscale_factor", .attr = "downscale_factor", .type = StoredType::kInt},
-  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = pixel_unshuffle_tables::kFields, .results = bicubic_interp_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = bicubic_interp_tables::kFrom11},
-  {.from = pixel_unshuffle_tables::kFrom},
-  {.from = bicubic_interp_tables::kFrom15},
-  {.from = affine_grid_tables::kFrom7},
-};
-constexpr std::string_view kKnownNames2[] = {"data_format", "downscale_factor", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "downscale_factor", .attr = "downscale_factor", .type = StoredType::kInt},
-  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = pixel_unshuffle_tables::kFields2, .results = affine_grid_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "pixel_unshuffle",
-      .bindings = pixel_unshuffle_tables::kBindings,
-      .known_names = pixel_unshuffle_tables::kKnownNames,
-      .writing = pixel_unshuffle_tables::kWriting},
-  {.format = Format::kPir, .type = "pixel_unshuffle",
-      .bindings = pixel_unshuffle_tables::kBindings2, .operands = bicubic_interp_tables::kFrom11,
-      .results = affine_grid_tables::kFrom7, .known_names = pixel_unshuffle_tables::kKnownNames2,
-      .writing = pixel_unshuffle_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "runs = pixel_unshuffle(x, downscale_factor = blocksize)",
-    "apart = unflatten(runs, axis = 1, sizes = [gather(shape64(x), 1), blocksize * blocksize])",
-    "out = mode == 'CRD' ? runs : flatten(transpose(apart, perm = [0, 2, 1, 3, 4]), start_axis = 1, stop_axis = 2)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "SpaceToDepth", .since = 1, .inputs = pixel_shuffle_tables::kOnnxInputs,
-      .outputs = affine_grid_tables::kOnnxOutputs, .attrs = pixel_shuffle_tables::kOnnxAttrs,
-      .checks = pixel_shuffle_tables::kOnnxChecks, .nodes = pixel_unshuffle_tables::kOnnxNodes},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferPixelUnshuffle(const OpCall& call) {
   const auto args = PixelUnshuffleArgs::From(call);
   return PixelUnshuffleShape(args);
 }
-}  // namespace pixel_unshuffle_tables
+const OpSpec kPixelUnshuffleOp = UnpackSpec(
+  "A15:pixel_unshuffleB5:imageC80:Gathers squares of pixels into runs of channels: the inverse of `pixel_shuffle`.E1["
+  "A1:xB18:A batch of images.C1023;D0;F4;.F2["
+  "A16:downscale_factorB21:The side of a square.D1:1G1;H16777216;."
+  "A11:data_formatB39:The order of the axes of `x` and `out`.C5;D6:'NCHW'E10:DataFormatF2[A1;B4:NCHW.A3;B4:NHWC.K2;.G1["
+  "A3:outB34:Smaller images with more channels.C1023;D0;F4;.I2["
+  "B15:pixel_unshuffleC4[A1[1:X.A1[16:downscale_factor.A1[11:data_format.A1[3:Out.G3[1:X11:data_format16:downscale_factorL1[B3[A1:xD1:X.A16:downscale_factorB16:downscale_factor.A11:data_formatB11:data_formatC2;.C1[A3:OutB0;..."
+  "A1;B15:pixel_unshuffleC4[A1[1:x.A1[16:downscale_factor.A1[11:data_format.A1[3:out.E1[1:xF1[3:outG3[11:data_format16:downscale_factor1:xL1[B3[A1:xD1:x.A16:downscale_factorB16:downscale_factor.A11:data_formatB11:data_formatC2;.C1[A3:outB0;...J1["
+  "A12:SpaceToDepthD1[A1:x.E1[A3:out.F2[A9:blocksize.A4:modeB5:'DCR'.G1[A30:mode == 'DCR' || mode == 'CRD'B23:mode must be DCR or CRD.H3[55:runs = pixel_unshuffle(x, downscale_factor = blocksize)89:apart = unflatten(runs, axis = 1, sizes = [gather(shape64(x), 1), blocksize * blocksize])109:out = mode == 'CRD' ? runs : flatten(transpose(apart, perm = [0, 2, 1, 3, 4]), start_axis = 1, stop_axis = 2).."
+, InferPixelUnshuffle);
 
-constinit const OpSpec kPixelUnshuffleOp = {
-  .name = "pixel_unshuffle",
-  .family = "image",
-  .summary = "Gathers squares of pixels into runs of channels: the inverse of `pixel_shuffle`.",
-  .inputs = channel_shuffle_tables::kInputs,
-  .attrs = pixel_unshuffle_tables::kAttrs,
-  .outputs = pixel_unshuffle_tables::kOutputs,
-  .spellings = pixel_unshuffle_tables::kSpellings,
-  .onnx = pixel_unshuffle_tables::kOnnx,
-  .body = Body::kKernel,
-  .infer_shapes = pixel_unshuffle_tables::Infer,
-};
-
-namespace resample_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "roi", .dtypes = {kFloat16, kFloat32, kFloat64}, .type_var = 1, .optional = true,
-      .use = Use::kHostValues},
-  {.name = "scales", .dtypes = {kFloat16, kFloat32, kFloat64}, .type_var = 2, .optional = true,
-      .use = Use::kHostValues},
-  {.name = "sizes", .dtypes = {kInt64}, .optional = true, .use = Use::kHostValues},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axes", .doc = "All, if empty.", .kind = AttrKind::kInts, .default_value = "[]",
-      .role = AttrRole::kAxis},
-  {.name = "mode", .kind = AttrKind::kString, .default_value = "'nearest'"},
-  {.name = "coordinates", .kind = AttrKind::kString, .default_value = "'half_pixel'"},
-  {.name = "nearest_mode", .kind = AttrKind::kString, .default_value = "'round_prefer_floor'"},
-  {.name = "aspect", .kind = AttrKind::kString, .default_value = "'stretch'"},
-  {.name = "cubic_coeff_a", .kind = AttrKind::kFloat, .default_value = "-0.75"},
-  {.name = "exclude_outside", .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "extrapolation_value", .kind = AttrKind::kFloat, .default_value = "0.0"},
-  {.name = "antialias", .kind = AttrKind::kBool, .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank_rule = "rank(x)"},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferResample(const OpCall& call) {
   const auto args = ResampleArgs::From(call);
   return ResampleShape(args);
 }
-}  // namespace resample_tables
+const OpSpec kResampleOp = UnpackSpec(
+  "A8:resampleB5:imageC60:Resizes any axes, with all the conventions of ONNX's Resize.E4["
+  "A1:xC768;D0;."
+  "A3:roiC832;D1;G1;H1;."
+  "A6:scalesC832;D2;G1;H1;."
+  "A5:sizesC32;G1;H1;.F9["
+  "A4:axesB14:All, if empty.C7;D2:[]K1;."
+  "A4:modeC4;D9:'nearest'."
+  "A11:coordinatesC4;D12:'half_pixel'."
+  "A12:nearest_modeC4;D20:'round_prefer_floor'."
+  "A6:aspectC4;D9:'stretch'."
+  "A13:cubic_coeff_aC2;D5:-0.75."
+  "A15:exclude_outsideC0;D5:false."
+  "A19:extrapolation_valueC2;D3:0.0."
+  "A9:antialiasC0;D5:false.G1["
+  "A3:outC768;D0;K7:rank(x).Y1;."
+, InferResample);
 
-constinit const OpSpec kResampleOp = {
-  .name = "resample",
-  .family = "image",
-  .summary = "Resizes any axes, with all the conventions of ONNX's Resize.",
-  .inputs = resample_tables::kInputs,
-  .attrs = resample_tables::kAttrs,
-  .outputs = resample_tables::kOutputs,
-  .body = Body::kKernel,
-  .internal = true,
-  .infer_shapes = resample_tables::Infer,
-};
-
-namespace scale_picture_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "bytes", .doc = "The memory that holds the picture.", .dtypes = {kUint8}, .type_var = 0,
-      .rank = 1},
-  {.name = "samplings", .doc = "In each row, an AreaSampling.", .dtypes = {kFloat64}, .rank = 2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferScalePicture(const OpCall& call) {
   const auto args = ScalePictureArgs::From(call);
   return ScalePictureShape(args);
 }
-}  // namespace scale_picture_tables
+const OpSpec kScalePictureOp = UnpackSpec(
+  "A13:scale_pictureB5:imageC62:Gives parts of a picture at another scale, as a model's input.E2["
+  "A5:bytesB34:The memory that holds the picture.C4;D0;F1;."
+  "A9:samplingsB29:In each row, an AreaSampling.C512;F2;.F7["
+  "A6:layoutB74:A PixelGrid's first six fields, with an offset into `bytes` as its origin.C7;I1[6;J1;."
+  "A7:outsideC7;G0;H255;I1[3;J1;."
+  "A6:heightG1;H16777216;J1;."
+  "A5:widthG1;H16777216;J1;."
+  "A4:gainC8;D15:[1.0, 1.0, 1.0]I1[3;."
+  "A4:biasC8;D15:[0.0, 0.0, 0.0]I1[3;."
+  "A3:bgrC0;D5:false.G1["
+  "A3:outB25:[rows, 3, height, width].C256;F4;.Y1;."
+, InferScalePicture);
 
-constinit const OpSpec kScalePictureOp = {
-  .name = "scale_picture",
-  .family = "image",
-  .summary = "Gives parts of a picture at another scale, as a model's input.",
-  .inputs = scale_picture_tables::kInputs,
-  .attrs = cut_picture_tables::kAttrs,
-  .outputs = cut_picture_tables::kOutputs,
-  .body = Body::kKernel,
-  .internal = true,
-  .infer_shapes = scale_picture_tables::Infer,
-};
-
-namespace temporal_shift_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The frames of each clip in turn.", .dtypes = DataTypeSet::All(),
-      .type_var = 0, .rank = 4},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "seg_num", .doc = "The number of frames in a clip.", .kind = AttrKind::kInt, .min = 1.0},
-  {.name = "shift_ratio", .doc = "The share of the channels that moves each way.",
-      .kind = AttrKind::kFloat, .default_value = "0.25", .min = 0.0, .max = 0.5},
-  {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
-      .default_value = "'NCHW'", .enum_name = "DataFormat",
-      .allowed = bicubic_interp_tables::kAllowed, .role = AttrRole::kLayout},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`, with zeros where no frame moved in.",
-      .dtypes = DataTypeSet::All(), .type_var = 0, .rank = 4},
-};
-constexpr std::string_view kFrom[] = {"seg_num"};
-constexpr std::string_view kFrom2[] = {"shift_ratio"};
-constexpr BindingSpec kBindings[] = {
-  {.from = bicubic_interp_tables::kFrom},
-  {.from = temporal_shift_tables::kFrom},
-  {.from = temporal_shift_tables::kFrom2},
-  {.from = bicubic_interp_tables::kFrom15},
-  {.from = bicubic_interp_tables::kFrom10},
-};
-constexpr std::string_view kKnownNames[] = {"X", "data_format", "seg_num", "shift_ratio"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "seg_num", .attr = "seg_num", .type = StoredType::kInt},
-  {.value = "shift_ratio", .attr = "shift_ratio", .type = StoredType::kFloat},
-  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = temporal_shift_tables::kFields, .results = bicubic_interp_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = bicubic_interp_tables::kFrom11},
-  {.from = temporal_shift_tables::kFrom},
-  {.from = temporal_shift_tables::kFrom2},
-  {.from = bicubic_interp_tables::kFrom15},
-  {.from = affine_grid_tables::kFrom7},
-};
-constexpr std::string_view kKnownNames2[] = {"data_format", "seg_num", "shift_ratio", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "seg_num", .attr = "seg_num", .type = StoredType::kInt},
-  {.value = "shift_ratio", .attr = "shift_ratio", .type = StoredType::kFloat},
-  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = temporal_shift_tables::kFields2, .results = affine_grid_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "temporal_shift",
-      .bindings = temporal_shift_tables::kBindings,
-      .known_names = temporal_shift_tables::kKnownNames,
-      .writing = temporal_shift_tables::kWriting},
-  {.format = Format::kPir, .type = "temporal_shift", .bindings = temporal_shift_tables::kBindings2,
-      .operands = bicubic_interp_tables::kFrom11, .results = affine_grid_tables::kFrom7,
-      .known_names = temporal_shift_tables::kKnownNames2,
-      .writing = temporal_shift_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferTemporalShift(const OpCall& call) {
   const auto args = TemporalShiftArgs::From(call);
   return TemporalShiftShape(args);
 }
-}  // namespace temporal_shift_tables
+const OpSpec kTemporalShiftOp = UnpackSpec(
+  "A14:temporal_shiftB5:imageC78:Moves some channels of a video one frame later, and as many one frame earlier.E1["
+  "A1:xB32:The frames of each clip in turn.C1023;D0;F4;.F3["
+  "A7:seg_numB31:The number of frames in a clip.G1;."
+  "A11:shift_ratioB46:The share of the channels that moves each way.C2;D4:0.25G0;H0.5;."
+  "A11:data_formatB39:The order of the axes of `x` and `out`.C5;D6:'NCHW'E10:DataFormatF2[A1;B4:NCHW.A3;B4:NHWC.K2;.G1["
+  "A3:outB52:Shaped like `x`, with zeros where no frame moved in.C1023;D0;F4;.I2["
+  "B14:temporal_shiftC5[A1[1:X.A1[7:seg_num.A1[11:shift_ratio.A1[11:data_format.A1[3:Out.G4[1:X11:data_format7:seg_num11:shift_ratioL1[B4[A1:xD1:X.A7:seg_numB7:seg_num.A11:shift_ratioB11:shift_ratioC1;.A11:data_formatB11:data_formatC2;.C1[A3:OutB0;..."
+  "A1;B14:temporal_shiftC5[A1[1:x.A1[7:seg_num.A1[11:shift_ratio.A1[11:data_format.A1[3:out.E1[1:xF1[3:outG4[11:data_format7:seg_num11:shift_ratio1:xL1[B4[A1:xD1:x.A7:seg_numB7:seg_num.A11:shift_ratioB11:shift_ratioC1;.A11:data_formatB11:data_formatC2;.C1[A3:outB0;...."
+, InferTemporalShift);
 
-constinit const OpSpec kTemporalShiftOp = {
-  .name = "temporal_shift",
-  .family = "image",
-  .summary = "Moves some channels of a video one frame later, and as many one frame earlier.",
-  .inputs = temporal_shift_tables::kInputs,
-  .attrs = temporal_shift_tables::kAttrs,
-  .outputs = temporal_shift_tables::kOutputs,
-  .spellings = temporal_shift_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = temporal_shift_tables::Infer,
-};
-
-namespace trilinear_interp_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "A batch of volumes.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .rank = 5},
-  {.name = "out_size", .doc = "[depth, height, width].", .dtypes = {kInt32, kInt64}, .type_var = 1,
-      .optional = true, .use = Use::kHostValues},
-  {.name = "size_tensor", .doc = "As `out_size`, in a tensor for each axis.",
-      .dtypes = {kInt32, kInt64}, .type_var = 1, .list = true, .optional = true,
-      .use = Use::kHostValues},
-  {.name = "scale_tensor", .doc = "As `scale`.", .dtypes = {kFloat32, kFloat64}, .type_var = 2,
-      .optional = true, .use = Use::kHostValues},
-};
-constexpr Enumerator kAllowed[] = {Allow(DataFormat::kNcdhw), Allow(DataFormat::kNdhwc)};
-constexpr int64_t kLengths[] = {0, 1, 3};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
-      .default_value = "'NCDHW'", .enum_name = "DataFormat",
-      .allowed = trilinear_interp_tables::kAllowed},
-  {.name = "out_d", .doc = "The new depth.", .kind = AttrKind::kInt, .default_value = "-1"},
-  {.name = "out_h", .doc = "The new height.", .kind = AttrKind::kInt, .default_value = "-1"},
-  {.name = "out_w", .doc = "The new width.", .kind = AttrKind::kInt, .default_value = "-1"},
-  {.name = "scale",
-      .doc = "A factor for all the sizes, or one for each. The products are truncated.",
-      .kind = AttrKind::kFloats, .default_value = "[]",
-      .lengths = trilinear_interp_tables::kLengths},
-  {.name = "align_corners", .doc = "Whether the centres of the corner pixels coincide.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "align_mode",
-      .doc = "Without `align_corners`: 0 lines up the volumes' edges, and 1 their first pixels.",
-      .kind = AttrKind::kInt, .default_value = "0", .min = 0.0, .max = 1.0},
-  {.name = "recompute_scale",
-      .doc = "Whether a scale sets only the size, and not the distance between samples.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The resized volumes.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .rank = 5},
-};
-constexpr std::string_view kFrom[] = {"out_d"};
-constexpr BindingSpec kBindings[] = {
-  {.from = bicubic_interp_tables::kFrom},
-  {.from = bicubic_interp_tables::kFrom2},
-  {.from = bicubic_interp_tables::kFrom3},
-  {.from = bicubic_interp_tables::kFrom4},
-  {.from = bicubic_interp_tables::kFrom5,
-      .value = "it == 'NHWC' ? 'NDHWC' : it == 'NCHW' || it == 'AnyLayout' ? 'NCDHW' : it"},
-  {.from = trilinear_interp_tables::kFrom},
-  {.from = bicubic_interp_tables::kFrom6},
-  {.from = bicubic_interp_tables::kFrom7},
-  {.from = bicubic_interp_tables::kFrom8},
-  {.from = affine_grid_tables::kFrom3, .default_value = "true"},
-  {.from = bilinear_interp_tables::kFrom, .default_value = "1"},
-  {.from = bicubic_interp_tables::kFrom9},
-  {.from = bicubic_interp_tables::kFrom10},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "interp_method", .only = "'trilinear'"},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "out_size", .slot = "OutSize", .dtype = "'int32'"},
-  {.value = "size_tensor", .list_slot = "SizeTensor", .dtype = "'int32'"},
-  {.value = "scale_tensor", .slot = "Scale", .dtype = "'float32'"},
-  {.value = "data_format == 'NDHWC' ? 'NHWC' : 'NCHW'", .attr = "data_layout",
-      .type = StoredType::kString},
-  {.value = "out_d", .attr = "out_d", .type = StoredType::kInt},
-  {.value = "out_h", .attr = "out_h", .type = StoredType::kInt},
-  {.value = "out_w", .attr = "out_w", .type = StoredType::kInt},
-  {.value = "scale", .attr = "scale", .type = StoredType::kFloats},
-  {.value = "align_corners", .attr = "align_corners", .type = StoredType::kBoolean},
-  {.value = "align_mode", .attr = "align_mode", .type = StoredType::kInt},
-  {.value = "'trilinear'", .attr = "interp_method", .type = StoredType::kString},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = trilinear_interp_tables::kFields, .results = bicubic_interp_tables::kStoredResults,
-      .lacks = bicubic_interp_tables::kFrom9},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = bicubic_interp_tables::kFrom},
-  {.from = bicubic_interp_tables::kFrom2},
-  {.from = bicubic_interp_tables::kFrom3},
-  {.from = bicubic_interp_tables::kFrom4},
-  {.from = bicubic_interp_tables::kFrom5,
-      .value = "it == 'NHWC' ? 'NDHWC' : it == 'NCHW' || it == 'AnyLayout' ? 'NCDHW' : it"},
-  {.from = trilinear_interp_tables::kFrom},
-  {.from = bicubic_interp_tables::kFrom6},
-  {.from = bicubic_interp_tables::kFrom7},
-  {.from = bicubic_interp_tables::kFrom8, .value = "it && it > 0 ? [it] : []"},
-  {.from = affine_grid_tables::kFrom3, .default_value = "true"},
-  {.from = bilinear_interp_tables::kFrom, .default_value = "1"},
-  {.from = bicubic_interp_tables::kFrom9, .value = "true"},
-  {.from = bicubic_interp_tables::kFrom10},
-};
-constexpr BindingSpec kBindings3[] = {
-  {.from = bicubic_interp_tables::kFrom11},
-  {.from = bicubic_interp_tables::kFrom12},
-  {.from = bicubic_interp_tables::kFrom13},
-  {.from = bicubic_interp_tables::kFrom14},
-  {.from = bicubic_interp_tables::kFrom15,
-      .value = "it == 'NHWC' ? 'NDHWC' : it == 'NCHW' || it == 'AnyLayout' ? 'NCDHW' : it"},
-  {.from = trilinear_interp_tables::kFrom},
-  {.from = bicubic_interp_tables::kFrom6},
-  {.from = bicubic_interp_tables::kFrom7},
-  {.from = bicubic_interp_tables::kFrom8},
-  {.from = affine_grid_tables::kFrom3},
-  {.from = bilinear_interp_tables::kFrom},
-  {.from = bicubic_interp_tables::kFrom9},
-  {.from = affine_grid_tables::kFrom7},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "out_size", .slot = "out_size"},
-  {.value = "size_tensor", .list_slot = "size_tensor"},
-  {.value = "scale_tensor", .slot = "scale_tensor", .dtype = "'float32'"},
-  {.value = "data_format == 'NDHWC' ? 'NHWC' : 'NCHW'", .attr = "data_format",
-      .type = StoredType::kString},
-  {.value = "out_d", .attr = "out_d", .type = StoredType::kInt},
-  {.value = "out_h", .attr = "out_h", .type = StoredType::kInt},
-  {.value = "out_w", .attr = "out_w", .type = StoredType::kInt},
-  {.value = "scale", .attr = "scale", .type = StoredType::kFloats},
-  {.value = "align_corners", .attr = "align_corners", .type = StoredType::kBoolean},
-  {.value = "align_mode", .attr = "align_mode", .type = StoredType::kInt},
-  {.value = "'trilinear'", .attr = "interp_method", .type = StoredType::kString},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = trilinear_interp_tables::kFields2, .results = affine_grid_tables::kStoredResults2,
-      .lacks = bicubic_interp_tables::kFrom9},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "trilinear_interp_v2",
-      .bindings = trilinear_interp_tables::kBindings,
-      .foreign_attrs = trilinear_interp_tables::kForeignAttrs,
-      .known_names = bicubic_interp_tables::kKnownNames,
-      .writing = trilinear_interp_tables::kWriting},
-  {.format = Format::kPdmodel, .type = "trilinear_interp",
-      .bindings = trilinear_interp_tables::kBindings2,
-      .foreign_attrs = trilinear_interp_tables::kForeignAttrs,
-      .known_names = bicubic_interp_tables::kKnownNames},
-  {.format = Format::kPir, .type = "trilinear_interp",
-      .bindings = trilinear_interp_tables::kBindings3,
-      .foreign_attrs = trilinear_interp_tables::kForeignAttrs,
-      .operands = bicubic_interp_tables::kOperands, .results = affine_grid_tables::kFrom7,
-      .known_names = bicubic_interp_tables::kKnownNames2,
-      .writing = trilinear_interp_tables::kWriting2},
-};
-constexpr std::string_view kStandIn[] = {"first = data_format == 'NDHWC' ? 1 : 2",
-    "sizes = cast(slice(shape(x), axes = [0], starts = [first], ends = [first + 3]), dtype = 'float32')",
-    "scaled = scale_tensor ? multiply(sizes, cast(scale_tensor, dtype = 'float32')) : scale ? multiply(sizes, assign_value(shape = [len(scale)], values = scale)) : none",
-    "out = trilinear_interp(x, out_size || scaled && cast(scaled, dtype = 'int32'), size_tensor, out_d = out_d, out_h = out_h, out_w = out_w, data_format = data_format, align_corners = align_corners, align_mode = align_mode)"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferTrilinearInterp(const OpCall& call) {
   const auto args = TrilinearInterpArgs::From(call);
   return TrilinearInterpShape(args);
 }
-}  // namespace trilinear_interp_tables
-
-constinit const OpSpec kTrilinearInterpOp = {
-  .name = "trilinear_interp",
-  .family = "image",
-  .summary = "Resizes volumes by blending the eight nearest voxels.",
-  .description = "The new size comes from the first of these that is given: `size_tensor`, `out_size`, `scale_tensor`, `scale`, and `out_d` with `out_h` and `out_w`.",
-  .inputs = trilinear_interp_tables::kInputs,
-  .attrs = trilinear_interp_tables::kAttrs,
-  .outputs = trilinear_interp_tables::kOutputs,
-  .spellings = trilinear_interp_tables::kSpellings,
-  .body = Body::kKernel,
-  .stand_in = trilinear_interp_tables::kStandIn,
-  .infer_shapes = trilinear_interp_tables::Infer,
-};
+const OpSpec kTrilinearInterpOp = UnpackSpec(
+  "A16:trilinear_interpB5:imageC53:Resizes volumes by blending the eight nearest voxels.D147:The new size comes from the first of these that is given: `size_tensor`, `out_size`, `scale_tensor`, `scale`, and `out_d` with `out_h` and `out_w`.E4["
+  "A1:xB19:A batch of volumes.C768;D0;F5;."
+  "A8:out_sizeB23:[depth, height, width].C48;D1;G1;H1;."
+  "A11:size_tensorB41:As `out_size`, in a tensor for each axis.C48;D1;E1;G1;H1;."
+  "A12:scale_tensorB11:As `scale`.C768;D2;G1;H1;.F8["
+  "A11:data_formatB39:The order of the axes of `x` and `out`.C5;D7:'NCDHW'E10:DataFormatF2[B5:NCDHW.A2;B5:NDHWC.."
+  "A5:out_dB14:The new depth.D2:-1."
+  "A5:out_hB15:The new height.D2:-1."
+  "A5:out_wB14:The new width.D2:-1."
+  "A5:scaleB72:A factor for all the sizes, or one for each. The products are truncated.C8;D2:[]I3[0;1;3;."
+  "A13:align_cornersB50:Whether the centres of the corner pixels coincide.C0;D5:false."
+  "A10:align_modeB81:Without `align_corners`: 0 lines up the volumes' edges, and 1 their first pixels.D1:0G0;H1;."
+  "A15:recompute_scaleB73:Whether a scale sets only the size, and not the distance between samples.C0;D5:false.G1["
+  "A3:outB20:The resized volumes.C768;D0;F5;.I3["
+  "B19:trilinear_interp_v2C13[A1[1:X.A1[7:OutSize.A1[10:SizeTensor.A1[5:Scale.A1[11:data_layoutB73:it == 'NHWC' ? 'NDHWC' : it == 'NCHW' || it == 'AnyLayout' ? 'NCDHW' : it.A1[5:out_d.A1[5:out_h.A1[5:out_w.A1[5:scale.A1[13:align_cornersC4:true.A1[10:align_modeC1:1.A1[15:recompute_scale.A1[3:Out.D1[A13:interp_methodC11:'trilinear'.G13[7:OutSize5:Scale10:SizeTensor1:X13:align_corners10:align_mode11:data_layout13:interp_method5:out_d5:out_h5:out_w15:recompute_scale5:scaleL1[B12[A1:xD1:X.A8:out_sizeD7:OutSizeF7:'int32'.A11:size_tensorE10:SizeTensorF7:'int32'.A12:scale_tensorD5:ScaleF9:'float32'.A40:data_format == 'NDHWC' ? 'NHWC' : 'NCHW'B11:data_layoutC2;.A5:out_dB5:out_d.A5:out_hB5:out_h.A5:out_wB5:out_w.A5:scaleB5:scaleC4;.A13:align_cornersB13:align_cornersC6;.A10:align_modeB10:align_mode.A11:'trilinear'B13:interp_methodC2;.C1[A3:OutB0;.D1[15:recompute_scale.."
+  "B16:trilinear_interpC13[A1[1:X.A1[7:OutSize.A1[10:SizeTensor.A1[5:Scale.A1[11:data_layoutB73:it == 'NHWC' ? 'NDHWC' : it == 'NCHW' || it == 'AnyLayout' ? 'NCDHW' : it.A1[5:out_d.A1[5:out_h.A1[5:out_w.A1[5:scaleB24:it && it > 0 ? [it] : [].A1[13:align_cornersC4:true.A1[10:align_modeC1:1.A1[15:recompute_scaleB4:true.A1[3:Out.D1[A13:interp_methodC11:'trilinear'.G13[7:OutSize5:Scale10:SizeTensor1:X13:align_corners10:align_mode11:data_layout13:interp_method5:out_d5:out_h5:out_w15:recompute_scale5:scale."
+  "A1;B16:trilinear_interpC13[A1[1:x.A1[8:out_size.A1[11:size_tensor.A1[12:scale_tensor.A1[11:data_formatB73:it == 'NHWC' ? 'NDHWC' : it == 'NCHW' || it == 'AnyLayout' ? 'NCDHW' : it.A1[5:out_d.A1[5:out_h.A1[5:out_w.A1[5:scale.A1[13:align_corners.A1[10:align_mode.A1[15:recompute_scale.A1[3:out.D1[A13:interp_methodC11:'trilinear'.E4[1:x8:out_size11:size_tensor12:scale_tensorF1[3:outG13[13:align_corners10:align_mode11:data_format13:interp_method5:out_d5:out_h8:out_size5:out_w15:recompute_scale5:scale12:scale_tensor11:size_tensor1:xL1[B12[A1:xD1:x.A8:out_sizeD8:out_size.A11:size_tensorE11:size_tensor.A12:scale_tensorD12:scale_tensorF9:'float32'.A40:data_format == 'NDHWC' ? 'NHWC' : 'NCHW'B11:data_formatC2;.A5:out_dB5:out_d.A5:out_hB5:out_h.A5:out_wB5:out_w.A5:scaleB5:scaleC4;.A13:align_cornersB13:align_cornersC6;.A10:align_modeB10:align_mode.A11:'trilinear'B13:interp_methodC2;.C1[A3:outB0;.D1[15:recompute_scale..N4[38:first = data_format == 'NDHWC' ? 1 : 298:sizes = cast(slice(shape(x), axes = [0], starts = [first], ends = [first + 3]), dtype = 'float32')163:scaled = scale_tensor ? multiply(sizes, cast(scale_tensor, dtype = 'float32')) : scale ? multiply(sizes, assign_value(shape = [len(scale)], values = scale)) : none219:out = trilinear_interp(x, out_size || scaled && cast(scaled, dtype = 'int32'), size_tensor, out_d = out_d, out_h = out_h, out_w = out_w, data_format = data_format, align_corners = align_corners, align_mode = align_mode)."
+, InferTrilinearInterp);
 
 }  // namespace skiff

@@ -3,1279 +3,235 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
-#include "core/ops/writing_spec.h"
+#include "core/ops/spec_packing.h"
 
 namespace skiff {
 
-using enum DataType;
-
-namespace embedding_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The rows to take, from zero up.", .dtypes = {kInt32, kInt64},
-      .type_var = 1},
-  {.name = "weight", .doc = "The table.", .dtypes = DataTypeSet::All(), .type_var = 0, .rank = 2},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "padding_idx", .doc = "An index that gives zeros; -1 for none.", .kind = AttrKind::kInt,
-      .default_value = "-1"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The axes of `x`, and then the row.", .dtypes = DataTypeSet::All(),
-      .type_var = 0, .rank_rule = "rank(x) + 1"},
-};
-constexpr std::string_view kFrom[] = {"Ids"};
-constexpr std::string_view kFrom2[] = {"W"};
-constexpr std::string_view kFrom3[] = {"padding_idx"};
-constexpr std::string_view kFrom4[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = embedding_tables::kFrom},
-  {.from = embedding_tables::kFrom2},
-  {.from = embedding_tables::kFrom3},
-  {.from = embedding_tables::kFrom4},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "is_sparse"},
-  {.name = "is_distributed"},
-  {.name = "remote_prefetch"},
-  {.name = "table_names"},
-  {.name = "epmap"},
-  {.name = "height_sections"},
-  {.name = "slot"},
-  {.name = "trainer_id"},
-  {.name = "grad_inplace"},
-  {.name = "entry_config"},
-  {.name = "entry"},
-  {.name = "table_class"},
-  {.name = "sparse"},
-};
-constexpr std::string_view kKnownNames[] = {"Ids", "W", "entry", "entry_config", "epmap",
-    "grad_inplace", "height_sections", "is_distributed", "is_sparse", "padding_idx",
-    "remote_prefetch", "slot", "sparse", "table_class", "table_names", "trainer_id"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "Ids"},
-  {.value = "weight", .slot = "W"},
-  {.value = "padding_idx", .attr = "padding_idx", .type = StoredType::kLong},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = embedding_tables::kFields, .results = embedding_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = embedding_tables::kFrom, .value = "flatten(it, start_axis = -2)"},
-  {.from = embedding_tables::kFrom2},
-  {.from = embedding_tables::kFrom3},
-  {.from = embedding_tables::kFrom4},
-};
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"weight"};
-constexpr std::string_view kFrom7[] = {"out"};
-constexpr BindingSpec kBindings3[] = {
-  {.from = embedding_tables::kFrom5},
-  {.from = embedding_tables::kFrom6},
-  {.from = embedding_tables::kFrom3},
-  {.from = embedding_tables::kFrom7},
-};
-constexpr std::string_view kOperands[] = {"x", "weight"};
-constexpr std::string_view kKnownNames2[] = {"entry", "entry_config", "epmap", "grad_inplace",
-    "height_sections", "is_distributed", "is_sparse", "padding_idx", "remote_prefetch", "slot",
-    "sparse", "table_class", "table_names", "trainer_id", "weight", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "weight", .slot = "weight"},
-  {.value = "padding_idx", .attr = "padding_idx", .type = StoredType::kLong},
-  {.value = "false", .attr = "sparse", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = embedding_tables::kFields2, .results = embedding_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "lookup_table_v2", .bindings = embedding_tables::kBindings,
-      .foreign_attrs = embedding_tables::kForeignAttrs,
-      .known_names = embedding_tables::kKnownNames, .writing = embedding_tables::kWriting},
-  {.format = Format::kPdmodel, .type = "lookup_table", .bindings = embedding_tables::kBindings2,
-      .foreign_attrs = embedding_tables::kForeignAttrs,
-      .known_names = embedding_tables::kKnownNames},
-  {.format = Format::kPir, .type = "embedding", .bindings = embedding_tables::kBindings3,
-      .foreign_attrs = embedding_tables::kForeignAttrs, .operands = embedding_tables::kOperands,
-      .results = embedding_tables::kFrom7, .known_names = embedding_tables::kKnownNames2,
-      .writing = embedding_tables::kWriting2},
-};
-constexpr std::string_view kGradient[] = {"ids = reshape(x, shape = [-1])",
-    "is_used = embedding(ids, full_like(weight, value = 1), padding_idx = padding_idx)",
-    "weight_grad = index_add(full_like(weight), ids, multiply(reshape_like(out_grad, is_used), is_used))"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferEmbedding(const OpCall& call) {
   const auto args = EmbeddingArgs::From(call);
   return EmbeddingShape(args);
 }
-}  // namespace embedding_tables
+const OpSpec kEmbeddingOp = UnpackSpec(
+  "A9:embeddingB8:indexingC25:Looks up rows of a table.E2["
+  "A1:xB31:The rows to take, from zero up.C48;D1;."
+  "A6:weightB10:The table.C1023;D0;F2;.F1["
+  "A11:padding_idxB39:An index that gives zeros; -1 for none.D2:-1.G1["
+  "A3:outB34:The axes of `x`, and then the row.C1023;D0;K11:rank(x) + 1.I3["
+  "B15:lookup_table_v2C4[A1[3:Ids.A1[1:W.A1[11:padding_idx.A1[3:Out.D13[A9:is_sparse.A14:is_distributed.A15:remote_prefetch.A11:table_names.A5:epmap.A15:height_sections.A4:slot.A10:trainer_id.A12:grad_inplace.A12:entry_config.A5:entry.A11:table_class.A6:sparse.G16[3:Ids1:W5:entry12:entry_config5:epmap12:grad_inplace15:height_sections14:is_distributed9:is_sparse11:padding_idx15:remote_prefetch4:slot6:sparse11:table_class11:table_names10:trainer_idL1[B3[A1:xD3:Ids.A6:weightD1:W.A11:padding_idxB11:padding_idxC9;.C1[A3:OutB0;..."
+  "B12:lookup_tableC4[A1[3:IdsB28:flatten(it, start_axis = -2).A1[1:W.A1[11:padding_idx.A1[3:Out.D13[A9:is_sparse.A14:is_distributed.A15:remote_prefetch.A11:table_names.A5:epmap.A15:height_sections.A4:slot.A10:trainer_id.A12:grad_inplace.A12:entry_config.A5:entry.A11:table_class.A6:sparse.G16[3:Ids1:W5:entry12:entry_config5:epmap12:grad_inplace15:height_sections14:is_distributed9:is_sparse11:padding_idx15:remote_prefetch4:slot6:sparse11:table_class11:table_names10:trainer_id."
+  "A1;B9:embeddingC4[A1[1:x.A1[6:weight.A1[11:padding_idx.A1[3:out.D13[A9:is_sparse.A14:is_distributed.A15:remote_prefetch.A11:table_names.A5:epmap.A15:height_sections.A4:slot.A10:trainer_id.A12:grad_inplace.A12:entry_config.A5:entry.A11:table_class.A6:sparse.E2[1:x6:weightF1[3:outG16[5:entry12:entry_config5:epmap12:grad_inplace15:height_sections14:is_distributed9:is_sparse11:padding_idx15:remote_prefetch4:slot6:sparse11:table_class11:table_names10:trainer_id6:weight1:xL1[B4[A1:xD1:x.A6:weightD6:weight.A11:padding_idxB11:padding_idxC9;.A5:falseB6:sparseC6;.C1[A3:outB0;...O3[30:ids = reshape(x, shape = [-1])81:is_used = embedding(ids, full_like(weight, value = 1), padding_idx = padding_idx)99:weight_grad = index_add(full_like(weight), ids, multiply(reshape_like(out_grad, is_used), is_used))."
+, InferEmbedding);
 
-constinit const OpSpec kEmbeddingOp = {
-  .name = "embedding",
-  .family = "indexing",
-  .summary = "Looks up rows of a table.",
-  .inputs = embedding_tables::kInputs,
-  .attrs = embedding_tables::kAttrs,
-  .outputs = embedding_tables::kOutputs,
-  .spellings = embedding_tables::kSpellings,
-  .body = Body::kKernel,
-  .gradient = embedding_tables::kGradient,
-  .infer_shapes = embedding_tables::Infer,
-};
-
-namespace gather_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "index",
-      .doc = "Which slices: a vector, a column, or one number, which removes the axis.",
-      .dtypes = {kInt32, kInt64}, .type_var = 1},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .doc = "The axis of the slices.", .kind = AttrKind::kInt, .default_value = "0",
-      .tensor = true},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The slices, in that order.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .rank_rule = "rank(index) == 0 ? rank(x) - 1 : rank(x)"},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Index"};
-constexpr std::string_view kFrom3[] = {"Axis", "axis"};
-constexpr BindingSpec kBindings[] = {
-  {.from = gather_tables::kFrom},
-  {.from = gather_tables::kFrom2},
-  {.from = gather_tables::kFrom3},
-  {.from = embedding_tables::kFrom4},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "overwrite"},
-};
-constexpr std::string_view kKnownNames[] = {"Axis", "Index", "X", "axis", "overwrite"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "index", .slot = "Index"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt, .slot = "Axis"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = gather_tables::kFields, .results = embedding_tables::kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"index"};
-constexpr std::string_view kFrom5[] = {"axis"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = embedding_tables::kFrom5},
-  {.from = gather_tables::kFrom4},
-  {.from = gather_tables::kFrom5},
-  {.from = embedding_tables::kFrom7},
-};
-constexpr std::string_view kOperands[] = {"x", "index", "axis"};
-constexpr std::string_view kKnownNames2[] = {"axis", "index", "overwrite", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "index", .slot = "index"},
-  {.value = "axis", .slot = "axis"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = gather_tables::kFields2, .results = embedding_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "gather", .bindings = gather_tables::kBindings,
-      .foreign_attrs = gather_tables::kForeignAttrs, .known_names = gather_tables::kKnownNames,
-      .writing = gather_tables::kWriting},
-  {.format = Format::kPir, .type = "gather", .bindings = gather_tables::kBindings2,
-      .foreign_attrs = gather_tables::kForeignAttrs, .operands = gather_tables::kOperands,
-      .results = embedding_tables::kFrom7, .known_names = gather_tables::kKnownNames2,
-      .writing = gather_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "index"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "axis", .default_value = "0"},
-};
-constexpr std::string_view kOnnxNodes[] = {"is_flat = has_rank(index) && rank(index) <= 1",
-    "picked = gather(x, is_flat ? index : flatten(index), axis = axis)",
-    "before = slice(shape64(x), axes = [0], starts = [0], ends = [axis])",
-    "after = slice(shape64(x), axes = [0], starts = [axis == -1 ? 9223372036854775807 : axis + 1], ends = [9223372036854775807])",
-    "out = is_flat ? picked : reshape_exactly(picked, shape = concat([before, shape64(index), after]))"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Gather", .since = 1, .inputs = gather_tables::kOnnxInputs,
-      .outputs = gather_tables::kOnnxOutputs, .attrs = gather_tables::kOnnxAttrs,
-      .nodes = gather_tables::kOnnxNodes},
-};
-constexpr std::string_view kGradient[] = {"places = reshape(index, shape = [-1])",
-    "kept = reshape_like(out_grad, gather(x, places, axis = axis))",
-    "x_grad = index_add(full_like(x), places, kept, axis = axis)"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferGather(const OpCall& call) {
   const auto args = GatherArgs::From(call);
   return GatherShape(args);
 }
-}  // namespace gather_tables
+const OpSpec kGatherOp = UnpackSpec(
+  "A6:gatherB8:indexingC27:Takes slices along an axis.D37:A negative index counts from the end.E2["
+  "A1:xB11:Any tensor.C1023;D0;."
+  "A5:indexB72:Which slices: a vector, a column, or one number, which removes the axis.C48;D1;.F1["
+  "A4:axisB23:The axis of the slices.D1:0J1;.G1["
+  "A3:outB26:The slices, in that order.C1023;D0;K40:rank(index) == 0 ? rank(x) - 1 : rank(x).I2["
+  "B6:gatherC4[A1[1:X.A1[5:Index.A2[4:Axis4:axis.A1[3:Out.D1[A9:overwrite.G5[4:Axis5:Index1:X4:axis9:overwriteL1[B3[A1:xD1:X.A5:indexD5:Index.A4:axisB4:axisD4:Axis.C1[A3:OutB0;..."
+  "A1;B6:gatherC4[A1[1:x.A1[5:index.A1[4:axis.A1[3:out.D1[A9:overwrite.E3[1:x5:index4:axisF1[3:outG4[4:axis5:index9:overwrite1:xL1[B3[A1:xD1:x.A5:indexD5:index.A4:axisD4:axis.C1[A3:outB0;...J1["
+  "A6:GatherD2[A1:x.A5:index.E1[A3:out.F1[A4:axisB1:0.H5[45:is_flat = has_rank(index) && rank(index) <= 165:picked = gather(x, is_flat ? index : flatten(index), axis = axis)67:before = slice(shape64(x), axes = [0], starts = [0], ends = [axis])123:after = slice(shape64(x), axes = [0], starts = [axis == -1 ? 9223372036854775807 : axis + 1], ends = [9223372036854775807])97:out = is_flat ? picked : reshape_exactly(picked, shape = concat([before, shape64(index), after])).O3[37:places = reshape(index, shape = [-1])61:kept = reshape_like(out_grad, gather(x, places, axis = axis))59:x_grad = index_add(full_like(x), places, kept, axis = axis)."
+, InferGather);
 
-constinit const OpSpec kGatherOp = {
-  .name = "gather",
-  .family = "indexing",
-  .summary = "Takes slices along an axis.",
-  .description = "A negative index counts from the end.",
-  .inputs = gather_tables::kInputs,
-  .attrs = gather_tables::kAttrs,
-  .outputs = gather_tables::kOutputs,
-  .spellings = gather_tables::kSpellings,
-  .onnx = gather_tables::kOnnx,
-  .body = Body::kKernel,
-  .gradient = gather_tables::kGradient,
-  .infer_shapes = gather_tables::Infer,
-};
-
-namespace gather_nd_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "index", .doc = "Along its last axis, coordinates on the first axes of `x`.",
-      .dtypes = {kInt32, kInt64}, .type_var = 1},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The other axes of `index`, and then the other axes of `x`.",
-      .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = gather_tables::kFrom},
-  {.from = gather_tables::kFrom2},
-  {.from = embedding_tables::kFrom4},
-};
-constexpr std::string_view kKnownNames[] = {"Index", "X"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "index", .slot = "Index"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = gather_nd_tables::kFields, .results = embedding_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = embedding_tables::kFrom5},
-  {.from = gather_tables::kFrom4},
-  {.from = embedding_tables::kFrom7},
-};
-constexpr std::string_view kOperands[] = {"x", "index"};
-constexpr std::string_view kKnownNames2[] = {"index", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "index", .slot = "index"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = gather_nd_tables::kFields2, .results = embedding_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "gather_nd", .bindings = gather_nd_tables::kBindings,
-      .known_names = gather_nd_tables::kKnownNames, .writing = gather_nd_tables::kWriting},
-  {.format = Format::kPir, .type = "gather_nd", .bindings = gather_nd_tables::kBindings2,
-      .operands = gather_nd_tables::kOperands, .results = embedding_tables::kFrom7,
-      .known_names = gather_nd_tables::kKnownNames2, .writing = gather_nd_tables::kWriting2},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "batch_dims", .default_value = "0"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "points = batch_dims ? flatten(index, stop_axis = batch_dims - 1) : index",
-    "first = slice(points, axes = [-1], starts = [0], ends = [1])",
-    "rows = arange(start = 0, end = gather(shape64(points), 0), dtype = dtype(index))",
-    "points = batch_dims ? concat([expand_as(align_to_axis(rows, first, axis = 0), first), points], axis = -1) : index",
-    "picked = gather_nd(batch_dims ? flatten(x, stop_axis = batch_dims - 1) : x, points)",
-    "batch = slice(shape64(x), axes = [0], starts = [0], ends = [batch_dims])",
-    "rest = slice(shape64(picked), axes = [0], starts = [1], ends = [9223372036854775807])",
-    "out = batch_dims > 1 ? reshape_exactly(picked, shape = concat([batch, rest])) : picked"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "GatherND", .since = 11, .inputs = gather_tables::kOnnxInputs,
-      .outputs = gather_tables::kOnnxOutputs, .attrs = gather_nd_tables::kOnnxAttrs,
-      .nodes = gather_nd_tables::kOnnxNodes},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferGatherNd(const OpCall& call) {
   const auto args = GatherNdArgs::From(call);
   return GatherNdShape(args);
 }
-}  // namespace gather_nd_tables
+const OpSpec kGatherNdOp = UnpackSpec(
+  "A9:gather_ndB8:indexingC38:Takes the slices at given coordinates.D37:A negative index counts from the end.E2["
+  "A1:xB11:Any tensor.C1023;D0;."
+  "A5:indexB58:Along its last axis, coordinates on the first axes of `x`.C48;D1;.G1["
+  "A3:outB58:The other axes of `index`, and then the other axes of `x`.C1023;D0;.I2["
+  "B9:gather_ndC3[A1[1:X.A1[5:Index.A1[3:Out.G2[5:Index1:XL1[B2[A1:xD1:X.A5:indexD5:Index.C1[A3:OutB0;..."
+  "A1;B9:gather_ndC3[A1[1:x.A1[5:index.A1[3:out.E2[1:x5:indexF1[3:outG2[5:index1:xL1[B2[A1:xD1:x.A5:indexD5:index.C1[A3:outB0;...J1["
+  "A8:GatherNDB11;D2[A1:x.A5:index.E1[A3:out.F1[A10:batch_dimsB1:0.H8[72:points = batch_dims ? flatten(index, stop_axis = batch_dims - 1) : index60:first = slice(points, axes = [-1], starts = [0], ends = [1])80:rows = arange(start = 0, end = gather(shape64(points), 0), dtype = dtype(index))113:points = batch_dims ? concat([expand_as(align_to_axis(rows, first, axis = 0), first), points], axis = -1) : index83:picked = gather_nd(batch_dims ? flatten(x, stop_axis = batch_dims - 1) : x, points)72:batch = slice(shape64(x), axes = [0], starts = [0], ends = [batch_dims])85:rest = slice(shape64(picked), axes = [0], starts = [1], ends = [9223372036854775807])86:out = batch_dims > 1 ? reshape_exactly(picked, shape = concat([batch, rest])) : picked.."
+, InferGatherNd);
 
-constinit const OpSpec kGatherNdOp = {
-  .name = "gather_nd",
-  .family = "indexing",
-  .summary = "Takes the slices at given coordinates.",
-  .description = "A negative index counts from the end.",
-  .inputs = gather_nd_tables::kInputs,
-  .outputs = gather_nd_tables::kOutputs,
-  .spellings = gather_nd_tables::kSpellings,
-  .onnx = gather_nd_tables::kOnnx,
-  .body = Body::kKernel,
-  .infer_shapes = gather_nd_tables::Infer,
-};
-
-namespace index_add_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "index", .doc = "Which slices.", .dtypes = {kInt32, kInt64}, .type_var = 1, .rank = 1},
-  {.name = "add_value", .doc = "A slice for each index, along that axis.",
-      .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "A changed copy of `x`.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .rank_rule = "rank(x)"},
-};
-constexpr std::string_view kFrom[] = {"AddValue"};
-constexpr BindingSpec kBindings[] = {
-  {.from = gather_tables::kFrom},
-  {.from = gather_tables::kFrom2},
-  {.from = index_add_tables::kFrom},
-  {.from = gather_tables::kFrom5},
-  {.from = embedding_tables::kFrom4},
-};
-constexpr std::string_view kKnownNames[] = {"AddValue", "Index", "X", "axis"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "index", .slot = "Index"},
-  {.value = "add_value", .slot = "AddValue"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = index_add_tables::kFields, .results = embedding_tables::kStoredResults},
-};
-constexpr std::string_view kFrom2[] = {"add_value"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = embedding_tables::kFrom5},
-  {.from = gather_tables::kFrom4},
-  {.from = index_add_tables::kFrom2},
-  {.from = gather_tables::kFrom5},
-  {.from = embedding_tables::kFrom7},
-};
-constexpr std::string_view kOperands[] = {"x", "index", "add_value"};
-constexpr std::string_view kKnownNames2[] = {"add_value", "axis", "index", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "index", .slot = "index"},
-  {.value = "add_value", .slot = "add_value"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = index_add_tables::kFields2, .results = embedding_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "index_add", .bindings = index_add_tables::kBindings,
-      .known_names = index_add_tables::kKnownNames, .writing = index_add_tables::kWriting},
-  {.format = Format::kPir, .type = "index_add", .bindings = index_add_tables::kBindings2,
-      .operands = index_add_tables::kOperands, .results = embedding_tables::kFrom7,
-      .known_names = index_add_tables::kKnownNames2, .writing = index_add_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferIndexAdd(const OpCall& call) {
   const auto args = IndexAddArgs::From(call);
   return IndexAddShape(args);
 }
-}  // namespace index_add_tables
+const OpSpec kIndexAddOp = UnpackSpec(
+  "A9:index_addB8:indexingC29:Adds to slices along an axis.D37:A negative index counts from the end.E3["
+  "A1:xB11:Any tensor.C1023;D0;."
+  "A5:indexB13:Which slices.C48;D1;F1;."
+  "A9:add_valueB40:A slice for each index, along that axis.C1023;D0;.F1["
+  "A4:axisB23:The axis of the slices.D1:0J1;.G1["
+  "A3:outB22:A changed copy of `x`.C1023;D0;K7:rank(x).I2["
+  "B9:index_addC5[A1[1:X.A1[5:Index.A1[8:AddValue.A1[4:axis.A1[3:Out.G4[8:AddValue5:Index1:X4:axisL1[B4[A1:xD1:X.A5:indexD5:Index.A9:add_valueD8:AddValue.A4:axisB4:axis.C1[A3:OutB0;..."
+  "A1;B9:index_addC5[A1[1:x.A1[5:index.A1[9:add_value.A1[4:axis.A1[3:out.E3[1:x5:index9:add_valueF1[3:outG4[9:add_value4:axis5:index1:xL1[B4[A1:xD1:x.A5:indexD5:index.A9:add_valueD9:add_value.A4:axisB4:axis.C1[A3:outB0;...S0;."
+, InferIndexAdd);
 
-constinit const OpSpec kIndexAddOp = {
-  .name = "index_add",
-  .family = "indexing",
-  .summary = "Adds to slices along an axis.",
-  .description = "A negative index counts from the end.",
-  .inputs = index_add_tables::kInputs,
-  .attrs = gather_tables::kAttrs,
-  .outputs = index_add_tables::kOutputs,
-  .spellings = index_add_tables::kSpellings,
-  .body = Body::kKernel,
-  .in_place = 0,
-  .infer_shapes = index_add_tables::Infer,
-};
-
-namespace index_put_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "indices",
-      .doc = "For the first axes of `x`: indices, which broadcast together, or masks, each of which stands for the coordinates where it holds.",
-      .dtypes = {kBool, kInt32, kInt64}, .type_var = 1, .list = true, .use = Use::kHostValues},
-  {.name = "value", .doc = "Broadcasts to the selected slices.", .dtypes = DataTypeSet::All(),
-      .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "accumulate", .doc = "Whether to add instead.", .kind = AttrKind::kBool,
-      .default_value = "false"},
-};
-constexpr std::string_view kFrom[] = {"indices"};
-constexpr std::string_view kFrom2[] = {"value"};
-constexpr std::string_view kFrom3[] = {"accumulate"};
-constexpr BindingSpec kBindings[] = {
-  {.from = embedding_tables::kFrom5},
-  {.from = index_put_tables::kFrom},
-  {.from = index_put_tables::kFrom2},
-  {.from = index_put_tables::kFrom3},
-  {.from = embedding_tables::kFrom7},
-};
-constexpr std::string_view kKnownNames[] = {"accumulate", "indices", "value", "x"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "indices", .list_slot = "indices"},
-  {.value = "value", .slot = "value"},
-  {.value = "accumulate", .attr = "accumulate", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = index_put_tables::kFields, .results = embedding_tables::kStoredResults2},
-};
-constexpr std::string_view kOperands[] = {"x", "indices", "value"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "index_put", .bindings = index_put_tables::kBindings,
-      .known_names = index_put_tables::kKnownNames, .writing = index_put_tables::kWriting},
-  {.format = Format::kPir, .type = "index_put", .bindings = index_put_tables::kBindings,
-      .operands = index_put_tables::kOperands, .results = embedding_tables::kFrom7,
-      .known_names = index_put_tables::kKnownNames, .writing = index_put_tables::kWriting},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferIndexPut(const OpCall& call) {
   const auto args = IndexPutArgs::From(call);
   return IndexPutShape(args);
 }
-}  // namespace index_put_tables
+const OpSpec kIndexPutOp = UnpackSpec(
+  "A9:index_putB8:indexingC49:Replaces the slices that indices or masks select.D37:A negative index counts from the end.E3["
+  "A1:xB11:Any tensor.C1023;D0;."
+  "A7:indicesB128:For the first axes of `x`: indices, which broadcast together, or masks, each of which stands for the coordinates where it holds.C49;D1;E1;H1;."
+  "A5:valueB34:Broadcasts to the selected slices.C1023;D0;.F1["
+  "A10:accumulateB23:Whether to add instead.C0;D5:false.G1["
+  "A3:outB22:A changed copy of `x`.C1023;D0;K7:rank(x).I2["
+  "B9:index_putC5[A1[1:x.A1[7:indices.A1[5:value.A1[10:accumulate.A1[3:out.G4[10:accumulate7:indices5:value1:xL1[B4[A1:xD1:x.A7:indicesE7:indices.A5:valueD5:value.A10:accumulateB10:accumulateC6;.C1[A3:outB0;..."
+  "A1;B9:index_putC5[A1[1:x.A1[7:indices.A1[5:value.A1[10:accumulate.A1[3:out.E3[1:x7:indices5:valueF1[3:outG4[10:accumulate7:indices5:value1:xL1[B4[A1:xD1:x.A7:indicesE7:indices.A5:valueD5:value.A10:accumulateB10:accumulateC6;.C1[A3:outB0;...S0;."
+, InferIndexPut);
 
-constinit const OpSpec kIndexPutOp = {
-  .name = "index_put",
-  .family = "indexing",
-  .summary = "Replaces the slices that indices or masks select.",
-  .description = "A negative index counts from the end.",
-  .inputs = index_put_tables::kInputs,
-  .attrs = index_put_tables::kAttrs,
-  .outputs = index_add_tables::kOutputs,
-  .spellings = index_put_tables::kSpellings,
-  .body = Body::kKernel,
-  .in_place = 0,
-  .infer_shapes = index_put_tables::Infer,
-};
+const OpSpec kIndexSampleOp = UnpackSpec(
+  "A12:index_sampleB8:indexingC29:Takes elements from each row.E2["
+  "A1:xB9:A matrix.C1023;D0;F2;."
+  "A5:indexB34:For each row, the columns to take.C48;D1;F2;.G1["
+  "A3:outB20:Shaped like `index`.C1023;D0;F2;.I2["
+  "B12:index_sampleC3[A1[1:X.A1[5:Index.A1[3:Out.G2[5:Index1:XL1[B2[A1:xD1:X.A5:indexD5:Index.C1[A3:OutB0;..."
+  "A1;B12:index_sampleC3[A1[1:x.A1[5:index.A1[3:out.E2[1:x5:indexF1[3:outG2[5:index1:xL1[B2[A1:xD1:x.A5:indexD5:index.C1[A3:outB0;...K1;M1[41:out = take_along_axis(x, index, axis = 1)."
+, nullptr);
 
-namespace index_sample_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "A matrix.", .dtypes = DataTypeSet::All(), .type_var = 0, .rank = 2},
-  {.name = "index", .doc = "For each row, the columns to take.", .dtypes = {kInt32, kInt64},
-      .type_var = 1, .rank = 2},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `index`.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .rank = 2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "index_sample", .bindings = gather_nd_tables::kBindings,
-      .known_names = gather_nd_tables::kKnownNames, .writing = gather_nd_tables::kWriting},
-  {.format = Format::kPir, .type = "index_sample", .bindings = gather_nd_tables::kBindings2,
-      .operands = gather_nd_tables::kOperands, .results = embedding_tables::kFrom7,
-      .known_names = gather_nd_tables::kKnownNames2, .writing = gather_nd_tables::kWriting2},
-};
-constexpr std::string_view kNodes[] = {"out = take_along_axis(x, index, axis = 1)"};
-}  // namespace index_sample_tables
+const OpSpec kIndexSelectOp = UnpackSpec(
+  "A12:index_selectB8:indexingC40:Takes slices along an axis, which stays.D37:A negative index counts from the end.E2["
+  "A1:xB11:Any tensor.C1023;D0;."
+  "A5:indexB13:Which slices.C48;D1;.F1["
+  "A4:axisB23:The axis of the slices.D1:0.G1["
+  "A3:outB26:The slices, in that order.C1023;D0;K7:rank(x).I2["
+  "B12:index_selectC4[A1[1:X.A1[5:Index.A1[3:dim.A1[3:Out.G3[5:Index1:X3:dimL1[B3[A1:xD1:X.A5:indexD5:Index.A4:axisB3:dim.C1[A3:OutB0;..."
+  "A1;B12:index_selectC4[A1[1:x.A1[5:index.A1[4:axis.A1[3:out.E2[1:x5:indexF1[3:outG3[4:axis5:index1:xL1[B3[A1:xD1:x.A5:indexD5:index.A4:axisB4:axis.C1[A3:outB0;...K1;M1[44:out = gather(x, flatten(index), axis = axis)."
+, nullptr);
 
-constinit const OpSpec kIndexSampleOp = {
-  .name = "index_sample",
-  .family = "indexing",
-  .summary = "Takes elements from each row.",
-  .inputs = index_sample_tables::kInputs,
-  .outputs = index_sample_tables::kOutputs,
-  .spellings = index_sample_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = index_sample_tables::kNodes,
-};
-
-namespace index_select_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "index", .doc = "Which slices.", .dtypes = {kInt32, kInt64}, .type_var = 1},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .doc = "The axis of the slices.", .kind = AttrKind::kInt, .default_value = "0"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The slices, in that order.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .rank_rule = "rank(x)"},
-};
-constexpr std::string_view kFrom[] = {"dim"};
-constexpr BindingSpec kBindings[] = {
-  {.from = gather_tables::kFrom},
-  {.from = gather_tables::kFrom2},
-  {.from = index_select_tables::kFrom},
-  {.from = embedding_tables::kFrom4},
-};
-constexpr std::string_view kKnownNames[] = {"Index", "X", "dim"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "index", .slot = "Index"},
-  {.value = "axis", .attr = "dim", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = index_select_tables::kFields, .results = embedding_tables::kStoredResults},
-};
-constexpr std::string_view kKnownNames2[] = {"axis", "index", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "index", .slot = "index"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = index_select_tables::kFields2, .results = embedding_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "index_select", .bindings = index_select_tables::kBindings,
-      .known_names = index_select_tables::kKnownNames, .writing = index_select_tables::kWriting},
-  {.format = Format::kPir, .type = "index_select", .bindings = gather_tables::kBindings2,
-      .operands = gather_nd_tables::kOperands, .results = embedding_tables::kFrom7,
-      .known_names = index_select_tables::kKnownNames2, .writing = index_select_tables::kWriting2},
-};
-constexpr std::string_view kNodes[] = {"out = gather(x, flatten(index), axis = axis)"};
-}  // namespace index_select_tables
-
-constinit const OpSpec kIndexSelectOp = {
-  .name = "index_select",
-  .family = "indexing",
-  .summary = "Takes slices along an axis, which stays.",
-  .description = "A negative index counts from the end.",
-  .inputs = index_select_tables::kInputs,
-  .attrs = index_select_tables::kAttrs,
-  .outputs = index_select_tables::kOutputs,
-  .spellings = index_select_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = index_select_tables::kNodes,
-};
-
-namespace one_hot_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The classes, from zero up.", .dtypes = {kInt32, kInt64}, .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "num_classes", .doc = "The length of the vectors.", .kind = AttrKind::kInt, .min = 1.0,
-      .tensor = true},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The axes of `x`, and then the vector.", .dtypes = {kFloat32},
-      .rank_rule = "rank(x) + 1"},
-};
-constexpr std::string_view kFrom[] = {"depth_tensor", "depth"};
-constexpr BindingSpec kBindings[] = {
-  {.from = gather_tables::kFrom},
-  {.from = one_hot_tables::kFrom},
-  {.from = embedding_tables::kFrom4},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "dtype", .only = "5"},
-  {.name = "allow_out_of_range", .only = "false"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "allow_out_of_range", "depth", "depth_tensor",
-    "dtype"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "num_classes", .attr = "depth", .type = StoredType::kInt, .slot = "depth_tensor"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = one_hot_tables::kFields, .results = embedding_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = gather_tables::kFrom, .value = "flatten(it, start_axis = -2)"},
-  {.from = one_hot_tables::kFrom},
-  {.from = embedding_tables::kFrom4},
-};
-constexpr std::string_view kFrom2[] = {"num_classes"};
-constexpr BindingSpec kBindings3[] = {
-  {.from = embedding_tables::kFrom5},
-  {.from = one_hot_tables::kFrom2},
-  {.from = embedding_tables::kFrom7},
-};
-constexpr std::string_view kOperands[] = {"x", "num_classes"};
-constexpr std::string_view kKnownNames2[] = {"allow_out_of_range", "dtype", "num_classes", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "num_classes", .slot = "num_classes"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = one_hot_tables::kFields2, .results = embedding_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "one_hot_v2", .bindings = one_hot_tables::kBindings,
-      .foreign_attrs = one_hot_tables::kForeignAttrs, .known_names = one_hot_tables::kKnownNames,
-      .writing = one_hot_tables::kWriting},
-  {.format = Format::kPdmodel, .type = "one_hot", .bindings = one_hot_tables::kBindings2,
-      .foreign_attrs = one_hot_tables::kForeignAttrs, .known_names = one_hot_tables::kKnownNames},
-  {.format = Format::kPir, .type = "one_hot", .bindings = one_hot_tables::kBindings3,
-      .foreign_attrs = one_hot_tables::kForeignAttrs, .operands = one_hot_tables::kOperands,
-      .results = embedding_tables::kFrom7, .known_names = one_hot_tables::kKnownNames2,
-      .writing = one_hot_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "depth"},
-  {.name = "values"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "axis", .default_value = "-1"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "count = cast(reshape(depth, shape = []), dtype = 'int64')",
-    "given = unsqueeze(cast(x, dtype = 'int64'), axis = [axis])",
-    "chosen = where(less_than(given, 0), add(given, count), given)",
-    "classes = arange(start = 0, end = count)",
-    "aligned = axis < 0 ? reshape(classes, shape = [-1] + [1] * (-axis - 1)) : align_to_axis(classes, chosen, axis = axis)",
-    "out = where(equal(chosen, aligned), gather(values, 1), gather(values, 0))"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "OneHot", .since = 9, .inputs = one_hot_tables::kOnnxInputs,
-      .outputs = gather_tables::kOnnxOutputs, .attrs = one_hot_tables::kOnnxAttrs,
-      .nodes = one_hot_tables::kOnnxNodes},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferOneHot(const OpCall& call) {
   const auto args = OneHotArgs::From(call);
   return OneHotShape(args);
 }
-}  // namespace one_hot_tables
+const OpSpec kOneHotOp = UnpackSpec(
+  "A7:one_hotB8:indexingC63:Turns each class into a vector that is 1 there and 0 elsewhere.E1["
+  "A1:xB26:The classes, from zero up.C48;D0;.F1["
+  "A11:num_classesB26:The length of the vectors.G1;J1;.G1["
+  "A3:outB37:The axes of `x`, and then the vector.C256;K11:rank(x) + 1.I3["
+  "B10:one_hot_v2C3[A1[1:X.A2[12:depth_tensor5:depth.A1[3:Out.D2[A5:dtypeC1:5.A18:allow_out_of_rangeC5:false.G5[1:X18:allow_out_of_range5:depth12:depth_tensor5:dtypeL1[B2[A1:xD1:X.A11:num_classesB5:depthD12:depth_tensor.C1[A3:OutB0;..."
+  "B7:one_hotC3[A1[1:XB28:flatten(it, start_axis = -2).A2[12:depth_tensor5:depth.A1[3:Out.D2[A5:dtypeC1:5.A18:allow_out_of_rangeC5:false.G5[1:X18:allow_out_of_range5:depth12:depth_tensor5:dtype."
+  "A1;B7:one_hotC3[A1[1:x.A1[11:num_classes.A1[3:out.D2[A5:dtypeC1:5.A18:allow_out_of_rangeC5:false.E2[1:x11:num_classesF1[3:outG4[18:allow_out_of_range5:dtype11:num_classes1:xL1[B2[A1:xD1:x.A11:num_classesD11:num_classes.C1[A3:outB0;...J1["
+  "A6:OneHotB9;D3[A1:x.A5:depth.A6:values.E1[A3:out.F1[A4:axisB2:-1.H6[57:count = cast(reshape(depth, shape = []), dtype = 'int64')58:given = unsqueeze(cast(x, dtype = 'int64'), axis = [axis])61:chosen = where(less_than(given, 0), add(given, count), given)40:classes = arange(start = 0, end = count)117:aligned = axis < 0 ? reshape(classes, shape = [-1] + [1] * (-axis - 1)) : align_to_axis(classes, chosen, axis = axis)73:out = where(equal(chosen, aligned), gather(values, 1), gather(values, 0)).."
+, InferOneHot);
 
-constinit const OpSpec kOneHotOp = {
-  .name = "one_hot",
-  .family = "indexing",
-  .summary = "Turns each class into a vector that is 1 there and 0 elsewhere.",
-  .inputs = one_hot_tables::kInputs,
-  .attrs = one_hot_tables::kAttrs,
-  .outputs = one_hot_tables::kOutputs,
-  .spellings = one_hot_tables::kSpellings,
-  .onnx = one_hot_tables::kOnnx,
-  .body = Body::kKernel,
-  .infer_shapes = one_hot_tables::Infer,
-};
-
-namespace put_along_axis_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "index", .doc = "Has the rank of `x`, and is no larger on the other axes.",
-      .dtypes = {kInt32, kInt64}, .type_var = 1},
-  {.name = "values", .doc = "At least as large as `index` on each axis.",
-      .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr Enumerator kAllowed[] = {Allow(ScatterReduction::kAssign), Allow(ScatterReduction::kAdd),
-    Allow(ScatterReduction::kMul), Allow(ScatterReduction::kMean), Allow(ScatterReduction::kAmax),
-    Allow(ScatterReduction::kAmin)};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .doc = "The axis that the indices run along.", .kind = AttrKind::kInt},
-  {.name = "reduce", .doc = "How the values for one element combine.", .kind = AttrKind::kEnum,
-      .default_value = "'assign'", .enum_name = "ScatterReduction",
-      .allowed = put_along_axis_tables::kAllowed},
-  {.name = "include_self", .doc = "Whether the old element is among them.", .kind = AttrKind::kBool,
-      .default_value = "true"},
-};
-constexpr std::string_view kFrom[] = {"Input"};
-constexpr std::string_view kFrom2[] = {"Value"};
-constexpr std::string_view kFrom3[] = {"Axis"};
-constexpr std::string_view kFrom4[] = {"Reduce"};
-constexpr std::string_view kFrom5[] = {"Include_self"};
-constexpr std::string_view kFrom6[] = {"Result"};
-constexpr BindingSpec kBindings[] = {
-  {.from = put_along_axis_tables::kFrom},
-  {.from = gather_tables::kFrom2},
-  {.from = put_along_axis_tables::kFrom2},
-  {.from = put_along_axis_tables::kFrom3},
-  {.from = put_along_axis_tables::kFrom4, .value = "it == 'multiply' ? 'mul' : it"},
-  {.from = put_along_axis_tables::kFrom5},
-  {.from = put_along_axis_tables::kFrom6},
-};
-constexpr std::string_view kKnownNames[] = {"Axis", "Include_self", "Index", "Input", "Reduce",
-    "Value"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "Input"},
-  {.value = "index", .slot = "Index"},
-  {.value = "values", .slot = "Value"},
-  {.value = "axis", .attr = "Axis", .type = StoredType::kInt},
-  {.value = "reduce", .attr = "Reduce", .type = StoredType::kString},
-  {.value = "include_self", .attr = "Include_self", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Result", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = put_along_axis_tables::kFields, .results = put_along_axis_tables::kStoredResults},
-};
-constexpr std::string_view kFrom7[] = {"values"};
-constexpr std::string_view kFrom8[] = {"reduce"};
-constexpr std::string_view kFrom9[] = {"include_self"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = embedding_tables::kFrom5},
-  {.from = gather_tables::kFrom4},
-  {.from = put_along_axis_tables::kFrom7},
-  {.from = gather_tables::kFrom5},
-  {.from = put_along_axis_tables::kFrom8, .value = "it == 'multiply' ? 'mul' : it"},
-  {.from = put_along_axis_tables::kFrom9},
-  {.from = embedding_tables::kFrom7},
-};
-constexpr std::string_view kOperands[] = {"x", "index", "values"};
-constexpr std::string_view kKnownNames2[] = {"axis", "include_self", "index", "reduce", "values",
-    "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "index", .slot = "index"},
-  {.value = "values", .slot = "values"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-  {.value = "reduce", .attr = "reduce", .type = StoredType::kString},
-  {.value = "include_self", .attr = "include_self", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = put_along_axis_tables::kFields2, .results = embedding_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "put_along_axis",
-      .bindings = put_along_axis_tables::kBindings,
-      .known_names = put_along_axis_tables::kKnownNames,
-      .writing = put_along_axis_tables::kWriting},
-  {.format = Format::kPir, .type = "put_along_axis", .bindings = put_along_axis_tables::kBindings2,
-      .operands = put_along_axis_tables::kOperands, .results = embedding_tables::kFrom7,
-      .known_names = put_along_axis_tables::kKnownNames2,
-      .writing = put_along_axis_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "index"},
-  {.name = "values"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = put_along_axis(x = x, index = index, values = values, axis = axis)"};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "axis", .default_value = "0"},
-  {.name = "reduction", .default_value = "'none'"},
-};
-constexpr std::string_view kOnnxNodes2[] = {
-    "out = put_reducing(x, index, values, axis = axis, reduction = reduction)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Scatter", .since = 9, .inputs = put_along_axis_tables::kOnnxInputs,
-      .outputs = gather_tables::kOnnxOutputs, .attrs = gather_tables::kOnnxAttrs,
-      .nodes = put_along_axis_tables::kOnnxNodes},
-  {.type = "ScatterElements", .since = 11, .inputs = put_along_axis_tables::kOnnxInputs,
-      .outputs = gather_tables::kOnnxOutputs, .attrs = put_along_axis_tables::kOnnxAttrs,
-      .nodes = put_along_axis_tables::kOnnxNodes2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferPutAlongAxis(const OpCall& call) {
   const auto args = PutAlongAxisArgs::From(call);
   return PutAlongAxisShape(args);
 }
-}  // namespace put_along_axis_tables
+const OpSpec kPutAlongAxisOp = UnpackSpec(
+  "A14:put_along_axisB8:indexingC61:Changes elements along an axis, with an index for each value.D37:A negative index counts from the end.E3["
+  "A1:xB11:Any tensor.C1023;D0;."
+  "A5:indexB56:Has the rank of `x`, and is no larger on the other axes.C48;D1;."
+  "A6:valuesB42:At least as large as `index` on each axis.C1023;D0;.F3["
+  "A4:axisB36:The axis that the indices run along.."
+  "A6:reduceB39:How the values for one element combine.C5;D8:'assign'E16:ScatterReductionF6[A3;B6:assign.B3:add.A5;B3:mul.A4;B4:mean.A1;B4:amax.A2;B4:amin.."
+  "A12:include_selfB38:Whether the old element is among them.C0;D4:true.G1["
+  "A3:outB22:A changed copy of `x`.C1023;D0;K7:rank(x).I2["
+  "B14:put_along_axisC7[A1[5:Input.A1[5:Index.A1[5:Value.A1[4:Axis.A1[6:ReduceB29:it == 'multiply' ? 'mul' : it.A1[12:Include_self.A1[6:Result.G6[4:Axis12:Include_self5:Index5:Input6:Reduce5:ValueL1[B6[A1:xD5:Input.A5:indexD5:Index.A6:valuesD5:Value.A4:axisB4:Axis.A6:reduceB6:ReduceC2;.A12:include_selfB12:Include_selfC6;.C1[A6:ResultB0;..."
+  "A1;B14:put_along_axisC7[A1[1:x.A1[5:index.A1[6:values.A1[4:axis.A1[6:reduceB29:it == 'multiply' ? 'mul' : it.A1[12:include_self.A1[3:out.E3[1:x5:index6:valuesF1[3:outG6[4:axis12:include_self5:index6:reduce6:values1:xL1[B6[A1:xD1:x.A5:indexD5:index.A6:valuesD6:values.A4:axisB4:axis.A6:reduceB6:reduceC2;.A12:include_selfB12:include_selfC6;.C1[A3:outB0;...J2["
+  "A7:ScatterB9;D3[A1:x.A5:index.A6:values.E1[A3:out.F1[A4:axisB1:0.H1[72:out = put_along_axis(x = x, index = index, values = values, axis = axis)."
+  "A15:ScatterElementsB11;D3[A1:x.A5:index.A6:values.E1[A3:out.F2[A4:axisB1:0.A9:reductionB6:'none'.H1[72:out = put_reducing(x, index, values, axis = axis, reduction = reduction).S0;."
+, InferPutAlongAxis);
 
-constinit const OpSpec kPutAlongAxisOp = {
-  .name = "put_along_axis",
-  .family = "indexing",
-  .summary = "Changes elements along an axis, with an index for each value.",
-  .description = "A negative index counts from the end.",
-  .inputs = put_along_axis_tables::kInputs,
-  .attrs = put_along_axis_tables::kAttrs,
-  .outputs = index_add_tables::kOutputs,
-  .spellings = put_along_axis_tables::kSpellings,
-  .onnx = put_along_axis_tables::kOnnx,
-  .body = Body::kKernel,
-  .in_place = 0,
-  .infer_shapes = put_along_axis_tables::Infer,
-};
+const OpSpec kPutReducingOp = UnpackSpec(
+  "A12:put_reducingB8:indexingC80:As `put_along_axis`, with ONNX's reductions. A mean of integers is rounded down.E3["
+  "A1:xC1023;D0;."
+  "A5:indexC48;D1;."
+  "A6:valuesC1023;D0;.F2["
+  "A4:axis."
+  "A9:reductionC4;.G1["
+  "A3:outC1023;D0;.K1;M4[44:floors = reduction == 'mean' && !is_float(x)126:kind = floors ? 'add' : reduction == 'none' ? 'assign' : reduction == 'max' ? 'amax' : reduction == 'min' ? 'amin' : reduction64:y = put_along_axis(x, index, values, axis = axis, reduce = kind)141:out = floors ? floor_divide(y, put_along_axis(full_like(x, value = 1), index, full_like(values, value = 1), axis = axis, reduce = 'add')) : yY1;."
+, nullptr);
 
-namespace put_reducing_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "index", .dtypes = {kInt32, kInt64}, .type_var = 1},
-  {.name = "values", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .kind = AttrKind::kInt},
-  {.name = "reduction", .kind = AttrKind::kString},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr std::string_view kNodes[] = {"floors = reduction == 'mean' && !is_float(x)",
-    "kind = floors ? 'add' : reduction == 'none' ? 'assign' : reduction == 'max' ? 'amax' : reduction == 'min' ? 'amin' : reduction",
-    "y = put_along_axis(x, index, values, axis = axis, reduce = kind)",
-    "out = floors ? floor_divide(y, put_along_axis(full_like(x, value = 1), index, full_like(values, value = 1), axis = axis, reduce = 'add')) : y"};
-}  // namespace put_reducing_tables
-
-constinit const OpSpec kPutReducingOp = {
-  .name = "put_reducing",
-  .family = "indexing",
-  .summary = "As `put_along_axis`, with ONNX's reductions. A mean of integers is rounded down.",
-  .inputs = put_reducing_tables::kInputs,
-  .attrs = put_reducing_tables::kAttrs,
-  .outputs = put_reducing_tables::kOutputs,
-  .body = Body::kComposite,
-  .nodes = put_reducing_tables::kNodes,
-  .internal = true,
-};
-
-namespace scatter_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "index", .doc = "Which slices.", .dtypes = {kInt32, kInt64}, .type_var = 1},
-  {.name = "updates", .doc = "A slice for each index.", .dtypes = DataTypeSet::All(),
-      .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "overwrite",
-      .doc = "Whether the last of several updates to one slice wins, rather than their sum.",
-      .kind = AttrKind::kBool, .default_value = "true"},
-};
-constexpr std::string_view kFrom[] = {"Updates"};
-constexpr std::string_view kFrom2[] = {"overwrite"};
-constexpr BindingSpec kBindings[] = {
-  {.from = gather_tables::kFrom},
-  {.from = embedding_tables::kFrom},
-  {.from = scatter_tables::kFrom},
-  {.from = scatter_tables::kFrom2},
-  {.from = embedding_tables::kFrom4},
-};
-constexpr std::string_view kKnownNames[] = {"Ids", "Updates", "X", "overwrite"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "index", .slot = "Ids"},
-  {.value = "updates", .slot = "Updates"},
-  {.value = "overwrite", .attr = "overwrite", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = scatter_tables::kFields, .results = embedding_tables::kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"updates"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = embedding_tables::kFrom5},
-  {.from = gather_tables::kFrom4},
-  {.from = scatter_tables::kFrom3},
-  {.from = scatter_tables::kFrom2},
-  {.from = embedding_tables::kFrom7},
-};
-constexpr std::string_view kOperands[] = {"x", "index", "updates"};
-constexpr std::string_view kKnownNames2[] = {"index", "overwrite", "updates", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "index", .slot = "index"},
-  {.value = "updates", .slot = "updates"},
-  {.value = "overwrite", .attr = "overwrite", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = scatter_tables::kFields2, .results = embedding_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "scatter", .bindings = scatter_tables::kBindings,
-      .known_names = scatter_tables::kKnownNames, .writing = scatter_tables::kWriting},
-  {.format = Format::kPir, .type = "scatter", .bindings = scatter_tables::kBindings2,
-      .operands = scatter_tables::kOperands, .results = embedding_tables::kFrom7,
-      .known_names = scatter_tables::kKnownNames2, .writing = scatter_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferScatter(const OpCall& call) {
   const auto args = ScatterArgs::From(call);
   return ScatterShape(args);
 }
-}  // namespace scatter_tables
+const OpSpec kScatterOp = UnpackSpec(
+  "A7:scatterB8:indexingC37:Replaces slices along the first axis.D37:A negative index counts from the end.E3["
+  "A1:xB11:Any tensor.C1023;D0;."
+  "A5:indexB13:Which slices.C48;D1;."
+  "A7:updatesB23:A slice for each index.C1023;D0;.F1["
+  "A9:overwriteB77:Whether the last of several updates to one slice wins, rather than their sum.C0;D4:true.G1["
+  "A3:outB22:A changed copy of `x`.C1023;D0;K7:rank(x).I2["
+  "B7:scatterC5[A1[1:X.A1[3:Ids.A1[7:Updates.A1[9:overwrite.A1[3:Out.G4[3:Ids7:Updates1:X9:overwriteL1[B4[A1:xD1:X.A5:indexD3:Ids.A7:updatesD7:Updates.A9:overwriteB9:overwriteC6;.C1[A3:OutB0;..."
+  "A1;B7:scatterC5[A1[1:x.A1[5:index.A1[7:updates.A1[9:overwrite.A1[3:out.E3[1:x5:index7:updatesF1[3:outG4[5:index9:overwrite7:updates1:xL1[B4[A1:xD1:x.A5:indexD5:index.A7:updatesD7:updates.A9:overwriteB9:overwriteC6;.C1[A3:outB0;...S0;."
+, InferScatter);
 
-constinit const OpSpec kScatterOp = {
-  .name = "scatter",
-  .family = "indexing",
-  .summary = "Replaces slices along the first axis.",
-  .description = "A negative index counts from the end.",
-  .inputs = scatter_tables::kInputs,
-  .attrs = scatter_tables::kAttrs,
-  .outputs = index_add_tables::kOutputs,
-  .spellings = scatter_tables::kSpellings,
-  .body = Body::kKernel,
-  .in_place = 0,
-  .infer_shapes = scatter_tables::Infer,
-};
-
-namespace scatter_nd_add_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "index", .doc = "Along its last axis, coordinates on the first axes of `x`.",
-      .dtypes = {kInt32, kInt64}, .type_var = 1},
-  {.name = "updates", .doc = "Shaped like the result of `gather_nd`.", .dtypes = DataTypeSet::All(),
-      .type_var = 0},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = gather_tables::kFrom},
-  {.from = gather_tables::kFrom2},
-  {.from = scatter_tables::kFrom},
-  {.from = embedding_tables::kFrom4},
-};
-constexpr std::string_view kKnownNames[] = {"Index", "Updates", "X"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "index", .slot = "Index"},
-  {.value = "updates", .slot = "Updates"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = scatter_nd_add_tables::kFields, .results = embedding_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = embedding_tables::kFrom5},
-  {.from = gather_tables::kFrom4},
-  {.from = scatter_tables::kFrom3},
-  {.from = embedding_tables::kFrom7},
-};
-constexpr std::string_view kKnownNames2[] = {"index", "updates", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "index", .slot = "index"},
-  {.value = "updates", .slot = "updates"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = scatter_nd_add_tables::kFields2, .results = embedding_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "scatter_nd_add",
-      .bindings = scatter_nd_add_tables::kBindings,
-      .known_names = scatter_nd_add_tables::kKnownNames,
-      .writing = scatter_nd_add_tables::kWriting},
-  {.format = Format::kPir, .type = "scatter_nd_add", .bindings = scatter_nd_add_tables::kBindings2,
-      .operands = scatter_tables::kOperands, .results = embedding_tables::kFrom7,
-      .known_names = scatter_nd_add_tables::kKnownNames2,
-      .writing = scatter_nd_add_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "index"},
-  {.name = "updates"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "reduction", .default_value = "'none'"},
-};
-constexpr std::string_view kOnnxNodes[] = {"depth = gather(shape64(index), -1)",
-    "outer = slice(shape64(x), axes = [0], starts = [0], ends = [depth])",
-    "width = prod(slice(shape64(x), axes = [0], starts = [depth], ends = [9223372036854775807]))",
-    "points = cast(index, dtype = 'int64')",
-    "points = where(less_than(points, 0), add(points, outer), points)",
-    "is_inside = all(logical_and(greater_equal(points, 0), less_than(points, outer)), axis = [-1])",
-    "rows = sum(multiply(points, cumprod(outer, exclusive = true, reverse = true)), axis = [-1])",
-    "rows = flatten(where(is_inside, rows, prod(outer)))",
-    "matrix = reshape_exactly(x, shape = [prod(outer), width])",
-    "slices = reshape_exactly(updates, shape = [shape64(rows), width])",
-    "changed = reduction == 'none' ? scatter(matrix, rows, slices) : put_reducing(matrix, expand_as(unsqueeze(rows, axis = [1]), slices), slices, axis = 0, reduction = reduction)",
-    "out = reshape_like(changed, x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "ScatterND", .since = 11, .inputs = scatter_nd_add_tables::kOnnxInputs,
-      .outputs = gather_tables::kOnnxOutputs, .attrs = scatter_nd_add_tables::kOnnxAttrs,
-      .nodes = scatter_nd_add_tables::kOnnxNodes},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferScatterNdAdd(const OpCall& call) {
   const auto args = ScatterNdAddArgs::From(call);
   return ScatterNdAddShape(args);
 }
-}  // namespace scatter_nd_add_tables
+const OpSpec kScatterNdAddOp = UnpackSpec(
+  "A14:scatter_nd_addB8:indexingC40:Adds to the slices at given coordinates.D37:A negative index counts from the end.E3["
+  "A1:xB11:Any tensor.C1023;D0;."
+  "A5:indexB58:Along its last axis, coordinates on the first axes of `x`.C48;D1;."
+  "A7:updatesB38:Shaped like the result of `gather_nd`.C1023;D0;.G1["
+  "A3:outB22:A changed copy of `x`.C1023;D0;K7:rank(x).I2["
+  "B14:scatter_nd_addC4[A1[1:X.A1[5:Index.A1[7:Updates.A1[3:Out.G3[5:Index7:Updates1:XL1[B3[A1:xD1:X.A5:indexD5:Index.A7:updatesD7:Updates.C1[A3:OutB0;..."
+  "A1;B14:scatter_nd_addC4[A1[1:x.A1[5:index.A1[7:updates.A1[3:out.E3[1:x5:index7:updatesF1[3:outG3[5:index7:updates1:xL1[B3[A1:xD1:x.A5:indexD5:index.A7:updatesD7:updates.C1[A3:outB0;...J1["
+  "A9:ScatterNDB11;D3[A1:x.A5:index.A7:updates.E1[A3:out.F1[A9:reductionB6:'none'.H12[34:depth = gather(shape64(index), -1)67:outer = slice(shape64(x), axes = [0], starts = [0], ends = [depth])91:width = prod(slice(shape64(x), axes = [0], starts = [depth], ends = [9223372036854775807]))37:points = cast(index, dtype = 'int64')64:points = where(less_than(points, 0), add(points, outer), points)93:is_inside = all(logical_and(greater_equal(points, 0), less_than(points, outer)), axis = [-1])91:rows = sum(multiply(points, cumprod(outer, exclusive = true, reverse = true)), axis = [-1])51:rows = flatten(where(is_inside, rows, prod(outer)))57:matrix = reshape_exactly(x, shape = [prod(outer), width])65:slices = reshape_exactly(updates, shape = [shape64(rows), width])173:changed = reduction == 'none' ? scatter(matrix, rows, slices) : put_reducing(matrix, expand_as(unsqueeze(rows, axis = [1]), slices), slices, axis = 0, reduction = reduction)30:out = reshape_like(changed, x).S0;."
+, InferScatterNdAdd);
 
-constinit const OpSpec kScatterNdAddOp = {
-  .name = "scatter_nd_add",
-  .family = "indexing",
-  .summary = "Adds to the slices at given coordinates.",
-  .description = "A negative index counts from the end.",
-  .inputs = scatter_nd_add_tables::kInputs,
-  .outputs = index_add_tables::kOutputs,
-  .spellings = scatter_nd_add_tables::kSpellings,
-  .onnx = scatter_nd_add_tables::kOnnx,
-  .body = Body::kKernel,
-  .in_place = 0,
-  .infer_shapes = scatter_nd_add_tables::Infer,
-};
-
-namespace set_value_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "values", .doc = "Broadcasts to the slice.", .dtypes = DataTypeSet::All(),
-      .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axes", .doc = "The axes to cut.", .kind = AttrKind::kInts},
-  {.name = "starts", .doc = "The first index on each of `axes`.", .kind = AttrKind::kInts,
-      .tensor = true},
-  {.name = "ends", .doc = "Where to stop on each; that index is left out.", .kind = AttrKind::kInts,
-      .tensor = true},
-  {.name = "steps", .doc = "The step on each.", .kind = AttrKind::kInts, .tensor = true},
-  {.name = "decrease_axes", .doc = "Axes of size one that the slice lacks.",
-      .kind = AttrKind::kInts, .default_value = "[]"},
-  {.name = "none_axes", .doc = "The slice has a new axis of size one before each of these.",
-      .kind = AttrKind::kInts, .default_value = "[]"},
-};
-constexpr std::string_view kFrom[] = {"ValueTensor", "values", "bool_values", "fp32_values",
-    "fp64_values", "int32_values", "int64_values", "fp16_values"};
-constexpr std::string_view kFrom2[] = {"axes"};
-constexpr std::string_view kFrom3[] = {"StartsTensorList", "starts"};
-constexpr std::string_view kFrom4[] = {"EndsTensorList", "ends"};
-constexpr std::string_view kFrom5[] = {"StepsTensorList", "steps"};
-constexpr std::string_view kFrom6[] = {"decrease_axes"};
-constexpr std::string_view kFrom7[] = {"none_axes"};
-constexpr BindingSpec kBindings[] = {
-  {.from = put_along_axis_tables::kFrom},
-  {.from = set_value_tables::kFrom,
-      .value = "ValueTensor || assign_value(shape = shape, values = it, dtype = dtype(Input))"},
-  {.from = set_value_tables::kFrom2},
-  {.from = set_value_tables::kFrom3},
-  {.from = set_value_tables::kFrom4},
-  {.from = set_value_tables::kFrom5},
-  {.from = set_value_tables::kFrom6},
-  {.from = set_value_tables::kFrom7},
-  {.from = embedding_tables::kFrom4},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "dtype"},
-  {.name = "shape"},
-};
-constexpr std::string_view kKnownNames[] = {"EndsTensorList", "Input", "StartsTensorList",
-    "StepsTensorList", "ValueTensor", "axes", "bool_values", "decrease_axes", "dtype", "ends",
-    "fp16_values", "fp32_values", "fp64_values", "int32_values", "int64_values", "none_axes",
-    "shape", "starts", "steps", "values"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "Input"},
-  {.value = "values", .slot = "ValueTensor"},
-  {.value = "axes", .attr = "axes", .type = StoredType::kLongs},
-  {
-      .value = "is_constant(starts) || len(starts) == len(axes) ? starts : split_with_num(starts, num = len(axes))",
-      .attr = "starts", .type = StoredType::kLongs, .list_slot = "StartsTensorList"},
-  {
-      .value = "is_constant(ends) || len(ends) == len(axes) ? ends : split_with_num(ends, num = len(axes))",
-      .attr = "ends", .type = StoredType::kLongs, .list_slot = "EndsTensorList"},
-  {
-      .value = "is_constant(steps) || len(steps) == len(axes) ? steps : split_with_num(steps, num = len(axes))",
-      .attr = "steps", .type = StoredType::kLongs, .list_slot = "StepsTensorList"},
-  {.value = "decrease_axes", .attr = "decrease_axes", .type = StoredType::kLongs},
-  {.value = "none_axes", .attr = "none_axes", .type = StoredType::kLongs},
-  {.value = "dtype(x)", .attr = "dtype", .type = StoredType::kDataType},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = set_value_tables::kFields, .results = embedding_tables::kStoredResults},
-};
-constexpr std::string_view kFrom8[] = {"starts"};
-constexpr std::string_view kFrom9[] = {"ends"};
-constexpr std::string_view kFrom10[] = {"steps"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = embedding_tables::kFrom5},
-  {.from = put_along_axis_tables::kFrom7},
-  {.from = set_value_tables::kFrom2},
-  {.from = set_value_tables::kFrom8},
-  {.from = set_value_tables::kFrom9},
-  {.from = set_value_tables::kFrom10},
-  {.from = set_value_tables::kFrom6},
-  {.from = set_value_tables::kFrom7},
-  {.from = embedding_tables::kFrom7},
-};
-constexpr std::string_view kOperands[] = {"x", "values", "starts", "ends", "steps"};
-constexpr std::string_view kKnownNames2[] = {"axes", "decrease_axes", "ends", "none_axes", "starts",
-    "steps", "values", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "values", .slot = "values"},
-  {.value = "starts", .slot = "starts", .list_slot = "starts"},
-  {
-      .value = "least(steps) < 0 && is_constant(ends) ? open_ends(x, axes = axes, ends = ends, steps = steps, paddle = 3) : ends",
-      .slot = "ends", .list_slot = "ends"},
-  {.value = "steps", .slot = "steps", .list_slot = "steps"},
-  {.value = "axes", .attr = "axes", .type = StoredType::kLongs},
-  {.value = "decrease_axes", .attr = "decrease_axes", .type = StoredType::kLongs},
-  {.value = "none_axes", .attr = "none_axes", .type = StoredType::kLongs},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = set_value_tables::kFields2, .results = embedding_tables::kStoredResults2},
-};
-constexpr BindingSpec kBindings3[] = {
-  {.from = embedding_tables::kFrom5},
-  {.from = put_along_axis_tables::kFrom7,
-      .value = "assign_value(shape = shape, values = it, dtype = dtype(x))"},
-  {.from = set_value_tables::kFrom2},
-  {.from = set_value_tables::kFrom8},
-  {.from = set_value_tables::kFrom9},
-  {.from = set_value_tables::kFrom10},
-  {.from = set_value_tables::kFrom6},
-  {.from = set_value_tables::kFrom7},
-  {.from = embedding_tables::kFrom7},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "shape"},
-};
-constexpr std::string_view kOperands2[] = {"x", "starts", "ends", "steps"};
-constexpr std::string_view kKnownNames3[] = {"axes", "decrease_axes", "ends", "none_axes", "shape",
-    "starts", "steps", "values", "x"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "set_value", .bindings = set_value_tables::kBindings,
-      .foreign_attrs = set_value_tables::kForeignAttrs,
-      .known_names = set_value_tables::kKnownNames, .writing = set_value_tables::kWriting},
-  {.format = Format::kPir, .type = "set_value_with_tensor",
-      .bindings = set_value_tables::kBindings2, .operands = set_value_tables::kOperands,
-      .results = embedding_tables::kFrom7, .known_names = set_value_tables::kKnownNames2,
-      .writing = set_value_tables::kWriting2},
-  {.format = Format::kPir, .type = "set_value", .bindings = set_value_tables::kBindings3,
-      .foreign_attrs = set_value_tables::kForeignAttrs2, .operands = set_value_tables::kOperands2,
-      .results = embedding_tables::kFrom7, .known_names = set_value_tables::kKnownNames3},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferSetValue(const OpCall& call) {
   const auto args = SetValueArgs::From(call);
   return SetValueShape(args);
 }
-}  // namespace set_value_tables
+const OpSpec kSetValueOp = UnpackSpec(
+  "A9:set_valueB8:indexingC54:Replaces the elements that `strided_slice` would take.D145:A negative bound counts from the end, and bounds outside the axis are moved to its ends. With a negative step, an end of -1 runs through index 0.E2["
+  "A1:xB11:Any tensor.C1023;D0;."
+  "A6:valuesB24:Broadcasts to the slice.C1023;D0;.F6["
+  "A4:axesB16:The axes to cut.C7;."
+  "A6:startsB34:The first index on each of `axes`.C7;J1;."
+  "A4:endsB46:Where to stop on each; that index is left out.C7;J1;."
+  "A5:stepsB17:The step on each.C7;J1;."
+  "A13:decrease_axesB38:Axes of size one that the slice lacks.C7;D2:[]."
+  "A9:none_axesB58:The slice has a new axis of size one before each of these.C7;D2:[].G1["
+  "A3:outB22:A changed copy of `x`.C1023;D0;K7:rank(x).I3["
+  "B9:set_valueC9[A1[5:Input.A8[11:ValueTensor6:values11:bool_values11:fp32_values11:fp64_values12:int32_values12:int64_values11:fp16_valuesB77:ValueTensor || assign_value(shape = shape, values = it, dtype = dtype(Input)).A1[4:axes.A2[16:StartsTensorList6:starts.A2[14:EndsTensorList4:ends.A2[15:StepsTensorList5:steps.A1[13:decrease_axes.A1[9:none_axes.A1[3:Out.D2[A5:dtype.A5:shape.G20[14:EndsTensorList5:Input16:StartsTensorList15:StepsTensorList11:ValueTensor4:axes11:bool_values13:decrease_axes5:dtype4:ends11:fp16_values11:fp32_values11:fp64_values12:int32_values12:int64_values9:none_axes5:shape6:starts5:steps6:valuesL1[B9[A1:xD5:Input.A6:valuesD11:ValueTensor.A4:axesB4:axesC11;.A98:is_constant(starts) || len(starts) == len(axes) ? starts : split_with_num(starts, num = len(axes))B6:startsC11;E16:StartsTensorList.A90:is_constant(ends) || len(ends) == len(axes) ? ends : split_with_num(ends, num = len(axes))B4:endsC11;E14:EndsTensorList.A94:is_constant(steps) || len(steps) == len(axes) ? steps : split_with_num(steps, num = len(axes))B5:stepsC11;E15:StepsTensorList.A13:decrease_axesB13:decrease_axesC11;.A9:none_axesB9:none_axesC11;.A8:dtype(x)B5:dtypeC100;.C1[A3:OutB0;..."
+  "A1;B21:set_value_with_tensorC9[A1[1:x.A1[6:values.A1[4:axes.A1[6:starts.A1[4:ends.A1[5:steps.A1[13:decrease_axes.A1[9:none_axes.A1[3:out.E5[1:x6:values6:starts4:ends5:stepsF1[3:outG8[4:axes13:decrease_axes4:ends9:none_axes6:starts5:steps6:values1:xL1[B8[A1:xD1:x.A6:valuesD6:values.A6:startsD6:startsE6:starts.A112:least(steps) < 0 && is_constant(ends) ? open_ends(x, axes = axes, ends = ends, steps = steps, paddle = 3) : endsD4:endsE4:ends.A5:stepsD5:stepsE5:steps.A4:axesB4:axesC11;.A13:decrease_axesB13:decrease_axesC11;.A9:none_axesB9:none_axesC11;.C1[A3:outB0;..."
+  "A1;B9:set_valueC9[A1[1:x.A1[6:valuesB58:assign_value(shape = shape, values = it, dtype = dtype(x)).A1[4:axes.A1[6:starts.A1[4:ends.A1[5:steps.A1[13:decrease_axes.A1[9:none_axes.A1[3:out.D1[A5:shape.E4[1:x6:starts4:ends5:stepsF1[3:outG9[4:axes13:decrease_axes4:ends9:none_axes5:shape6:starts5:steps6:values1:x.S0;."
+, InferSetValue);
 
-constinit const OpSpec kSetValueOp = {
-  .name = "set_value",
-  .family = "indexing",
-  .summary = "Replaces the elements that `strided_slice` would take.",
-  .description = "A negative bound counts from the end, and bounds outside the axis are moved to its ends. With a negative step, an end of -1 runs through index 0.",
-  .inputs = set_value_tables::kInputs,
-  .attrs = set_value_tables::kAttrs,
-  .outputs = index_add_tables::kOutputs,
-  .spellings = set_value_tables::kSpellings,
-  .body = Body::kKernel,
-  .in_place = 0,
-  .infer_shapes = set_value_tables::Infer,
-};
-
-namespace sparse_embedding_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kInt64}},
-  {.name = "table", .doc = "The bytes of Paddle's record of selected rows.", .dtypes = {kUint8},
-      .rank = 1, .packed = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "padding_idx", .doc = "An id that gives zeros; -1 for none.", .kind = AttrKind::kInt,
-      .default_value = "-1"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32}, .rank_rule = "rank(x) + 1"},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "sparse.lookup_table",
-      .bindings = embedding_tables::kBindings2, .foreign_attrs = embedding_tables::kForeignAttrs,
-      .known_names = embedding_tables::kKnownNames},
-  {.format = Format::kPdmodel, .type = "sparse.lookup_table_v2",
-      .bindings = embedding_tables::kBindings, .foreign_attrs = embedding_tables::kForeignAttrs,
-      .known_names = embedding_tables::kKnownNames},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferSparseEmbedding(const OpCall& call) {
   const auto args = SparseEmbeddingArgs::From(call);
   return SparseEmbeddingShape(args);
 }
-}  // namespace sparse_embedding_tables
+const OpSpec kSparseEmbeddingOp = UnpackSpec(
+  "A16:sparse_embeddingB8:indexingC78:Looks up the rows of a table that has only some ids. Any other id gives zeros.E2["
+  "A1:xC32;."
+  "A5:tableB46:The bytes of Paddle's record of selected rows.C4;F1;I1;.F1["
+  "A11:padding_idxB36:An id that gives zeros; -1 for none.D2:-1.G1["
+  "A3:outC256;K11:rank(x) + 1.I2["
+  "B19:sparse.lookup_tableC4[A1[3:IdsB28:flatten(it, start_axis = -2).A1[1:W.A1[11:padding_idx.A1[3:Out.D13[A9:is_sparse.A14:is_distributed.A15:remote_prefetch.A11:table_names.A5:epmap.A15:height_sections.A4:slot.A10:trainer_id.A12:grad_inplace.A12:entry_config.A5:entry.A11:table_class.A6:sparse.G16[3:Ids1:W5:entry12:entry_config5:epmap12:grad_inplace15:height_sections14:is_distributed9:is_sparse11:padding_idx15:remote_prefetch4:slot6:sparse11:table_class11:table_names10:trainer_id."
+  "B22:sparse.lookup_table_v2C4[A1[3:Ids.A1[1:W.A1[11:padding_idx.A1[3:Out.D13[A9:is_sparse.A14:is_distributed.A15:remote_prefetch.A11:table_names.A5:epmap.A15:height_sections.A4:slot.A10:trainer_id.A12:grad_inplace.A12:entry_config.A5:entry.A11:table_class.A6:sparse.G16[3:Ids1:W5:entry12:entry_config5:epmap12:grad_inplace15:height_sections14:is_distributed9:is_sparse11:padding_idx15:remote_prefetch4:slot6:sparse11:table_class11:table_names10:trainer_id.U1;Y1;."
+, InferSparseEmbedding);
 
-constinit const OpSpec kSparseEmbeddingOp = {
-  .name = "sparse_embedding",
-  .family = "indexing",
-  .summary = "Looks up the rows of a table that has only some ids. Any other id gives zeros.",
-  .inputs = sparse_embedding_tables::kInputs,
-  .attrs = sparse_embedding_tables::kAttrs,
-  .outputs = sparse_embedding_tables::kOutputs,
-  .spellings = sparse_embedding_tables::kSpellings,
-  .body = Body::kKernel,
-  .data_dependent_shape = true,
-  .internal = true,
-  .infer_shapes = sparse_embedding_tables::Infer,
-};
-
-namespace take_along_axis_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "index", .doc = "Has the rank of `x`, and is no larger on the other axes.",
-      .dtypes = {kInt32, kInt64}, .type_var = 1},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .doc = "The axis that the indices run along.", .kind = AttrKind::kInt},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `index`.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .rank_rule = "rank(index)"},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = put_along_axis_tables::kFrom},
-  {.from = gather_tables::kFrom2},
-  {.from = put_along_axis_tables::kFrom3},
-  {.from = put_along_axis_tables::kFrom6},
-};
-constexpr std::string_view kKnownNames[] = {"Axis", "Index", "Input"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "Input"},
-  {.value = "index", .slot = "Index"},
-  {.value = "axis", .attr = "Axis", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = take_along_axis_tables::kFields, .results = put_along_axis_tables::kStoredResults},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "take_along_axis",
-      .bindings = take_along_axis_tables::kBindings,
-      .known_names = take_along_axis_tables::kKnownNames,
-      .writing = take_along_axis_tables::kWriting},
-  {.format = Format::kPir, .type = "take_along_axis", .bindings = gather_tables::kBindings2,
-      .operands = gather_nd_tables::kOperands, .results = embedding_tables::kFrom7,
-      .known_names = index_select_tables::kKnownNames2, .writing = index_select_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = take_along_axis(x = x, index = index, axis = axis)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "GatherElements", .since = 11, .inputs = gather_tables::kOnnxInputs,
-      .outputs = gather_tables::kOnnxOutputs, .attrs = gather_tables::kOnnxAttrs,
-      .nodes = take_along_axis_tables::kOnnxNodes},
-};
-constexpr std::string_view kGradient[] = {
-    "x_grad = put_along_axis(full_like(x), index, out_grad, axis = axis, reduce = 'add')"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferTakeAlongAxis(const OpCall& call) {
   const auto args = TakeAlongAxisArgs::From(call);
   return TakeAlongAxisShape(args);
 }
-}  // namespace take_along_axis_tables
+const OpSpec kTakeAlongAxisOp = UnpackSpec(
+  "A15:take_along_axisB8:indexingC60:Takes elements along an axis, with an index for each result.D37:A negative index counts from the end.E2["
+  "A1:xB11:Any tensor.C1023;D0;."
+  "A5:indexB56:Has the rank of `x`, and is no larger on the other axes.C48;D1;.F1["
+  "A4:axisB36:The axis that the indices run along..G1["
+  "A3:outB20:Shaped like `index`.C1023;D0;K11:rank(index).I2["
+  "B15:take_along_axisC4[A1[5:Input.A1[5:Index.A1[4:Axis.A1[6:Result.G3[4:Axis5:Index5:InputL1[B3[A1:xD5:Input.A5:indexD5:Index.A4:axisB4:Axis.C1[A6:ResultB0;..."
+  "A1;B15:take_along_axisC4[A1[1:x.A1[5:index.A1[4:axis.A1[3:out.E2[1:x5:indexF1[3:outG3[4:axis5:index1:xL1[B3[A1:xD1:x.A5:indexD5:index.A4:axisB4:axis.C1[A3:outB0;...J1["
+  "A14:GatherElementsB11;D2[A1:x.A5:index.E1[A3:out.F1[A4:axisB1:0.H1[56:out = take_along_axis(x = x, index = index, axis = axis).O1[83:x_grad = put_along_axis(full_like(x), index, out_grad, axis = axis, reduce = 'add')."
+, InferTakeAlongAxis);
 
-constinit const OpSpec kTakeAlongAxisOp = {
-  .name = "take_along_axis",
-  .family = "indexing",
-  .summary = "Takes elements along an axis, with an index for each result.",
-  .description = "A negative index counts from the end.",
-  .inputs = take_along_axis_tables::kInputs,
-  .attrs = take_along_axis_tables::kAttrs,
-  .outputs = take_along_axis_tables::kOutputs,
-  .spellings = take_along_axis_tables::kSpellings,
-  .onnx = take_along_axis_tables::kOnnx,
-  .body = Body::kKernel,
-  .gradient = take_along_axis_tables::kGradient,
-  .infer_shapes = take_along_axis_tables::Infer,
-};
-
-namespace write_cache_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "cache", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "tokens", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "offsets", .doc = "One for each sequence; zeros if absent.", .dtypes = {kInt32, kInt64},
-      .type_var = 1, .optional = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .kind = AttrKind::kInt, .default_value = "-2"},
-  {.name = "wraps", .kind = AttrKind::kBool, .default_value = "false"},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "cache"},
-  {.name = "tokens"},
-  {.name = "offsets", .optional = true},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "axis"},
-  {.name = "mode", .default_value = "'linear'"},
-};
-constexpr CheckSpec kOnnxChecks[] = {
-  {.that = "mode == 'linear' || mode == 'circular'", .message = "mode must be linear or circular"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = write_cache(cache, tokens, offsets, axis = axis, wraps = mode == 'circular')"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "TensorScatter", .since = 24, .inputs = write_cache_tables::kOnnxInputs,
-      .outputs = gather_tables::kOnnxOutputs, .attrs = write_cache_tables::kOnnxAttrs,
-      .checks = write_cache_tables::kOnnxChecks, .nodes = write_cache_tables::kOnnxNodes},
-};
-constexpr std::string_view kNodes[] = {
-    "steps = arange(start = 0, end = gather(shape64(tokens), axis), dtype = 'int64')",
-    "steps = align_to_axis(steps, tokens, axis = axis < 0 ? axis + rank(tokens) : axis)",
-    "places = offsets ? add(align_to_axis(cast(offsets, dtype = 'int64'), tokens, axis = 0), steps) : steps",
-    "places = wraps ? remainder(places, gather(shape64(cache), axis)) : places",
-    "out = put_along_axis(cache, expand(places, shape = shape64(tokens)), tokens, axis = axis)"};
-}  // namespace write_cache_tables
-
-constinit const OpSpec kWriteCacheOp = {
-  .name = "write_cache",
-  .family = "indexing",
-  .summary = "Writes each sequence's new tokens into its cache, from a position of its own.",
-  .inputs = write_cache_tables::kInputs,
-  .attrs = write_cache_tables::kAttrs,
-  .outputs = put_reducing_tables::kOutputs,
-  .onnx = write_cache_tables::kOnnx,
-  .body = Body::kComposite,
-  .nodes = write_cache_tables::kNodes,
-  .internal = true,
-};
+const OpSpec kWriteCacheOp = UnpackSpec(
+  "A11:write_cacheB8:indexingC77:Writes each sequence's new tokens into its cache, from a position of its own.E3["
+  "A5:cacheC1023;D0;."
+  "A6:tokensC1023;D0;."
+  "A7:offsetsB39:One for each sequence; zeros if absent.C48;D1;G1;.F2["
+  "A4:axisD2:-2."
+  "A5:wrapsC0;D5:false.G1["
+  "A3:outC1023;D0;.J1["
+  "A13:TensorScatterB24;D3[A5:cache.A6:tokens.A7:offsetsB1;.E1[A3:out.F2[A4:axis.A4:modeB8:'linear'.G1[A38:mode == 'linear' || mode == 'circular'B31:mode must be linear or circular.H1[82:out = write_cache(cache, tokens, offsets, axis = axis, wraps = mode == 'circular').K1;M5[79:steps = arange(start = 0, end = gather(shape64(tokens), axis), dtype = 'int64')82:steps = align_to_axis(steps, tokens, axis = axis < 0 ? axis + rank(tokens) : axis)102:places = offsets ? add(align_to_axis(cast(offsets, dtype = 'int64'), tokens, axis = 0), steps) : steps73:places = wraps ? remainder(places, gather(shape64(cache), axis)) : places89:out = put_along_axis(cache, expand(places, shape = shape64(tokens)), tokens, axis = axis)Y1;."
+, nullptr);
 
 }  // namespace skiff

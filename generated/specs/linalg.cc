@@ -3,2138 +3,372 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
-#include "core/ops/writing_spec.h"
+#include "core/ops/spec_packing.h"
 
 namespace skiff {
 
-using enum DataType;
+const OpSpec kAddmmOp = UnpackSpec(
+  "A5:addmmB6:linalgC67:Adds a product of matrices to a tensor: beta * input + alpha * x y.E3["
+  "A5:inputB26:Broadcasts to the product.C768;D0;."
+  "A1:xB30:Matrices in the last two axes.C768;D0;."
+  "A1:yB30:Matrices in the last two axes.C768;D0;.F2["
+  "A4:betaB57:The factor of `input`, which is not read if this is zero.C2;D3:1.0."
+  "A5:alphaB26:The factor of the product.C2;D3:1.0.G1["
+  "A3:outB24:Shaped like the product.C768;D0;.I3["
+  "B5:addmmC6[A1[5:Input.A1[1:X.A1[1:Y.A1[4:Beta.A1[5:Alpha.A1[3:Out.G5[5:Alpha4:Beta5:Input1:X1:YL1[A12:rank(x) == 2B5[A5:inputD5:Input.A1:xD1:X.A1:yD1:Y.A4:betaB4:BetaC1;.A5:alphaB5:AlphaC1;.C1[A3:OutB0;..."
+  "A1;B5:addmmC6[A1[5:input.A1[1:x.A1[1:y.A1[4:beta.A1[5:alpha.A1[3:out.E3[5:input1:x1:yF1[3:outG5[5:alpha4:beta5:input1:x1:yL1[A12:rank(x) == 2B5[A5:inputD5:input.A1:xD1:x.A1:yD1:y.A4:betaB4:betaC1;.A5:alphaB5:alphaC1;.C1[A3:outB0;..."
+  "A1;B7:baddbmmC6[A1[5:input.A1[1:x.A1[1:y.A1[4:beta.A1[5:alpha.A1[3:out.E3[5:input1:x1:yF1[3:outG5[5:alpha4:beta5:input1:x1:y.J1["
+  "A4:GemmB7;D3[A1:a.A1:b.A1:cB1;.E1[A3:out.F4[A5:alphaB3:1.0.A4:betaB3:1.0.A6:transAB1:0.A6:transBB1:0.G1[A46:is_float(a) || alpha % 1 == 0 && beta % 1 == 0B49:alpha and beta must be whole for integer matricesC1;.H3[66:product = matmul(a, b, transpose_x = transA, transpose_y = transB)56:scaled = alpha == 1 ? product : multiply(product, alpha)79:out = !c || beta == 0 ? scaled : add(scaled, beta == 1 ? c : multiply(c, beta)).K1;M2[44:product = scale(matmul(x, y), scale = alpha)68:out = beta == 0 ? product : add(product, scale(input, scale = beta))."
+, nullptr);
 
-namespace addmm_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "input", .doc = "Broadcasts to the product.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0},
-  {.name = "x", .doc = "Matrices in the last two axes.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0},
-  {.name = "y", .doc = "Matrices in the last two axes.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "beta", .doc = "The factor of `input`, which is not read if this is zero.",
-      .kind = AttrKind::kFloat, .default_value = "1.0"},
-  {.name = "alpha", .doc = "The factor of the product.", .kind = AttrKind::kFloat,
-      .default_value = "1.0"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like the product.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"Input"};
-constexpr std::string_view kFrom2[] = {"X"};
-constexpr std::string_view kFrom3[] = {"Y"};
-constexpr std::string_view kFrom4[] = {"Beta"};
-constexpr std::string_view kFrom5[] = {"Alpha"};
-constexpr std::string_view kFrom6[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = addmm_tables::kFrom},
-  {.from = addmm_tables::kFrom2},
-  {.from = addmm_tables::kFrom3},
-  {.from = addmm_tables::kFrom4},
-  {.from = addmm_tables::kFrom5},
-  {.from = addmm_tables::kFrom6},
-};
-constexpr std::string_view kKnownNames[] = {"Alpha", "Beta", "Input", "X", "Y"};
-constexpr FieldSpec kFields[] = {
-  {.value = "input", .slot = "Input"},
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-  {.value = "beta", .attr = "Beta", .type = StoredType::kFloat},
-  {.value = "alpha", .attr = "Alpha", .type = StoredType::kFloat},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.when = "rank(x) == 2", .fields = addmm_tables::kFields,
-      .results = addmm_tables::kStoredResults},
-};
-constexpr std::string_view kFrom7[] = {"input"};
-constexpr std::string_view kFrom8[] = {"x"};
-constexpr std::string_view kFrom9[] = {"y"};
-constexpr std::string_view kFrom10[] = {"beta"};
-constexpr std::string_view kFrom11[] = {"alpha"};
-constexpr std::string_view kFrom12[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = addmm_tables::kFrom7},
-  {.from = addmm_tables::kFrom8},
-  {.from = addmm_tables::kFrom9},
-  {.from = addmm_tables::kFrom10},
-  {.from = addmm_tables::kFrom11},
-  {.from = addmm_tables::kFrom12},
-};
-constexpr std::string_view kOperands[] = {"input", "x", "y"};
-constexpr std::string_view kKnownNames2[] = {"alpha", "beta", "input", "x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "input", .slot = "input"},
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-  {.value = "beta", .attr = "beta", .type = StoredType::kFloat},
-  {.value = "alpha", .attr = "alpha", .type = StoredType::kFloat},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.when = "rank(x) == 2", .fields = addmm_tables::kFields2,
-      .results = addmm_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "addmm", .bindings = addmm_tables::kBindings,
-      .known_names = addmm_tables::kKnownNames, .writing = addmm_tables::kWriting},
-  {.format = Format::kPir, .type = "addmm", .bindings = addmm_tables::kBindings2,
-      .operands = addmm_tables::kOperands, .results = addmm_tables::kFrom12,
-      .known_names = addmm_tables::kKnownNames2, .writing = addmm_tables::kWriting2},
-  {.format = Format::kPir, .type = "baddbmm", .bindings = addmm_tables::kBindings2,
-      .operands = addmm_tables::kOperands, .results = addmm_tables::kFrom12,
-      .known_names = addmm_tables::kKnownNames2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "a"},
-  {.name = "b"},
-  {.name = "c", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "alpha", .default_value = "1.0"},
-  {.name = "beta", .default_value = "1.0"},
-  {.name = "transA", .default_value = "0"},
-  {.name = "transB", .default_value = "0"},
-};
-constexpr CheckSpec kOnnxChecks[] = {
-  {.that = "is_float(a) || alpha % 1 == 0 && beta % 1 == 0",
-      .message = "alpha and beta must be whole for integer matrices", .unimplemented = true},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "product = matmul(a, b, transpose_x = transA, transpose_y = transB)",
-    "scaled = alpha == 1 ? product : multiply(product, alpha)",
-    "out = !c || beta == 0 ? scaled : add(scaled, beta == 1 ? c : multiply(c, beta))"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Gemm", .since = 7, .inputs = addmm_tables::kOnnxInputs,
-      .outputs = addmm_tables::kOnnxOutputs, .attrs = addmm_tables::kOnnxAttrs,
-      .checks = addmm_tables::kOnnxChecks, .nodes = addmm_tables::kOnnxNodes},
-};
-constexpr std::string_view kNodes[] = {"product = scale(matmul(x, y), scale = alpha)",
-    "out = beta == 0 ? product : add(product, scale(input, scale = beta))"};
-}  // namespace addmm_tables
+const OpSpec kAttendOp = UnpackSpec(
+  "A6:attendB6:linalgC63:Runs attention over heads that may share their keys and values.E4["
+  "A1:qB31:[batch, heads, queries, depth].C768;D0;F4;."
+  "A1:kC768;D0;F4;."
+  "A1:vC768;D0;F4;."
+  "A4:maskB70:Added to the scores. A query for which it hides every key gives zeros.C768;D0;G1;.F4["
+  "A5:scaleB49:Zero stands for the reciprocal root of the depth.C2;D3:0.0."
+  "A7:softcapC2;D3:0.0."
+  "A6:sharesB50:Whether `k` and `v` may have fewer heads than `q`.C0;D5:false."
+  "A5:stageB52:Whether `scores` are raw, capped, masked or weights.D1:0G0;H3;.G2["
+  "A3:outC768;D0;F4;."
+  "A6:scoresC768;D0;F4;.J2["
+  "A9:AttentionB23;D7[A1:q.A1:k.A1:v.A4:maskB1;.A9:past_keysB1;.A11:past_valuesB1;.A7:lengthsB1;.E4[A3:out.A4:keys.A6:values.A6:scores.F9[A9:is_causalB1:0.A11:q_num_heads.A12:kv_num_heads.A5:scale.A7:softcap.A17:softmax_precision.A21:qk_matmul_output_mode.A16:left_window_sizeB2:-1.A17:right_window_sizeB2:-1.H15[50:is_flat = has_rank(q) ? rank(q) == 3 : q_num_heads53:q = is_flat ? split_heads(q, heads = q_num_heads) : q54:k = is_flat ? split_heads(k, heads = kv_num_heads) : k54:v = is_flat ? split_heads(v, heads = kv_num_heads) : v55:keys = past_keys ? concat([past_keys, k], axis = 2) : k61:values = past_values ? concat([past_values, v], axis = 2) : v52:zero = full(shape = [], value = 0, dtype = dtype(q))95:mask = mask && (dtype(mask) == 'bool' ? where(mask, zero, -inf) : cast(mask, dtype = dtype(q)))81:unreached = mask && subtract(gather(shape64(keys), 2), gather(shape64(mask), -1))188:mask = mask && onnx_opset() >= 24 ? concat([mask, full(shape = [slice(shape64(mask), axes = [0], starts = [0], ends = [-1]), unreached], value = -inf, dtype = dtype(q))], axis = -1) : mask105:offsets = past_keys ? gather(shape64(past_keys), 2) : lengths && subtract(lengths, gather(shape64(q), 2))41:right = is_causal ? 0 : right_window_size142:band = (lengths || right != -1 || left_window_size != -1) && attention_band(q, keys, offsets, lengths, left = left_window_size, right = right)231:out, scores = attend(q, keys, cast(values, dtype = dtype(q)), mask && band ? add(mask, band) : mask || band || none, scale = scale, softcap = softcap, shares = !is_flat || q_num_heads != kv_num_heads, stage = qk_matmul_output_mode)38:out = is_flat ? merge_heads(out) : out."
+  "A33:com.microsoft.GroupQueryAttentionD11[A1:q.A1:kB1;.A1:vB1;.A9:past_keysB1;.A11:past_valuesB1;.A14:last_positions.A5:total.A7:cosinesB1;.A5:sinesB1;.A9:positionsB1;.A4:maskB1;.E3[A3:out.A4:keys.A6:values.F8[A9:num_heads.A12:kv_num_heads.A5:scale.A7:softcap.A17:local_window_sizeB2:-1.A9:do_rotary.A18:rotary_interleaved.A14:smooth_softmax.G1[A19:smooth_softmax != 1B26:smooth_softmax must be offC1;.H15[249:q, k, v = k ? [split_heads(q, heads = num_heads), split_heads(k, heads = kv_num_heads), split_heads(v, heads = kv_num_heads)] : split(split_heads(q, heads = num_heads + 2 * kv_num_heads), sections = [num_heads, kv_num_heads, kv_num_heads], axis = 1)30:tokens = gather(shape64(q), 2)57:total = cast(reshape(total, shape = []), dtype = 'int64')64:lengths = add(cast(flatten(last_positions), dtype = 'int64'), 1)67:offsets = where(equal(tokens, total), 0, subtract(lengths, tokens))110:positions = positions || add(unsqueeze(offsets, axis = [1]), arange(start = 0, end = tokens, dtype = 'int64'))96:q = do_rotary ? rotate_pairs(q, cosines, sines, positions, interleaved = rotary_interleaved) : q96:k = do_rotary ? rotate_pairs(k, cosines, sines, positions, interleaved = rotary_interleaved) : k95:room = past_keys && [0, 0, 0, 0, 0, relu(subtract(total, gather(shape64(past_keys), 2))), 0, 0]74:keys = room ? write_cache(pad(past_keys, paddings = room), k, offsets) : k78:values = room ? write_cache(pad(past_values, paddings = room), v, offsets) : v65:seen_keys = slice(keys, axes = [2], starts = [0], ends = [total])69:seen_values = slice(values, axes = [2], starts = [0], ends = [total])123:band = attention_band(q, seen_keys, offsets, lengths, left = local_window_size > 0 ? local_window_size - 1 : -1, right = 0)156:out = merge_heads(attend(q, seen_keys, seen_values, mask ? add(mask, band) : band, scale = scale, softcap = softcap, shares = num_heads != kv_num_heads)[0]).K1;M12[60:group = divide(gather(shape64(q), 1), gather(shape64(k), 1))64:k = shares ? repeat_interleave(k, repeats = group, axis = 1) : k64:v = shares ? repeat_interleave(v, repeats = group, axis = 1) : v70:factor = scale || rsqrt(cast(gather(shape64(q), 3), dtype = dtype(q)))61:raw = scale(matmul(q, k, transpose_y = true), scale = factor)74:capped = softcap > 0 ? multiply(tanh(divide(raw, softcap)), softcap) : raw42:masked = mask ? add(capped, mask) : capped32:weights = softmax_strict(masked)109:mixed = softcap > 0 ? matmul(weights, v) : attention_fused(q, k, v, mask, scale = factor, transpose_k = true)70:is_blind = mask && all(equal(mask, -inf), axis = [-1], keepdim = true)46:out = mask ? where(is_blind, 0, mixed) : mixed116:scores = stage == 0 ? raw : stage == 1 ? capped : stage == 2 ? masked : mask ? where(is_blind, 0, weights) : weightsY1;."
+, nullptr);
 
-constinit const OpSpec kAddmmOp = {
-  .name = "addmm",
-  .family = "linalg",
-  .summary = "Adds a product of matrices to a tensor: beta * input + alpha * x y.",
-  .inputs = addmm_tables::kInputs,
-  .attrs = addmm_tables::kAttrs,
-  .outputs = addmm_tables::kOutputs,
-  .spellings = addmm_tables::kSpellings,
-  .onnx = addmm_tables::kOnnx,
-  .body = Body::kComposite,
-  .nodes = addmm_tables::kNodes,
-};
+const OpSpec kAttendPaddedOp = UnpackSpec(
+  "A13:attend_paddedB6:linalgC78:Runs attention with the masks of ONNX Runtime's own ops, and merges the heads.E5["
+  "A1:qC768;D0;F4;."
+  "A1:kC768;D0;F4;."
+  "A1:vC768;D0;F4;."
+  "A7:paddingB79:Each sequence's length; or 1 for each key that is seen, perhaps for each query.C48;D1;G1;."
+  "A4:biasC768;D0;G1;.F3["
+  "A5:scaleC2;D3:0.0."
+  "A7:penaltyB52:What is added to the score of a key that is padding.C2;D8:-10000.0."
+  "A6:causalC0;D5:false.G1["
+  "A3:outC768;D0;F3;.H1["
+  "A30:!padding || rank(padding) <= 3B36:the mask may have three axes at mostC1;.J3["
+  "A23:com.microsoft.AttentionD6[A1:x.A7:weights.A5:shiftB1;.A7:paddingB1;.A4:pastB1;.A4:biasB1;.E2[A3:out.A7:present.F7[A9:num_heads.A16:qkv_hidden_sizes.A5:scale.A17:mask_filter_value.A14:unidirectional.A9:do_rotary.A25:past_present_share_buffer.G1[A40:!do_rotary && !past_present_share_bufferB51:do_rotary and past_present_share_buffer must be offC1;.H10[72:sizes = qkv_hidden_sizes || [divide(gather(shape64(weights), 1), 3)] * 353:matrices = split(weights, sections = sizes, axis = 1)58:shifts = shift && split(shift, sections = sizes, axis = 0)78:q = split_heads(linear(x, matrices[0], shift && shifts[0]), heads = num_heads)78:k = split_heads(linear(x, matrices[1], shift && shifts[1]), heads = num_heads)78:v = split_heads(linear(x, matrices[2], shift && shifts[2]), heads = num_heads)53:k = past ? concat([gather(past, 0), k], axis = 2) : k53:v = past ? concat([gather(past, 1), v], axis = 2) : v44:present = writes('present') && stack([k, v])112:out = attend_padded(q, k, v, padding, bias, scale = scale, penalty = mask_filter_value, causal = unidirectional)."
+  "A32:com.microsoft.MultiHeadAttentionD8[A1:q.A1:kB1;.A1:vB1;.A5:shiftB1;.A7:paddingB1;.A4:biasB1;.A9:past_keysB1;.A11:past_valuesB1;.E3[A3:out.A4:keys.A6:values.F4[A9:num_heads.A5:scale.A17:mask_filter_value.A14:unidirectional.G1[A6:k && vB47:the queries, keys and values must not be packedC1;.H9[29:width = gather(shape64(q), 2)71:shifts = shift && split(shift, sections = [width, width, -1], axis = 0)39:are_split = has_rank(k) && rank(k) == 465:q = split_heads(shift ? add(q, shifts[0]) : q, heads = num_heads)81:k = are_split ? k : split_heads(shift ? add(k, shifts[1]) : k, heads = num_heads)81:v = are_split ? v : split_heads(shift ? add(v, shifts[2]) : v, heads = num_heads)55:keys = past_keys ? concat([past_keys, k], axis = 2) : k61:values = past_values ? concat([past_values, v], axis = 2) : v120:out = attend_padded(q, keys, values, padding, bias, scale = scale, penalty = mask_filter_value, causal = unidirectional)."
+  "A24:com.microsoft.QAttentionD9[A1:x.A7:weights.A5:shift.A7:x_scale.A6:scales.A7:paddingB1;.A6:x_zeroB1;.A5:zerosB1;.A4:pastB1;.E2[A3:out.A7:present.F4[A9:num_heads.A5:scale.A17:mask_filter_value.A14:unidirectional.H6[102:sums = linear(dequantize_affine(x, x_scale, x_zero), dequantize_affine(weights, scales, zeros), shift)85:q, k, v = split_with_num(split_heads(sums, heads = 3 * num_heads), num = 3, axis = 1)53:k = past ? concat([gather(past, 0), k], axis = 2) : k53:v = past ? concat([gather(past, 1), v], axis = 2) : v44:present = writes('present') && stack([k, v])106:out = attend_padded(q, k, v, padding, scale = scale, penalty = mask_filter_value, causal = unidirectional).K1;M8[28:keys = gather(shape64(k), 2)245:seen = padding && (rank(padding) == 1 ? less_than(arange(start = 0, end = keys, dtype = dtype(padding)), reshape(padding, shape = [gather(shape64(q), 0), 1, 1, 1])) : greater_than(unsqueeze(padding, axis = rank(padding) == 2 ? [1, 2] : [1]), 0))82:mask = seen && where(seen, full(shape = [], value = 0, dtype = dtype(q)), penalty)52:mask = mask && bias ? add(mask, bias) : mask || bias87:band = causal && attention_band(q, k, subtract(keys, gather(shape64(q), 2)), right = 0)52:mask = mask && band ? add(mask, band) : band || mask70:factor = scale || rsqrt(cast(gather(shape64(q), 3), dtype = dtype(q)))85:out = merge_heads(attention_fused(q, k, v, mask, scale = factor, transpose_k = true))Y1;."
+, nullptr);
 
-namespace attend_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "q", .doc = "[batch, heads, queries, depth].", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .rank = 4},
-  {.name = "k", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-  {.name = "v", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-  {.name = "mask", .doc = "Added to the scores. A query for which it hides every key gives zeros.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "scale", .doc = "Zero stands for the reciprocal root of the depth.",
-      .kind = AttrKind::kFloat, .default_value = "0.0"},
-  {.name = "softcap", .kind = AttrKind::kFloat, .default_value = "0.0"},
-  {.name = "shares", .doc = "Whether `k` and `v` may have fewer heads than `q`.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "stage", .doc = "Whether `scores` are raw, capped, masked or weights.",
-      .kind = AttrKind::kInt, .default_value = "0", .min = 0.0, .max = 3.0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-  {.name = "scores", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "q"},
-  {.name = "k"},
-  {.name = "v"},
-  {.name = "mask", .optional = true},
-  {.name = "past_keys", .optional = true},
-  {.name = "past_values", .optional = true},
-  {.name = "lengths", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-  {.name = "keys"},
-  {.name = "values"},
-  {.name = "scores"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "is_causal", .default_value = "0"},
-  {.name = "q_num_heads"},
-  {.name = "kv_num_heads"},
-  {.name = "scale"},
-  {.name = "softcap"},
-  {.name = "softmax_precision"},
-  {.name = "qk_matmul_output_mode"},
-  {.name = "left_window_size", .default_value = "-1"},
-  {.name = "right_window_size", .default_value = "-1"},
-};
-constexpr std::string_view kOnnxNodes[] = {"is_flat = has_rank(q) ? rank(q) == 3 : q_num_heads",
-    "q = is_flat ? split_heads(q, heads = q_num_heads) : q",
-    "k = is_flat ? split_heads(k, heads = kv_num_heads) : k",
-    "v = is_flat ? split_heads(v, heads = kv_num_heads) : v",
-    "keys = past_keys ? concat([past_keys, k], axis = 2) : k",
-    "values = past_values ? concat([past_values, v], axis = 2) : v",
-    "zero = full(shape = [], value = 0, dtype = dtype(q))",
-    "mask = mask && (dtype(mask) == 'bool' ? where(mask, zero, -inf) : cast(mask, dtype = dtype(q)))",
-    "unreached = mask && subtract(gather(shape64(keys), 2), gather(shape64(mask), -1))",
-    "mask = mask && onnx_opset() >= 24 ? concat([mask, full(shape = [slice(shape64(mask), axes = [0], starts = [0], ends = [-1]), unreached], value = -inf, dtype = dtype(q))], axis = -1) : mask",
-    "offsets = past_keys ? gather(shape64(past_keys), 2) : lengths && subtract(lengths, gather(shape64(q), 2))",
-    "right = is_causal ? 0 : right_window_size",
-    "band = (lengths || right != -1 || left_window_size != -1) && attention_band(q, keys, offsets, lengths, left = left_window_size, right = right)",
-    "out, scores = attend(q, keys, cast(values, dtype = dtype(q)), mask && band ? add(mask, band) : mask || band || none, scale = scale, softcap = softcap, shares = !is_flat || q_num_heads != kv_num_heads, stage = qk_matmul_output_mode)",
-    "out = is_flat ? merge_heads(out) : out"};
-constexpr OnnxOperandSpec kOnnxInputs2[] = {
-  {.name = "q"},
-  {.name = "k", .optional = true},
-  {.name = "v", .optional = true},
-  {.name = "past_keys", .optional = true},
-  {.name = "past_values", .optional = true},
-  {.name = "last_positions"},
-  {.name = "total"},
-  {.name = "cosines", .optional = true},
-  {.name = "sines", .optional = true},
-  {.name = "positions", .optional = true},
-  {.name = "mask", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs2[] = {
-  {.name = "out"},
-  {.name = "keys"},
-  {.name = "values"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs2[] = {
-  {.name = "num_heads"},
-  {.name = "kv_num_heads"},
-  {.name = "scale"},
-  {.name = "softcap"},
-  {.name = "local_window_size", .default_value = "-1"},
-  {.name = "do_rotary"},
-  {.name = "rotary_interleaved"},
-  {.name = "smooth_softmax"},
-};
-constexpr CheckSpec kOnnxChecks[] = {
-  {.that = "smooth_softmax != 1", .message = "smooth_softmax must be off", .unimplemented = true},
-};
-constexpr std::string_view kOnnxNodes2[] = {
-    "q, k, v = k ? [split_heads(q, heads = num_heads), split_heads(k, heads = kv_num_heads), split_heads(v, heads = kv_num_heads)] : split(split_heads(q, heads = num_heads + 2 * kv_num_heads), sections = [num_heads, kv_num_heads, kv_num_heads], axis = 1)",
-    "tokens = gather(shape64(q), 2)", "total = cast(reshape(total, shape = []), dtype = 'int64')",
-    "lengths = add(cast(flatten(last_positions), dtype = 'int64'), 1)",
-    "offsets = where(equal(tokens, total), 0, subtract(lengths, tokens))",
-    "positions = positions || add(unsqueeze(offsets, axis = [1]), arange(start = 0, end = tokens, dtype = 'int64'))",
-    "q = do_rotary ? rotate_pairs(q, cosines, sines, positions, interleaved = rotary_interleaved) : q",
-    "k = do_rotary ? rotate_pairs(k, cosines, sines, positions, interleaved = rotary_interleaved) : k",
-    "room = past_keys && [0, 0, 0, 0, 0, relu(subtract(total, gather(shape64(past_keys), 2))), 0, 0]",
-    "keys = room ? write_cache(pad(past_keys, paddings = room), k, offsets) : k",
-    "values = room ? write_cache(pad(past_values, paddings = room), v, offsets) : v",
-    "seen_keys = slice(keys, axes = [2], starts = [0], ends = [total])",
-    "seen_values = slice(values, axes = [2], starts = [0], ends = [total])",
-    "band = attention_band(q, seen_keys, offsets, lengths, left = local_window_size > 0 ? local_window_size - 1 : -1, right = 0)",
-    "out = merge_heads(attend(q, seen_keys, seen_values, mask ? add(mask, band) : band, scale = scale, softcap = softcap, shares = num_heads != kv_num_heads)[0])"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Attention", .since = 23, .inputs = attend_tables::kOnnxInputs,
-      .outputs = attend_tables::kOnnxOutputs, .attrs = attend_tables::kOnnxAttrs,
-      .nodes = attend_tables::kOnnxNodes},
-  {.type = "com.microsoft.GroupQueryAttention", .since = 1, .inputs = attend_tables::kOnnxInputs2,
-      .outputs = attend_tables::kOnnxOutputs2, .attrs = attend_tables::kOnnxAttrs2,
-      .checks = attend_tables::kOnnxChecks, .nodes = attend_tables::kOnnxNodes2},
-};
-constexpr std::string_view kNodes[] = {
-    "group = divide(gather(shape64(q), 1), gather(shape64(k), 1))",
-    "k = shares ? repeat_interleave(k, repeats = group, axis = 1) : k",
-    "v = shares ? repeat_interleave(v, repeats = group, axis = 1) : v",
-    "factor = scale || rsqrt(cast(gather(shape64(q), 3), dtype = dtype(q)))",
-    "raw = scale(matmul(q, k, transpose_y = true), scale = factor)",
-    "capped = softcap > 0 ? multiply(tanh(divide(raw, softcap)), softcap) : raw",
-    "masked = mask ? add(capped, mask) : capped", "weights = softmax_strict(masked)",
-    "mixed = softcap > 0 ? matmul(weights, v) : attention_fused(q, k, v, mask, scale = factor, transpose_k = true)",
-    "is_blind = mask && all(equal(mask, -inf), axis = [-1], keepdim = true)",
-    "out = mask ? where(is_blind, 0, mixed) : mixed",
-    "scores = stage == 0 ? raw : stage == 1 ? capped : stage == 2 ? masked : mask ? where(is_blind, 0, weights) : weights"};
-}  // namespace attend_tables
+const OpSpec kAttentionBandOp = UnpackSpec(
+  "A14:attention_bandB6:linalgC78:Gives the mask that hides from each query the keys outside a window around it.E4["
+  "A1:qC768;D0;F4;."
+  "A1:kC768;D0;F4;."
+  "A7:offsetsB62:For each sequence or for all, the position of the first query.C48;D1;G1;."
+  "A7:lengthsB40:For each sequence, how many keys it has.C48;D1;G1;.F2["
+  "A4:leftB43:How far back a query sees; -1 for no limit.D2:-1G-1;."
+  "A5:rightB14:How far ahead.D2:-1G-1;.G1["
+  "A3:outB52:0 or minus infinity: [batch or 1, 1, queries, keys].C768;D0;.K1;M9[70:keys = arange(start = 0, end = gather(shape64(k), 2), dtype = 'int64')102:queries = unsqueeze(arange(start = 0, end = gather(shape64(q), 2), dtype = 'int64'), axis = [0, 1, 3])81:first = offsets && reshape(cast(offsets, dtype = 'int64'), shape = [-1, 1, 1, 1])61:ahead = subtract(keys, first ? add(queries, first) : queries)70:hidden = greater_than(ahead, right >= 0 ? right : 9223372036854775807)73:hidden = left >= 0 ? logical_or(hidden, less_than(ahead, -left)) : hidden80:ends = lengths && reshape(cast(lengths, dtype = 'int64'), shape = [-1, 1, 1, 1])70:hidden = ends ? logical_or(hidden, greater_equal(keys, ends)) : hidden72:out = where(hidden, -inf, full(shape = [], value = 0, dtype = dtype(q)))Y1;."
+, nullptr);
 
-constinit const OpSpec kAttendOp = {
-  .name = "attend",
-  .family = "linalg",
-  .summary = "Runs attention over heads that may share their keys and values.",
-  .inputs = attend_tables::kInputs,
-  .attrs = attend_tables::kAttrs,
-  .outputs = attend_tables::kOutputs,
-  .onnx = attend_tables::kOnnx,
-  .body = Body::kComposite,
-  .nodes = attend_tables::kNodes,
-  .internal = true,
-};
-
-namespace attend_padded_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "q", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-  {.name = "k", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-  {.name = "v", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-  {.name = "padding",
-      .doc = "Each sequence's length; or 1 for each key that is seen, perhaps for each query.",
-      .dtypes = {kInt32, kInt64}, .type_var = 1, .optional = true},
-  {.name = "bias", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "scale", .kind = AttrKind::kFloat, .default_value = "0.0"},
-  {.name = "penalty", .doc = "What is added to the score of a key that is padding.",
-      .kind = AttrKind::kFloat, .default_value = "-10000.0"},
-  {.name = "causal", .kind = AttrKind::kBool, .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 3},
-};
-constexpr CheckSpec kChecks[] = {
-  {.that = "!padding || rank(padding) <= 3", .message = "the mask may have three axes at most",
-      .unimplemented = true},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "weights"},
-  {.name = "shift", .optional = true},
-  {.name = "padding", .optional = true},
-  {.name = "past", .optional = true},
-  {.name = "bias", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-  {.name = "present"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "num_heads"},
-  {.name = "qkv_hidden_sizes"},
-  {.name = "scale"},
-  {.name = "mask_filter_value"},
-  {.name = "unidirectional"},
-  {.name = "do_rotary"},
-  {.name = "past_present_share_buffer"},
-};
-constexpr CheckSpec kOnnxChecks[] = {
-  {.that = "!do_rotary && !past_present_share_buffer",
-      .message = "do_rotary and past_present_share_buffer must be off", .unimplemented = true},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "sizes = qkv_hidden_sizes || [divide(gather(shape64(weights), 1), 3)] * 3",
-    "matrices = split(weights, sections = sizes, axis = 1)",
-    "shifts = shift && split(shift, sections = sizes, axis = 0)",
-    "q = split_heads(linear(x, matrices[0], shift && shifts[0]), heads = num_heads)",
-    "k = split_heads(linear(x, matrices[1], shift && shifts[1]), heads = num_heads)",
-    "v = split_heads(linear(x, matrices[2], shift && shifts[2]), heads = num_heads)",
-    "k = past ? concat([gather(past, 0), k], axis = 2) : k",
-    "v = past ? concat([gather(past, 1), v], axis = 2) : v",
-    "present = writes('present') && stack([k, v])",
-    "out = attend_padded(q, k, v, padding, bias, scale = scale, penalty = mask_filter_value, causal = unidirectional)"};
-constexpr OnnxOperandSpec kOnnxInputs2[] = {
-  {.name = "q"},
-  {.name = "k", .optional = true},
-  {.name = "v", .optional = true},
-  {.name = "shift", .optional = true},
-  {.name = "padding", .optional = true},
-  {.name = "bias", .optional = true},
-  {.name = "past_keys", .optional = true},
-  {.name = "past_values", .optional = true},
-};
-constexpr ForeignAttrSpec kOnnxAttrs2[] = {
-  {.name = "num_heads"},
-  {.name = "scale"},
-  {.name = "mask_filter_value"},
-  {.name = "unidirectional"},
-};
-constexpr CheckSpec kOnnxChecks2[] = {
-  {.that = "k && v", .message = "the queries, keys and values must not be packed",
-      .unimplemented = true},
-};
-constexpr std::string_view kOnnxNodes2[] = {"width = gather(shape64(q), 2)",
-    "shifts = shift && split(shift, sections = [width, width, -1], axis = 0)",
-    "are_split = has_rank(k) && rank(k) == 4",
-    "q = split_heads(shift ? add(q, shifts[0]) : q, heads = num_heads)",
-    "k = are_split ? k : split_heads(shift ? add(k, shifts[1]) : k, heads = num_heads)",
-    "v = are_split ? v : split_heads(shift ? add(v, shifts[2]) : v, heads = num_heads)",
-    "keys = past_keys ? concat([past_keys, k], axis = 2) : k",
-    "values = past_values ? concat([past_values, v], axis = 2) : v",
-    "out = attend_padded(q, keys, values, padding, bias, scale = scale, penalty = mask_filter_value, causal = unidirectional)"};
-constexpr OnnxOperandSpec kOnnxInputs3[] = {
-  {.name = "x"},
-  {.name = "weights"},
-  {.name = "shift"},
-  {.name = "x_scale"},
-  {.name = "scales"},
-  {.name = "padding", .optional = true},
-  {.name = "x_zero", .optional = true},
-  {.name = "zeros", .optional = true},
-  {.name = "past", .optional = true},
-};
-constexpr std::string_view kOnnxNodes3[] = {
-    "sums = linear(dequantize_affine(x, x_scale, x_zero), dequantize_affine(weights, scales, zeros), shift)",
-    "q, k, v = split_with_num(split_heads(sums, heads = 3 * num_heads), num = 3, axis = 1)",
-    "k = past ? concat([gather(past, 0), k], axis = 2) : k",
-    "v = past ? concat([gather(past, 1), v], axis = 2) : v",
-    "present = writes('present') && stack([k, v])",
-    "out = attend_padded(q, k, v, padding, scale = scale, penalty = mask_filter_value, causal = unidirectional)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "com.microsoft.Attention", .since = 1, .inputs = attend_padded_tables::kOnnxInputs,
-      .outputs = attend_padded_tables::kOnnxOutputs, .attrs = attend_padded_tables::kOnnxAttrs,
-      .checks = attend_padded_tables::kOnnxChecks, .nodes = attend_padded_tables::kOnnxNodes},
-  {.type = "com.microsoft.MultiHeadAttention", .since = 1,
-      .inputs = attend_padded_tables::kOnnxInputs2, .outputs = attend_tables::kOnnxOutputs2,
-      .attrs = attend_padded_tables::kOnnxAttrs2, .checks = attend_padded_tables::kOnnxChecks2,
-      .nodes = attend_padded_tables::kOnnxNodes2},
-  {.type = "com.microsoft.QAttention", .since = 1, .inputs = attend_padded_tables::kOnnxInputs3,
-      .outputs = attend_padded_tables::kOnnxOutputs, .attrs = attend_padded_tables::kOnnxAttrs2,
-      .nodes = attend_padded_tables::kOnnxNodes3},
-};
-constexpr std::string_view kNodes[] = {"keys = gather(shape64(k), 2)",
-    "seen = padding && (rank(padding) == 1 ? less_than(arange(start = 0, end = keys, dtype = dtype(padding)), reshape(padding, shape = [gather(shape64(q), 0), 1, 1, 1])) : greater_than(unsqueeze(padding, axis = rank(padding) == 2 ? [1, 2] : [1]), 0))",
-    "mask = seen && where(seen, full(shape = [], value = 0, dtype = dtype(q)), penalty)",
-    "mask = mask && bias ? add(mask, bias) : mask || bias",
-    "band = causal && attention_band(q, k, subtract(keys, gather(shape64(q), 2)), right = 0)",
-    "mask = mask && band ? add(mask, band) : band || mask",
-    "factor = scale || rsqrt(cast(gather(shape64(q), 3), dtype = dtype(q)))",
-    "out = merge_heads(attention_fused(q, k, v, mask, scale = factor, transpose_k = true))"};
-}  // namespace attend_padded_tables
-
-constinit const OpSpec kAttendPaddedOp = {
-  .name = "attend_padded",
-  .family = "linalg",
-  .summary = "Runs attention with the masks of ONNX Runtime's own ops, and merges the heads.",
-  .inputs = attend_padded_tables::kInputs,
-  .attrs = attend_padded_tables::kAttrs,
-  .outputs = attend_padded_tables::kOutputs,
-  .checks = attend_padded_tables::kChecks,
-  .onnx = attend_padded_tables::kOnnx,
-  .body = Body::kComposite,
-  .nodes = attend_padded_tables::kNodes,
-  .internal = true,
-};
-
-namespace attention_band_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "q", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-  {.name = "k", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-  {.name = "offsets", .doc = "For each sequence or for all, the position of the first query.",
-      .dtypes = {kInt32, kInt64}, .type_var = 1, .optional = true},
-  {.name = "lengths", .doc = "For each sequence, how many keys it has.", .dtypes = {kInt32, kInt64},
-      .type_var = 1, .optional = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "left", .doc = "How far back a query sees; -1 for no limit.", .kind = AttrKind::kInt,
-      .default_value = "-1", .min = -1.0},
-  {.name = "right", .doc = "How far ahead.", .kind = AttrKind::kInt, .default_value = "-1",
-      .min = -1.0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "0 or minus infinity: [batch or 1, 1, queries, keys].",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr std::string_view kNodes[] = {
-    "keys = arange(start = 0, end = gather(shape64(k), 2), dtype = 'int64')",
-    "queries = unsqueeze(arange(start = 0, end = gather(shape64(q), 2), dtype = 'int64'), axis = [0, 1, 3])",
-    "first = offsets && reshape(cast(offsets, dtype = 'int64'), shape = [-1, 1, 1, 1])",
-    "ahead = subtract(keys, first ? add(queries, first) : queries)",
-    "hidden = greater_than(ahead, right >= 0 ? right : 9223372036854775807)",
-    "hidden = left >= 0 ? logical_or(hidden, less_than(ahead, -left)) : hidden",
-    "ends = lengths && reshape(cast(lengths, dtype = 'int64'), shape = [-1, 1, 1, 1])",
-    "hidden = ends ? logical_or(hidden, greater_equal(keys, ends)) : hidden",
-    "out = where(hidden, -inf, full(shape = [], value = 0, dtype = dtype(q)))"};
-}  // namespace attention_band_tables
-
-constinit const OpSpec kAttentionBandOp = {
-  .name = "attention_band",
-  .family = "linalg",
-  .summary = "Gives the mask that hides from each query the keys outside a window around it.",
-  .inputs = attention_band_tables::kInputs,
-  .attrs = attention_band_tables::kAttrs,
-  .outputs = attention_band_tables::kOutputs,
-  .body = Body::kComposite,
-  .nodes = attention_band_tables::kNodes,
-  .internal = true,
-};
-
-namespace attention_fused_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "q", .doc = "[..., queries, depth].", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "k", .doc = "[..., depth, keys].", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "v", .doc = "[..., keys, value depth].", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "mask", .doc = "[..., queries, keys].", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .optional = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "scale", .kind = AttrKind::kScalar, .default_value = "1", .tensor = true},
-  {.name = "transpose_k", .doc = "Swaps the last axes of `k`.", .kind = AttrKind::kBool,
-      .default_value = "false"},
-  {.name = "heads_inside",
-      .doc = "Swaps the middle axes of `q`, `k`, `v` and `out`, which are [batch, tokens, heads, depth].",
-      .kind = AttrKind::kBool, .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "[..., queries, value depth].", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .rank_rule = "-least([-rank(q), -rank(k), -rank(v), mask ? -rank(mask) : 0])"},
-};
-constexpr std::string_view kNodes[] = {
-    "left = heads_inside ? transpose(q, perm = [0, 2, 1, 3]) : q",
-    "right = heads_inside ? transpose(k, perm = [0, 2, 1, 3]) : k",
-    "values = heads_inside ? transpose(v, perm = [0, 2, 1, 3]) : v",
-    "scores = scale(matmul(left, right, transpose_y = transpose_k), scale = scale)",
-    "mixed = matmul(softmax(mask ? add(scores, mask) : scores), values)",
-    "out = heads_inside ? transpose(mixed, perm = [0, 2, 1, 3]) : mixed"};
-constexpr std::string_view kMatch[] = {
-    "matmul(softmax(masked, axis = axis) || softmax_strict(masked, axis = axis), v)",
-    "masked = add(scaled, mask) || scaled",
-    "scaled = scale(product, scale = factor, bias_after_scale = order) || multiply(product, gain) || divide(product, divisor) || product",
-    "product = matmul(q, k, transpose_y = transposed)"};
-constexpr std::string_view kMatch2[] = {"matmul(where(isnan(weights), 0.0, weights), v)",
-    "weights = softmax_strict(add(matmul(q, k), mask))"};
-constexpr std::string_view kMatch3[] = {
-    "attention_fused(scale(q, scale = first, bias_after_scale = order), k, v, scale = second, others = layer)"};
-constexpr std::string_view kMatch4[] = {"transpose(mixed, perm = [0, 2, 1, 3])",
-    "mixed = attention_fused(left, right, values, heads_inside = false, others = layer)",
-    "left = transpose(q, perm = [0, 2, 1, 3])", "right = transpose(k, perm = [0, 2, 1, 3])",
-    "values = transpose(v, perm = [0, 2, 1, 3])"};
-constexpr std::string_view kMatch5[] = {
-    "attention_fused(multiply(q, first), multiply(k, second), v, scale = third, others = layer)"};
-constexpr std::string_view kMatch6[] = {
-    "attention_fused(multiply(q, gain) || divide(q, divisor), k, v, scale = second, others = layer)"};
-constexpr std::string_view kMatch7[] = {"transpose(mixed, perm = [0, 2, 1, 3])",
-    "mixed = attention_fused(left, right, values, transpose_k = false, heads_inside = false, others = layer)",
-    "left = transpose(q, perm = [0, 2, 1, 3])", "right = transpose(k, perm = [0, 2, 3, 1])",
-    "values = transpose(v, perm = [0, 2, 1, 3])"};
-constexpr RewriteSpec kRewrites[] = {
-  {.name = "recognise_attention", .match = attention_fused_tables::kMatch,
-      .when = "rank(q) >= 2 && rank(k) >= 2 && rank(v) >= 2 && !is_constant(k) && !is_constant(v) && (dtype(q) == 'float32' || dtype(q) == 'float64') && (axis == -1 || axis == rank(q) - 1 && rank(k) <= rank(q) && (!mask || rank(mask) <= rank(q))) && (!(gain || divisor) || size_of(gain || divisor) == 1 && rank(gain || divisor) <= rank(q))",
-      .replace = "attention_fused(q, k, v, mask, scale = divisor ? reciprocal(divisor) : gain || factor, transpose_k = transposed)"},
-  {.name = "recognise_guarded_attention", .match = attention_fused_tables::kMatch2,
-      .when = "rank(q) >= 2 && rank(k) >= 2 && rank(v) >= 2 && dtype(q) == 'float32'",
-      .replace = "where(all(equal(mask, -inf), axis = [-1], keepdim = true), 0, attention_fused(q, k, v, mask))"},
-  {.name = "absorb_scale_of_queries", .stage = RewriteStage::kOptimise,
-      .match = attention_fused_tables::kMatch3, .when = "is_constant(first) && is_constant(second)",
-      .replace = "attention_fused(q, k, v, scale = 1.0 * first * second, others = layer)"},
-  {.name = "leave_heads_inside", .stage = RewriteStage::kOptimise,
-      .match = attention_fused_tables::kMatch4,
-      .replace = "attention_fused(q, k, v, heads_inside = true, others = layer)"},
-  {.name = "absorb_factors_of_queries_and_keys", .stage = RewriteStage::kOptimise,
-      .match = attention_fused_tables::kMatch5,
-      .when = "size_of(first) == 1 && size_of(second) == 1 && rank(first) <= rank(q) && rank(second) <= rank(k)",
-      .replace = "attention_fused(q, k, v, scale = multiply(multiply(first, second), third), others = layer)"},
-  {.name = "absorb_factor_of_queries", .stage = RewriteStage::kOptimise,
-      .match = attention_fused_tables::kMatch6,
-      .when = "size_of(gain || divisor) == 1 && rank(gain || divisor) <= rank(q)",
-      .replace = "attention_fused(q, k, v, scale = multiply(gain || reciprocal(divisor), second), others = layer)"},
-  {.name = "leave_heads_inside_and_keys_upright", .stage = RewriteStage::kOptimise,
-      .match = attention_fused_tables::kMatch7,
-      .replace = "attention_fused(q, k, v, transpose_k = true, heads_inside = true, others = layer)"},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferAttentionFused(const OpCall& call) {
   const auto args = AttentionFusedArgs::From(call);
   return AttentionFusedShape(args);
 }
-}  // namespace attention_fused_tables
+const OpSpec kAttentionFusedOp = UnpackSpec(
+  "A15:attention_fusedB6:linalgC79:Computes softmax(q k * scale + mask) v, without holding all the scores at once.D72:The leading axes of all four broadcast, and the mask's last two as well.E4["
+  "A1:qB22:[..., queries, depth].C768;D0;."
+  "A1:kB19:[..., depth, keys].C768;D0;."
+  "A1:vB25:[..., keys, value depth].C768;D0;."
+  "A4:maskB21:[..., queries, keys].C768;D0;G1;.F3["
+  "A5:scaleC3;D1:1J1;."
+  "A11:transpose_kB27:Swaps the last axes of `k`.C0;D5:false."
+  "A12:heads_insideB90:Swaps the middle axes of `q`, `k`, `v` and `out`, which are [batch, tokens, heads, depth].C0;D5:false.G1["
+  "A3:outB28:[..., queries, value depth].C768;D0;K62:-least([-rank(q), -rank(k), -rank(v), mask ? -rank(mask) : 0]).M6[59:left = heads_inside ? transpose(q, perm = [0, 2, 1, 3]) : q60:right = heads_inside ? transpose(k, perm = [0, 2, 1, 3]) : k61:values = heads_inside ? transpose(v, perm = [0, 2, 1, 3]) : v77:scores = scale(matmul(left, right, transpose_y = transpose_k), scale = scale)66:mixed = matmul(softmax(mask ? add(scores, mask) : scores), values)66:out = heads_inside ? transpose(mixed, perm = [0, 2, 1, 3]) : mixedP7["
+  "A19:recognise_attentionC4[78:matmul(softmax(masked, axis = axis) || softmax_strict(masked, axis = axis), v)36:masked = add(scaled, mask) || scaled131:scaled = scale(product, scale = factor, bias_after_scale = order) || multiply(product, gain) || divide(product, divisor) || product48:product = matmul(q, k, transpose_y = transposed)D324:rank(q) >= 2 && rank(k) >= 2 && rank(v) >= 2 && !is_constant(k) && !is_constant(v) && (dtype(q) == 'float32' || dtype(q) == 'float64') && (axis == -1 || axis == rank(q) - 1 && rank(k) <= rank(q) && (!mask || rank(mask) <= rank(q))) && (!(gain || divisor) || size_of(gain || divisor) == 1 && rank(gain || divisor) <= rank(q))E112:attention_fused(q, k, v, mask, scale = divisor ? reciprocal(divisor) : gain || factor, transpose_k = transposed)."
+  "A27:recognise_guarded_attentionC2[46:matmul(where(isnan(weights), 0.0, weights), v)49:weights = softmax_strict(add(matmul(q, k), mask))D69:rank(q) >= 2 && rank(k) >= 2 && rank(v) >= 2 && dtype(q) == 'float32'E93:where(all(equal(mask, -inf), axis = [-1], keepdim = true), 0, attention_fused(q, k, v, mask))."
+  "A23:absorb_scale_of_queriesB1;C1[104:attention_fused(scale(q, scale = first, bias_after_scale = order), k, v, scale = second, others = layer)D41:is_constant(first) && is_constant(second)E70:attention_fused(q, k, v, scale = 1.0 * first * second, others = layer)."
+  "A18:leave_heads_insideB1;C5[37:transpose(mixed, perm = [0, 2, 1, 3])82:mixed = attention_fused(left, right, values, heads_inside = false, others = layer)40:left = transpose(q, perm = [0, 2, 1, 3])41:right = transpose(k, perm = [0, 2, 1, 3])42:values = transpose(v, perm = [0, 2, 1, 3])E61:attention_fused(q, k, v, heads_inside = true, others = layer)."
+  "A34:absorb_factors_of_queries_and_keysB1;C1[90:attention_fused(multiply(q, first), multiply(k, second), v, scale = third, others = layer)D96:size_of(first) == 1 && size_of(second) == 1 && rank(first) <= rank(q) && rank(second) <= rank(k)E90:attention_fused(q, k, v, scale = multiply(multiply(first, second), third), others = layer)."
+  "A24:absorb_factor_of_queriesB1;C1[94:attention_fused(multiply(q, gain) || divide(q, divisor), k, v, scale = second, others = layer)D65:size_of(gain || divisor) == 1 && rank(gain || divisor) <= rank(q)E95:attention_fused(q, k, v, scale = multiply(gain || reciprocal(divisor), second), others = layer)."
+  "A35:leave_heads_inside_and_keys_uprightB1;C5[37:transpose(mixed, perm = [0, 2, 1, 3])103:mixed = attention_fused(left, right, values, transpose_k = false, heads_inside = false, others = layer)40:left = transpose(q, perm = [0, 2, 1, 3])41:right = transpose(k, perm = [0, 2, 3, 1])42:values = transpose(v, perm = [0, 2, 1, 3])E81:attention_fused(q, k, v, transpose_k = true, heads_inside = true, others = layer).Y1;."
+, InferAttentionFused);
 
-constinit const OpSpec kAttentionFusedOp = {
-  .name = "attention_fused",
-  .family = "linalg",
-  .summary = "Computes softmax(q k * scale + mask) v, without holding all the scores at once.",
-  .description = "The leading axes of all four broadcast, and the mask's last two as well.",
-  .inputs = attention_fused_tables::kInputs,
-  .attrs = attention_fused_tables::kAttrs,
-  .outputs = attention_fused_tables::kOutputs,
-  .body = Body::kKernel,
-  .nodes = attention_fused_tables::kNodes,
-  .rewrites = attention_fused_tables::kRewrites,
-  .internal = true,
-  .infer_shapes = attention_fused_tables::Infer,
-};
+const OpSpec kBilinearOp = UnpackSpec(
+  "A8:bilinearB6:linalgC48:Gives x * weight[k] * y for each k, in each row.E4["
+  "A1:xB11:[batch, m].C768;D0;F2;."
+  "A1:yB11:[batch, n].C768;D0;F2;."
+  "A6:weightB16:[results, m, n].C768;D0;F3;."
+  "A4:biasB18:Added to each row.C768;D0;G1;.G1["
+  "A3:outB17:[batch, results].C768;D0;F2;.I2["
+  "B23:bilinear_tensor_productC5[A1[1:X.A1[1:Y.A1[6:Weight.A1[4:Bias.A1[3:Out.G4[4:Bias6:Weight1:X1:YL1[B4[A1:xD1:X.A1:yD1:Y.A6:weightD6:Weight.A4:biasD4:Bias.C1[A3:OutB0;..."
+  "A1;B8:bilinearC5[A1[1:x.A1[1:y.A1[6:weight.A1[4:bias.A1[3:out.E4[1:x1:y6:weight4:biasF1[3:outG4[4:bias6:weight1:x1:yL1[B4[A1:xD1:x.A1:yD1:y.A6:weightD6:weight.A4:biasD4:bias.C1[A3:outB0;...K1;M2[61:products = einsum([x, weight, y], equation = 'bm,kmn,bn->bk')43:out = bias ? add(products, bias) : products."
+, nullptr);
 
-namespace bilinear_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "[batch, m].", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 2},
-  {.name = "y", .doc = "[batch, n].", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 2},
-  {.name = "weight", .doc = "[results, m, n].", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .rank = 3},
-  {.name = "bias", .doc = "Added to each row.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .optional = true},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "[batch, results].", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .rank = 2},
-};
-constexpr std::string_view kFrom[] = {"Weight"};
-constexpr std::string_view kFrom2[] = {"Bias"};
-constexpr BindingSpec kBindings[] = {
-  {.from = addmm_tables::kFrom2},
-  {.from = addmm_tables::kFrom3},
-  {.from = bilinear_tables::kFrom},
-  {.from = bilinear_tables::kFrom2},
-  {.from = addmm_tables::kFrom6},
-};
-constexpr std::string_view kKnownNames[] = {"Bias", "Weight", "X", "Y"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-  {.value = "weight", .slot = "Weight"},
-  {.value = "bias", .slot = "Bias"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = bilinear_tables::kFields, .results = addmm_tables::kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"weight"};
-constexpr std::string_view kFrom4[] = {"bias"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = addmm_tables::kFrom8},
-  {.from = addmm_tables::kFrom9},
-  {.from = bilinear_tables::kFrom3},
-  {.from = bilinear_tables::kFrom4},
-  {.from = addmm_tables::kFrom12},
-};
-constexpr std::string_view kOperands[] = {"x", "y", "weight", "bias"};
-constexpr std::string_view kKnownNames2[] = {"bias", "weight", "x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-  {.value = "weight", .slot = "weight"},
-  {.value = "bias", .slot = "bias"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = bilinear_tables::kFields2, .results = addmm_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "bilinear_tensor_product",
-      .bindings = bilinear_tables::kBindings, .known_names = bilinear_tables::kKnownNames,
-      .writing = bilinear_tables::kWriting},
-  {.format = Format::kPir, .type = "bilinear", .bindings = bilinear_tables::kBindings2,
-      .operands = bilinear_tables::kOperands, .results = addmm_tables::kFrom12,
-      .known_names = bilinear_tables::kKnownNames2, .writing = bilinear_tables::kWriting2},
-};
-constexpr std::string_view kNodes[] = {
-    "products = einsum([x, weight, y], equation = 'bm,kmn,bn->bk')",
-    "out = bias ? add(products, bias) : products"};
-}  // namespace bilinear_tables
+const OpSpec kBmmOp = UnpackSpec(
+  "A3:bmmB6:linalgC49:Multiplies two batches of matrices, pair by pair.E2["
+  "A1:xB21:[batch, rows, depth].C816;D0;F3;."
+  "A1:yB24:[batch, depth, columns].C816;D0;F3;.G1["
+  "A3:outB23:[batch, rows, columns].C816;D0;F3;.I2["
+  "B3:bmmC3[A1[1:X.A1[1:Y.A1[3:Out.G2[1:X1:YL1[B2[A1:xD1:X.A1:yD1:Y.C1[A3:OutB0;..."
+  "A1;B3:bmmC3[A1[1:x.A1[1:y.A1[3:out.E2[1:x1:yF1[3:outG2[1:x1:yL1[B2[A1:xD1:x.A1:yD1:y.C1[A3:outB0;...K1;M1[18:out = matmul(x, y)."
+, nullptr);
 
-constinit const OpSpec kBilinearOp = {
-  .name = "bilinear",
-  .family = "linalg",
-  .summary = "Gives x * weight[k] * y for each k, in each row.",
-  .inputs = bilinear_tables::kInputs,
-  .outputs = bilinear_tables::kOutputs,
-  .spellings = bilinear_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = bilinear_tables::kNodes,
-};
-
-namespace bmm_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "[batch, rows, depth].", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0, .rank = 3},
-  {.name = "y", .doc = "[batch, depth, columns].", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0, .rank = 3},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "[batch, rows, columns].", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0, .rank = 3},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = addmm_tables::kFrom2},
-  {.from = addmm_tables::kFrom3},
-  {.from = addmm_tables::kFrom6},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = bmm_tables::kFields, .results = addmm_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = addmm_tables::kFrom8},
-  {.from = addmm_tables::kFrom9},
-  {.from = addmm_tables::kFrom12},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = bmm_tables::kFields2, .results = addmm_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "bmm", .bindings = bmm_tables::kBindings,
-      .known_names = bmm_tables::kKnownNames, .writing = bmm_tables::kWriting},
-  {.format = Format::kPir, .type = "bmm", .bindings = bmm_tables::kBindings2,
-      .operands = bmm_tables::kOperands, .results = addmm_tables::kFrom12,
-      .known_names = bmm_tables::kOperands, .writing = bmm_tables::kWriting2},
-};
-constexpr std::string_view kNodes[] = {"out = matmul(x, y)"};
-}  // namespace bmm_tables
-
-constinit const OpSpec kBmmOp = {
-  .name = "bmm",
-  .family = "linalg",
-  .summary = "Multiplies two batches of matrices, pair by pair.",
-  .inputs = bmm_tables::kInputs,
-  .outputs = bmm_tables::kOutputs,
-  .spellings = bmm_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = bmm_tables::kNodes,
-};
-
-namespace cross_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Vectors along `axis`.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0},
-  {.name = "y", .doc = "Shaped like `x`.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .doc = "An axis of size 3. The default stands for the first such axis.",
-      .kind = AttrKind::kInt, .default_value = "9"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0, .rank_rule = "rank(x)"},
-};
-constexpr std::string_view kFrom[] = {"dim"};
-constexpr BindingSpec kBindings[] = {
-  {.from = addmm_tables::kFrom2},
-  {.from = addmm_tables::kFrom3},
-  {.from = cross_tables::kFrom},
-  {.from = addmm_tables::kFrom6},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y", "dim"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-  {.value = "axis", .attr = "dim", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = cross_tables::kFields, .results = addmm_tables::kStoredResults},
-};
-constexpr std::string_view kFrom2[] = {"axis"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = addmm_tables::kFrom8},
-  {.from = addmm_tables::kFrom9},
-  {.from = cross_tables::kFrom2},
-  {.from = addmm_tables::kFrom12},
-};
-constexpr std::string_view kKnownNames2[] = {"axis", "x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = cross_tables::kFields2, .results = addmm_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "cross", .bindings = cross_tables::kBindings,
-      .known_names = cross_tables::kKnownNames, .writing = cross_tables::kWriting},
-  {.format = Format::kPir, .type = "cross", .bindings = cross_tables::kBindings2,
-      .operands = bmm_tables::kOperands, .results = addmm_tables::kFrom12,
-      .known_names = cross_tables::kKnownNames2, .writing = cross_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferCross(const OpCall& call) {
   const auto args = CrossArgs::From(call);
   return CrossShape(args);
 }
-}  // namespace cross_tables
+const OpSpec kCrossOp = UnpackSpec(
+  "A5:crossB6:linalgC45:Takes the cross products of vectors in space.E2["
+  "A1:xB21:Vectors along `axis`.C816;D0;."
+  "A1:yB16:Shaped like `x`.C816;D0;.F1["
+  "A4:axisB62:An axis of size 3. The default stands for the first such axis.D1:9.G1["
+  "A3:outB16:Shaped like `x`.C816;D0;K7:rank(x).I2["
+  "B5:crossC4[A1[1:X.A1[1:Y.A1[3:dim.A1[3:Out.G3[1:X1:Y3:dimL1[B3[A1:xD1:X.A1:yD1:Y.A4:axisB3:dim.C1[A3:OutB0;..."
+  "A1;B5:crossC4[A1[1:x.A1[1:y.A1[4:axis.A1[3:out.E2[1:x1:yF1[3:outG3[4:axis1:x1:yL1[B3[A1:xD1:x.A1:yD1:y.A4:axisB4:axis.C1[A3:outB0;...."
+, InferCross);
 
-constinit const OpSpec kCrossOp = {
-  .name = "cross",
-  .family = "linalg",
-  .summary = "Takes the cross products of vectors in space.",
-  .inputs = cross_tables::kInputs,
-  .attrs = cross_tables::kAttrs,
-  .outputs = cross_tables::kOutputs,
-  .spellings = cross_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = cross_tables::Infer,
-};
-
-namespace det_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Matrices in the last two axes.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like the other axes.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .rank_rule = "rank(x) - 2"},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = addmm_tables::kFrom},
-  {.from = addmm_tables::kFrom6},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "Input"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = det_tables::kFields, .results = addmm_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = addmm_tables::kFrom8},
-  {.from = addmm_tables::kFrom12},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = det_tables::kFields2, .results = addmm_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "determinant", .bindings = det_tables::kBindings,
-      .known_names = addmm_tables::kFrom, .writing = det_tables::kWriting},
-  {.format = Format::kPir, .type = "det", .bindings = det_tables::kBindings2,
-      .operands = addmm_tables::kFrom8, .results = addmm_tables::kFrom12,
-      .known_names = addmm_tables::kFrom8, .writing = det_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = det(x = x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Det", .since = 11, .inputs = det_tables::kOnnxInputs,
-      .outputs = addmm_tables::kOnnxOutputs, .nodes = det_tables::kOnnxNodes},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferDet(const OpCall& call) {
   const auto args = DetArgs::From(call);
   return DetShape(args);
 }
-}  // namespace det_tables
+const OpSpec kDetOp = UnpackSpec(
+  "A3:detB6:linalgC42:Gives the determinants of square matrices.E1["
+  "A1:xB30:Matrices in the last two axes.C768;D0;.G1["
+  "A3:outB27:Shaped like the other axes.C768;D0;K11:rank(x) - 2.I2["
+  "B11:determinantC2[A1[5:Input.A1[3:Out.G1[5:InputL1[B1[A1:xD5:Input.C1[A3:OutB0;..."
+  "A1;B3:detC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...J1["
+  "A3:DetB11;D1[A1:x.E1[A3:out.H1[16:out = det(x = x).."
+, InferDet);
 
-constinit const OpSpec kDetOp = {
-  .name = "det",
-  .family = "linalg",
-  .summary = "Gives the determinants of square matrices.",
-  .inputs = det_tables::kInputs,
-  .outputs = det_tables::kOutputs,
-  .spellings = det_tables::kSpellings,
-  .onnx = det_tables::kOnnx,
-  .body = Body::kKernel,
-  .infer_shapes = det_tables::Infer,
-};
+const OpSpec kDotOp = UnpackSpec(
+  "A3:dotB6:linalgC36:Takes the inner products of vectors.E2["
+  "A1:xB28:Vectors along the last axis.C816;D0;."
+  "A1:yB16:Shaped like `x`.C816;D0;.G1["
+  "A3:outB25:One number for each pair.C816;D0;.I2["
+  "B3:dotC3[A1[1:X.A1[1:Y.A1[3:Out.G2[1:X1:YI1;L1[B2[A1:xD1:X.A1:yD1:Y.C1[A3:OutB0;..."
+  "A1;B3:dotC3[A1[1:x.A1[1:y.A1[3:out.E2[1:x1:yF1[3:outG2[1:x1:yL1[B2[A1:xD1:x.A1:yD1:y.C1[A3:outB0;...K1;M1[56:out = sum(multiply(x, y), axis = [-1], dtype = dtype(x))."
+, nullptr);
 
-namespace dot_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Vectors along the last axis.",
-      .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0},
-  {.name = "y", .doc = "Shaped like `x`.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "One number for each pair.",
-      .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "dot", .bindings = bmm_tables::kBindings,
-      .known_names = bmm_tables::kKnownNames, .declares_scalar_rank = true,
-      .writing = bmm_tables::kWriting},
-  {.format = Format::kPir, .type = "dot", .bindings = bmm_tables::kBindings2,
-      .operands = bmm_tables::kOperands, .results = addmm_tables::kFrom12,
-      .known_names = bmm_tables::kOperands, .writing = bmm_tables::kWriting2},
-};
-constexpr std::string_view kNodes[] = {"out = sum(multiply(x, y), axis = [-1], dtype = dtype(x))"};
-}  // namespace dot_tables
-
-constinit const OpSpec kDotOp = {
-  .name = "dot",
-  .family = "linalg",
-  .summary = "Takes the inner products of vectors.",
-  .inputs = dot_tables::kInputs,
-  .outputs = dot_tables::kOutputs,
-  .spellings = dot_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = dot_tables::kNodes,
-};
-
-namespace einsum_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The operands.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0, .list = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "equation", .doc = "A letter for each axis, as in `ij,jk->ik`.",
-      .kind = AttrKind::kString},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The axes that follow the arrow.",
-      .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"Operands"};
-constexpr std::string_view kFrom2[] = {"equation"};
-constexpr BindingSpec kBindings[] = {
-  {.from = einsum_tables::kFrom},
-  {.from = einsum_tables::kFrom2},
-  {.from = addmm_tables::kFrom6},
-};
-constexpr std::string_view kKnownNames[] = {"Operands", "equation"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .list_slot = "Operands"},
-  {.value = "equation", .attr = "equation", .type = StoredType::kString},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-  {.name = "InnerCache", .count = "len(x)"},
-  {.name = "XShape", .count = "len(x)"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = einsum_tables::kFields, .results = einsum_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = addmm_tables::kFrom8},
-  {.from = einsum_tables::kFrom2},
-  {.from = addmm_tables::kFrom12},
-};
-constexpr std::string_view kKnownNames2[] = {"equation", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .list_slot = "x"},
-  {.value = "equation", .attr = "equation", .type = StoredType::kString},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-  {.name = "inner_cache", .count = "len(x)"},
-  {.name = "xshape", .count = "len(x)"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = einsum_tables::kFields2, .results = einsum_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "einsum", .bindings = einsum_tables::kBindings,
-      .known_names = einsum_tables::kKnownNames, .declares_scalar_rank = true,
-      .writing = einsum_tables::kWriting},
-  {.format = Format::kPir, .type = "einsum", .bindings = einsum_tables::kBindings2,
-      .operands = addmm_tables::kFrom8, .results = addmm_tables::kFrom12,
-      .known_names = einsum_tables::kKnownNames2, .writing = einsum_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x", .list = true},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "equation"},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = einsum(x = x, equation = equation)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Einsum", .since = 12, .inputs = einsum_tables::kOnnxInputs,
-      .outputs = addmm_tables::kOnnxOutputs, .attrs = einsum_tables::kOnnxAttrs,
-      .nodes = einsum_tables::kOnnxNodes},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferEinsum(const OpCall& call) {
   const auto args = EinsumArgs::From(call);
   return EinsumShape(args);
 }
-}  // namespace einsum_tables
+const OpSpec kEinsumOp = UnpackSpec(
+  "A6:einsumB6:linalgC67:Multiplies tensors and sums over axes, as Einstein's notation says.D178:An ellipsis stands for any other axes, and axes of size one broadcast. Without an arrow, the result has the ellipsis and then, in alphabetical order, the letters that occur once.E1["
+  "A1:xB13:The operands.C816;D0;E1;.F1["
+  "A8:equationB42:A letter for each axis, as in `ij,jk->ik`.C4;.G1["
+  "A3:outB31:The axes that follow the arrow.C816;D0;.I2["
+  "B6:einsumC3[A1[8:Operands.A1[8:equation.A1[3:Out.G2[8:Operands8:equationI1;L1[B2[A1:xE8:Operands.A8:equationB8:equationC2;.C3[A3:OutB0;.A10:InnerCacheD6:len(x).A6:XShapeD6:len(x)..."
+  "A1;B6:einsumC3[A1[1:x.A1[8:equation.A1[3:out.E1[1:xF1[3:outG2[8:equation1:xL1[B2[A1:xE1:x.A8:equationB8:equationC2;.C3[A3:outB0;.A11:inner_cacheD6:len(x).A6:xshapeD6:len(x)...J1["
+  "A6:EinsumB12;D1[A1:xC1;.E1[A3:out.F1[A8:equation.H1[40:out = einsum(x = x, equation = equation).."
+, InferEinsum);
 
-constinit const OpSpec kEinsumOp = {
-  .name = "einsum",
-  .family = "linalg",
-  .summary = "Multiplies tensors and sums over axes, as Einstein's notation says.",
-  .description = "An ellipsis stands for any other axes, and axes of size one broadcast. Without an arrow, the result has the ellipsis and then, in alphabetical order, the letters that occur once.",
-  .inputs = einsum_tables::kInputs,
-  .attrs = einsum_tables::kAttrs,
-  .outputs = einsum_tables::kOutputs,
-  .spellings = einsum_tables::kSpellings,
-  .onnx = einsum_tables::kOnnx,
-  .body = Body::kKernel,
-  .infer_shapes = einsum_tables::Infer,
-};
+const OpSpec kFlashAttnOp = UnpackSpec(
+  "A10:flash_attnB6:linalgC66:Attends from queries to keys: softmax(q k / sqrt(depth) + mask) v.E4["
+  "A1:qB31:[batch, queries, heads, depth].C960;D0;F4;."
+  "A1:kB69:[batch, keys, key heads, depth]. Each key head serves a run of heads.C960;D0;F4;."
+  "A1:vB38:[batch, keys, key heads, value depth].C960;D0;F4;."
+  "A9:attn_maskB61:Added to the scores, which are [batch, heads, queries, keys].C960;D0;G1;.F2["
+  "A6:causalB77:Whether a query sees no later key. The last query lines up with the last key.C0;D5:false."
+  "A7:dropoutB62:The share of the weights that training drops. It must be zero.C2;D3:0.0.G1["
+  "A3:outB37:[batch, queries, heads, value depth].C960;D0;F4;.H1["
+  "A12:dropout == 0B66:dropout is not zero, as in training; export the model in eval modeC1;.I2["
+  "B10:flash_attnC7[A1[1:q.A1[1:k.A1[1:v.A1[9:attn_mask.A1[6:causal.A1[7:dropoutB16:is_test ? 0 : it.A1[3:out.D3[A7:is_testB5:false.A14:return_softmaxC5:false.A8:rng_name.G10[9:attn_mask6:causal7:dropout17:fixed_seed_offset7:is_test1:k1:q14:return_softmax8:rng_name1:v."
+  "A1;B10:flash_attnC7[A1[1:q.A1[1:k.A1[1:v.A1[9:attn_mask.A1[6:causal.A1[7:dropoutB16:is_test ? 0 : it.A1[3:out.D3[A7:is_testB5:false.A14:return_softmaxC5:false.A8:rng_name.E5[1:q1:k1:v17:fixed_seed_offset9:attn_maskF1[3:outG10[9:attn_mask6:causal7:dropout17:fixed_seed_offset7:is_test1:k1:q14:return_softmax8:rng_name1:v.K1;M14[52:wide = dtype(q) == 'float64' ? 'float64' : 'float32'66:batch, queries, heads, depth = split_with_num(shape64(q), num = 4)75:key_batch, keys, key_heads, key_depth = split_with_num(shape64(k), num = 4)74:scaled = multiply(cast(q, dtype = wide), rsqrt(cast(depth, dtype = wide)))91:left = unflatten(transpose(scaled, perm = [0, 2, 1, 3]), axis = 1, sizes = [key_heads, -1])84:right = unsqueeze(transpose(cast(k, dtype = wide), perm = [0, 2, 1, 3]), axis = [2])85:values = unsqueeze(transpose(cast(v, dtype = wide), perm = [0, 2, 1, 3]), axis = [2])49:grouped = matmul(left, right, transpose_y = true)56:scores = flatten(grouped, start_axis = 1, stop_axis = 2)72:scores = attn_mask ? add(scores, cast(attn_mask, dtype = wide)) : scores135:future = causal && triu(full(shape = [queries, keys], value = -inf, dtype = wide), diagonal = scale(subtract(keys, queries), bias = 1))79:weights = reshape_like(softmax(causal ? add(scores, future) : scores), grouped)71:mixed = flatten(matmul(weights, values), start_axis = 1, stop_axis = 2)67:out = cast(transpose(mixed, perm = [0, 2, 1, 3]), dtype = dtype(q))."
+, nullptr);
 
-namespace flash_attn_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "q", .doc = "[batch, queries, heads, depth].",
-      .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-  {.name = "k", .doc = "[batch, keys, key heads, depth]. Each key head serves a run of heads.",
-      .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-  {.name = "v", .doc = "[batch, keys, key heads, value depth].",
-      .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-  {.name = "attn_mask", .doc = "Added to the scores, which are [batch, heads, queries, keys].",
-      .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0, .optional = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "causal",
-      .doc = "Whether a query sees no later key. The last query lines up with the last key.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "dropout", .doc = "The share of the weights that training drops. It must be zero.",
-      .kind = AttrKind::kFloat, .default_value = "0.0"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "[batch, queries, heads, value depth].",
-      .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-};
-constexpr CheckSpec kChecks[] = {
-  {.that = "dropout == 0",
-      .message = "dropout is not zero, as in training; export the model in eval mode",
-      .unimplemented = true},
-};
-constexpr std::string_view kFrom[] = {"q"};
-constexpr std::string_view kFrom2[] = {"k"};
-constexpr std::string_view kFrom3[] = {"v"};
-constexpr std::string_view kFrom4[] = {"attn_mask"};
-constexpr std::string_view kFrom5[] = {"causal"};
-constexpr std::string_view kFrom6[] = {"dropout"};
-constexpr BindingSpec kBindings[] = {
-  {.from = flash_attn_tables::kFrom},
-  {.from = flash_attn_tables::kFrom2},
-  {.from = flash_attn_tables::kFrom3},
-  {.from = flash_attn_tables::kFrom4},
-  {.from = flash_attn_tables::kFrom5},
-  {.from = flash_attn_tables::kFrom6, .value = "is_test ? 0 : it"},
-  {.from = addmm_tables::kFrom12},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "is_test", .default_value = "false"},
-  {.name = "return_softmax", .only = "false"},
-  {.name = "rng_name"},
-};
-constexpr std::string_view kKnownNames[] = {"attn_mask", "causal", "dropout", "fixed_seed_offset",
-    "is_test", "k", "q", "return_softmax", "rng_name", "v"};
-constexpr std::string_view kOperands[] = {"q", "k", "v", "fixed_seed_offset", "attn_mask"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "flash_attn", .bindings = flash_attn_tables::kBindings,
-      .foreign_attrs = flash_attn_tables::kForeignAttrs,
-      .known_names = flash_attn_tables::kKnownNames},
-  {.format = Format::kPir, .type = "flash_attn", .bindings = flash_attn_tables::kBindings,
-      .foreign_attrs = flash_attn_tables::kForeignAttrs, .operands = flash_attn_tables::kOperands,
-      .results = addmm_tables::kFrom12, .known_names = flash_attn_tables::kKnownNames},
-};
-constexpr std::string_view kNodes[] = {"wide = dtype(q) == 'float64' ? 'float64' : 'float32'",
-    "batch, queries, heads, depth = split_with_num(shape64(q), num = 4)",
-    "key_batch, keys, key_heads, key_depth = split_with_num(shape64(k), num = 4)",
-    "scaled = multiply(cast(q, dtype = wide), rsqrt(cast(depth, dtype = wide)))",
-    "left = unflatten(transpose(scaled, perm = [0, 2, 1, 3]), axis = 1, sizes = [key_heads, -1])",
-    "right = unsqueeze(transpose(cast(k, dtype = wide), perm = [0, 2, 1, 3]), axis = [2])",
-    "values = unsqueeze(transpose(cast(v, dtype = wide), perm = [0, 2, 1, 3]), axis = [2])",
-    "grouped = matmul(left, right, transpose_y = true)",
-    "scores = flatten(grouped, start_axis = 1, stop_axis = 2)",
-    "scores = attn_mask ? add(scores, cast(attn_mask, dtype = wide)) : scores",
-    "future = causal && triu(full(shape = [queries, keys], value = -inf, dtype = wide), diagonal = scale(subtract(keys, queries), bias = 1))",
-    "weights = reshape_like(softmax(causal ? add(scores, future) : scores), grouped)",
-    "mixed = flatten(matmul(weights, values), start_axis = 1, stop_axis = 2)",
-    "out = cast(transpose(mixed, perm = [0, 2, 1, 3]), dtype = dtype(q))"};
-}  // namespace flash_attn_tables
+const OpSpec kFusedAttentionOp = UnpackSpec(
+  "A15:fused_attentionB6:linalgC86:Runs a transformer's layer of self-attention, with its residual and its normalisation.E11["
+  "A1:xC768;D0;F3;."
+  "A8:ln_scaleC768;D0;G1;."
+  "A7:ln_biasC768;D0;G1;."
+  "A10:qkv_weightB71:[3, heads, depth, features], or if transposed [features, 3 * features].C768;D0;."
+  "A8:qkv_biasC768;D0;G1;."
+  "A5:cacheB58:Earlier keys and values: [2, batch, heads, tokens, depth].C768;D0;G1;."
+  "A8:src_maskC768;D0;G1;."
+  "A10:out_weightC768;D0;."
+  "A8:out_biasC768;D0;G1;."
+  "A9:ln2_scaleC768;D0;G1;."
+  "A8:ln2_biasC768;D0;G1;.F8["
+  "A9:num_headsD2:-1."
+  "A16:transpose_qkv_wbC0;D5:false."
+  "A14:pre_layer_normC0;D5:false."
+  "A7:epsilonC2;D5:1e-05."
+  "A10:ln_epsilonC2;D5:1e-05."
+  "A12:add_residualC0;D4:true."
+  "A15:kept_of_weightsB47:What dropout leaves of the attention's weights.C2;D3:1.0."
+  "A4:keptB18:And of the result.C2;D3:1.0.G2["
+  "A1:yC768;D0;F3;."
+  "A9:new_cacheC768;D0;.I1["
+  "B15:fused_attentionC21[A1[1:X.A1[7:LnScale.A1[6:LnBias.A1[4:QKVW.A1[7:QKVBias.A1[7:CacheKV.A1[7:SrcMask.A1[10:OutLinearW.A1[13:OutLinearBias.A1[8:Ln2Scale.A1[7:Ln2Bias.A1[9:num_heads.A1[16:transpose_qkv_wb.A1[14:pre_layer_norm.A1[7:epsilon.A1[10:ln_epsilon.A1[12:add_residual.A1[15:kept_of_weightsB81:attn_dropout_implementation == 'upscale_in_train' ? 1.0 : 1.0 - attn_dropout_rate.A1[4:keptB71:dropout_implementation == 'upscale_in_train' ? 1.0 : 1.0 - dropout_rate.A1[1:Y.A1[10:CacheKVOut.D9[A21:attn_dropout_fix_seed.A17:attn_dropout_seed.A16:dropout_fix_seed.A12:dropout_seed.A7:ring_idC2:-1.A17:attn_dropout_rateB3:0.5.A27:attn_dropout_implementationB20:'downgrade_in_infer'.A12:dropout_rateB3:0.5.A22:dropout_implementationB20:'downgrade_in_infer'.G28[7:CacheKV7:Ln2Bias8:Ln2Scale6:LnBias7:LnScale13:OutLinearBias10:OutLinearW7:QKVBias4:QKVW7:SrcMask1:X12:add_residual21:attn_dropout_fix_seed27:attn_dropout_implementation17:attn_dropout_rate17:attn_dropout_seed16:dropout_fix_seed22:dropout_implementation12:dropout_rate12:dropout_seed7:epsilon4:kept15:kept_of_weights10:ln_epsilon9:num_heads14:pre_layer_norm7:ring_id16:transpose_qkv_wb.K1;M10[97:z = pre_layer_norm ? layer_norm(x, ln_scale, ln_bias, epsilon = epsilon, begin_norm_axis = 2) : x150:z = linear(z, transpose_qkv_wb ? qkv_weight : flatten(qkv_weight, stop_axis = 2), qkv_bias && flatten(qkv_bias), transpose_weight = !transpose_qkv_wb)100:z = reshape(z, shape = [0, 0, 3, transpose_qkv_wb ? num_heads : gather(shape64(qkv_weight), 1), -1])64:q, k, v = unstack(transpose(z, perm = [2, 0, 3, 1, 4]), num = 3)76:new_cache = cache ? concat([cache, stack([k, v])], axis = 3) : stack([k, v])51:k, v = cache ? unstack(new_cache, num = 2) : [k, v]120:z = attention_fused(q, k, v, src_mask, scale = rsqrt(cast(gather(shape64(q), 3), dtype = dtype(x))), transpose_k = true)101:z = scale(linear(scale(merge_heads(z), scale = kept_of_weights), out_weight, out_bias), scale = kept)32:z = add_residual ? add(x, z) : z102:y = pre_layer_norm ? z : layer_norm(z, ln2_scale, ln2_bias, epsilon = ln_epsilon, begin_norm_axis = 2)Y1;."
+, nullptr);
 
-constinit const OpSpec kFlashAttnOp = {
-  .name = "flash_attn",
-  .family = "linalg",
-  .summary = "Attends from queries to keys: softmax(q k / sqrt(depth) + mask) v.",
-  .inputs = flash_attn_tables::kInputs,
-  .attrs = flash_attn_tables::kAttrs,
-  .outputs = flash_attn_tables::kOutputs,
-  .checks = flash_attn_tables::kChecks,
-  .spellings = flash_attn_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = flash_attn_tables::kNodes,
-};
+const OpSpec kFusedFeedforwardOp = UnpackSpec(
+  "A17:fused_feedforwardB6:linalgC84:Runs a transformer's two linear layers, with their residual and their normalisation.E9["
+  "A1:xC768;D0;."
+  "A14:linear1_weightC768;D0;."
+  "A12:linear1_biasC768;D0;G1;."
+  "A14:linear2_weightC768;D0;."
+  "A12:linear2_biasC768;D0;G1;."
+  "A9:ln1_scaleC768;D0;G1;."
+  "A8:ln1_biasC768;D0;G1;."
+  "A9:ln2_scaleC768;D0;G1;."
+  "A8:ln2_biasC768;D0;G1;.F7["
+  "A14:pre_layer_normC0;D5:false."
+  "A11:ln1_epsilonC2;D5:1e-05."
+  "A11:ln2_epsilonC2;D5:1e-05."
+  "A10:act_methodC4;D6:'gelu'."
+  "A12:add_residualC0;D4:true."
+  "A5:kept1B48:What dropout leaves of the first layer's result.C2;D3:1.0."
+  "A5:kept2C2;D3:1.0.G1["
+  "A3:outC768;D0;.I1["
+  "B17:fused_feedforwardC17[A1[1:X.A1[13:Linear1Weight.A1[11:Linear1Bias.A1[13:Linear2Weight.A1[11:Linear2Bias.A1[8:Ln1Scale.A1[7:Ln1Bias.A1[8:Ln2Scale.A1[7:Ln2Bias.A1[14:pre_layer_norm.A1[11:ln1_epsilon.A1[11:ln2_epsilon.A1[10:act_method.A1[12:add_residual.A1[5:kept1B73:dropout1_implementation == 'upscale_in_train' ? 1.0 : 1.0 - dropout1_rate.A1[5:kept2B73:dropout2_implementation == 'upscale_in_train' ? 1.0 : 1.0 - dropout2_rate.A1[3:Out.D9[A17:dropout1_fix_seed.A13:dropout1_seed.A17:dropout2_fix_seed.A13:dropout2_seed.A7:ring_idC2:-1.A13:dropout1_rateB3:0.5.A23:dropout1_implementationB20:'downgrade_in_infer'.A13:dropout2_rateB3:0.5.A23:dropout2_implementationB20:'downgrade_in_infer'.G25[11:Linear1Bias13:Linear1Weight11:Linear2Bias13:Linear2Weight7:Ln1Bias8:Ln1Scale7:Ln2Bias8:Ln2Scale1:X10:act_method12:add_residual17:dropout1_fix_seed23:dropout1_implementation13:dropout1_rate13:dropout1_seed17:dropout2_fix_seed23:dropout2_implementation13:dropout2_rate13:dropout2_seed5:kept15:kept211:ln1_epsilon11:ln2_epsilon14:pre_layer_norm7:ring_id.K1;M5[104:z = pre_layer_norm ? layer_norm(x, ln1_scale, ln1_bias, epsilon = ln1_epsilon, begin_norm_axis = -1) : x94:z = scale(activate(linear(z, linear1_weight, linear1_bias), name = act_method), scale = kept1)65:z = scale(linear(z, linear2_weight, linear2_bias), scale = kept2)32:z = add_residual ? add(x, z) : z106:out = pre_layer_norm ? z : layer_norm(z, ln2_scale, ln2_bias, epsilon = ln2_epsilon, begin_norm_axis = -1)Y1;."
+, nullptr);
 
-namespace fused_attention_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 3},
-  {.name = "ln_scale", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
-  {.name = "ln_bias", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
-  {.name = "qkv_weight",
-      .doc = "[3, heads, depth, features], or if transposed [features, 3 * features].",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "qkv_bias", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
-  {.name = "cache", .doc = "Earlier keys and values: [2, batch, heads, tokens, depth].",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
-  {.name = "src_mask", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
-  {.name = "out_weight", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "out_bias", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
-  {.name = "ln2_scale", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
-  {.name = "ln2_bias", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "num_heads", .kind = AttrKind::kInt, .default_value = "-1"},
-  {.name = "transpose_qkv_wb", .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "pre_layer_norm", .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "epsilon", .kind = AttrKind::kFloat, .default_value = "1e-05"},
-  {.name = "ln_epsilon", .kind = AttrKind::kFloat, .default_value = "1e-05"},
-  {.name = "add_residual", .kind = AttrKind::kBool, .default_value = "true"},
-  {.name = "kept_of_weights", .doc = "What dropout leaves of the attention's weights.",
-      .kind = AttrKind::kFloat, .default_value = "1.0"},
-  {.name = "kept", .doc = "And of the result.", .kind = AttrKind::kFloat, .default_value = "1.0"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "y", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 3},
-  {.name = "new_cache", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"LnScale"};
-constexpr std::string_view kFrom2[] = {"LnBias"};
-constexpr std::string_view kFrom3[] = {"QKVW"};
-constexpr std::string_view kFrom4[] = {"QKVBias"};
-constexpr std::string_view kFrom5[] = {"CacheKV"};
-constexpr std::string_view kFrom6[] = {"SrcMask"};
-constexpr std::string_view kFrom7[] = {"OutLinearW"};
-constexpr std::string_view kFrom8[] = {"OutLinearBias"};
-constexpr std::string_view kFrom9[] = {"Ln2Scale"};
-constexpr std::string_view kFrom10[] = {"Ln2Bias"};
-constexpr std::string_view kFrom11[] = {"num_heads"};
-constexpr std::string_view kFrom12[] = {"transpose_qkv_wb"};
-constexpr std::string_view kFrom13[] = {"pre_layer_norm"};
-constexpr std::string_view kFrom14[] = {"epsilon"};
-constexpr std::string_view kFrom15[] = {"ln_epsilon"};
-constexpr std::string_view kFrom16[] = {"add_residual"};
-constexpr std::string_view kFrom17[] = {"kept_of_weights"};
-constexpr std::string_view kFrom18[] = {"kept"};
-constexpr std::string_view kFrom19[] = {"CacheKVOut"};
-constexpr BindingSpec kBindings[] = {
-  {.from = addmm_tables::kFrom2},
-  {.from = fused_attention_tables::kFrom},
-  {.from = fused_attention_tables::kFrom2},
-  {.from = fused_attention_tables::kFrom3},
-  {.from = fused_attention_tables::kFrom4},
-  {.from = fused_attention_tables::kFrom5},
-  {.from = fused_attention_tables::kFrom6},
-  {.from = fused_attention_tables::kFrom7},
-  {.from = fused_attention_tables::kFrom8},
-  {.from = fused_attention_tables::kFrom9},
-  {.from = fused_attention_tables::kFrom10},
-  {.from = fused_attention_tables::kFrom11},
-  {.from = fused_attention_tables::kFrom12},
-  {.from = fused_attention_tables::kFrom13},
-  {.from = fused_attention_tables::kFrom14},
-  {.from = fused_attention_tables::kFrom15},
-  {.from = fused_attention_tables::kFrom16},
-  {.from = fused_attention_tables::kFrom17,
-      .value = "attn_dropout_implementation == 'upscale_in_train' ? 1.0 : 1.0 - attn_dropout_rate"},
-  {.from = fused_attention_tables::kFrom18,
-      .value = "dropout_implementation == 'upscale_in_train' ? 1.0 : 1.0 - dropout_rate"},
-  {.from = addmm_tables::kFrom3},
-  {.from = fused_attention_tables::kFrom19},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "attn_dropout_fix_seed"},
-  {.name = "attn_dropout_seed"},
-  {.name = "dropout_fix_seed"},
-  {.name = "dropout_seed"},
-  {.name = "ring_id", .only = "-1"},
-  {.name = "attn_dropout_rate", .default_value = "0.5"},
-  {.name = "attn_dropout_implementation", .default_value = "'downgrade_in_infer'"},
-  {.name = "dropout_rate", .default_value = "0.5"},
-  {.name = "dropout_implementation", .default_value = "'downgrade_in_infer'"},
-};
-constexpr std::string_view kKnownNames[] = {"CacheKV", "Ln2Bias", "Ln2Scale", "LnBias", "LnScale",
-    "OutLinearBias", "OutLinearW", "QKVBias", "QKVW", "SrcMask", "X", "add_residual",
-    "attn_dropout_fix_seed", "attn_dropout_implementation", "attn_dropout_rate",
-    "attn_dropout_seed", "dropout_fix_seed", "dropout_implementation", "dropout_rate",
-    "dropout_seed", "epsilon", "kept", "kept_of_weights", "ln_epsilon", "num_heads",
-    "pre_layer_norm", "ring_id", "transpose_qkv_wb"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "fused_attention",
-      .bindings = fused_attention_tables::kBindings,
-      .foreign_attrs = fused_attention_tables::kForeignAttrs,
-      .known_names = fused_attention_tables::kKnownNames},
-};
-constexpr std::string_view kNodes[] = {
-    "z = pre_layer_norm ? layer_norm(x, ln_scale, ln_bias, epsilon = epsilon, begin_norm_axis = 2) : x",
-    "z = linear(z, transpose_qkv_wb ? qkv_weight : flatten(qkv_weight, stop_axis = 2), qkv_bias && flatten(qkv_bias), transpose_weight = !transpose_qkv_wb)",
-    "z = reshape(z, shape = [0, 0, 3, transpose_qkv_wb ? num_heads : gather(shape64(qkv_weight), 1), -1])",
-    "q, k, v = unstack(transpose(z, perm = [2, 0, 3, 1, 4]), num = 3)",
-    "new_cache = cache ? concat([cache, stack([k, v])], axis = 3) : stack([k, v])",
-    "k, v = cache ? unstack(new_cache, num = 2) : [k, v]",
-    "z = attention_fused(q, k, v, src_mask, scale = rsqrt(cast(gather(shape64(q), 3), dtype = dtype(x))), transpose_k = true)",
-    "z = scale(linear(scale(merge_heads(z), scale = kept_of_weights), out_weight, out_bias), scale = kept)",
-    "z = add_residual ? add(x, z) : z",
-    "y = pre_layer_norm ? z : layer_norm(z, ln2_scale, ln2_bias, epsilon = ln_epsilon, begin_norm_axis = 2)"};
-}  // namespace fused_attention_tables
-
-constinit const OpSpec kFusedAttentionOp = {
-  .name = "fused_attention",
-  .family = "linalg",
-  .summary = "Runs a transformer's layer of self-attention, with its residual and its normalisation.",
-  .inputs = fused_attention_tables::kInputs,
-  .attrs = fused_attention_tables::kAttrs,
-  .outputs = fused_attention_tables::kOutputs,
-  .spellings = fused_attention_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = fused_attention_tables::kNodes,
-  .internal = true,
-};
-
-namespace fused_feedforward_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "linear1_weight", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "linear1_bias", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
-  {.name = "linear2_weight", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "linear2_bias", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
-  {.name = "ln1_scale", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
-  {.name = "ln1_bias", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
-  {.name = "ln2_scale", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
-  {.name = "ln2_bias", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "pre_layer_norm", .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "ln1_epsilon", .kind = AttrKind::kFloat, .default_value = "1e-05"},
-  {.name = "ln2_epsilon", .kind = AttrKind::kFloat, .default_value = "1e-05"},
-  {.name = "act_method", .kind = AttrKind::kString, .default_value = "'gelu'"},
-  {.name = "add_residual", .kind = AttrKind::kBool, .default_value = "true"},
-  {.name = "kept1", .doc = "What dropout leaves of the first layer's result.",
-      .kind = AttrKind::kFloat, .default_value = "1.0"},
-  {.name = "kept2", .kind = AttrKind::kFloat, .default_value = "1.0"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"Linear1Weight"};
-constexpr std::string_view kFrom2[] = {"Linear1Bias"};
-constexpr std::string_view kFrom3[] = {"Linear2Weight"};
-constexpr std::string_view kFrom4[] = {"Linear2Bias"};
-constexpr std::string_view kFrom5[] = {"Ln1Scale"};
-constexpr std::string_view kFrom6[] = {"Ln1Bias"};
-constexpr std::string_view kFrom7[] = {"ln1_epsilon"};
-constexpr std::string_view kFrom8[] = {"ln2_epsilon"};
-constexpr std::string_view kFrom9[] = {"act_method"};
-constexpr std::string_view kFrom10[] = {"kept1"};
-constexpr std::string_view kFrom11[] = {"kept2"};
-constexpr BindingSpec kBindings[] = {
-  {.from = addmm_tables::kFrom2},
-  {.from = fused_feedforward_tables::kFrom},
-  {.from = fused_feedforward_tables::kFrom2},
-  {.from = fused_feedforward_tables::kFrom3},
-  {.from = fused_feedforward_tables::kFrom4},
-  {.from = fused_feedforward_tables::kFrom5},
-  {.from = fused_feedforward_tables::kFrom6},
-  {.from = fused_attention_tables::kFrom9},
-  {.from = fused_attention_tables::kFrom10},
-  {.from = fused_attention_tables::kFrom13},
-  {.from = fused_feedforward_tables::kFrom7},
-  {.from = fused_feedforward_tables::kFrom8},
-  {.from = fused_feedforward_tables::kFrom9},
-  {.from = fused_attention_tables::kFrom16},
-  {.from = fused_feedforward_tables::kFrom10,
-      .value = "dropout1_implementation == 'upscale_in_train' ? 1.0 : 1.0 - dropout1_rate"},
-  {.from = fused_feedforward_tables::kFrom11,
-      .value = "dropout2_implementation == 'upscale_in_train' ? 1.0 : 1.0 - dropout2_rate"},
-  {.from = addmm_tables::kFrom6},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "dropout1_fix_seed"},
-  {.name = "dropout1_seed"},
-  {.name = "dropout2_fix_seed"},
-  {.name = "dropout2_seed"},
-  {.name = "ring_id", .only = "-1"},
-  {.name = "dropout1_rate", .default_value = "0.5"},
-  {.name = "dropout1_implementation", .default_value = "'downgrade_in_infer'"},
-  {.name = "dropout2_rate", .default_value = "0.5"},
-  {.name = "dropout2_implementation", .default_value = "'downgrade_in_infer'"},
-};
-constexpr std::string_view kKnownNames[] = {"Linear1Bias", "Linear1Weight", "Linear2Bias",
-    "Linear2Weight", "Ln1Bias", "Ln1Scale", "Ln2Bias", "Ln2Scale", "X", "act_method",
-    "add_residual", "dropout1_fix_seed", "dropout1_implementation", "dropout1_rate",
-    "dropout1_seed", "dropout2_fix_seed", "dropout2_implementation", "dropout2_rate",
-    "dropout2_seed", "kept1", "kept2", "ln1_epsilon", "ln2_epsilon", "pre_layer_norm", "ring_id"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "fused_feedforward",
-      .bindings = fused_feedforward_tables::kBindings,
-      .foreign_attrs = fused_feedforward_tables::kForeignAttrs,
-      .known_names = fused_feedforward_tables::kKnownNames},
-};
-constexpr std::string_view kNodes[] = {
-    "z = pre_layer_norm ? layer_norm(x, ln1_scale, ln1_bias, epsilon = ln1_epsilon, begin_norm_axis = -1) : x",
-    "z = scale(activate(linear(z, linear1_weight, linear1_bias), name = act_method), scale = kept1)",
-    "z = scale(linear(z, linear2_weight, linear2_bias), scale = kept2)",
-    "z = add_residual ? add(x, z) : z",
-    "out = pre_layer_norm ? z : layer_norm(z, ln2_scale, ln2_bias, epsilon = ln2_epsilon, begin_norm_axis = -1)"};
-}  // namespace fused_feedforward_tables
-
-constinit const OpSpec kFusedFeedforwardOp = {
-  .name = "fused_feedforward",
-  .family = "linalg",
-  .summary = "Runs a transformer's two linear layers, with their residual and their normalisation.",
-  .inputs = fused_feedforward_tables::kInputs,
-  .attrs = fused_feedforward_tables::kAttrs,
-  .outputs = fused_feedforward_tables::kOutputs,
-  .spellings = fused_feedforward_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = fused_feedforward_tables::kNodes,
-  .internal = true,
-};
-
-namespace inverse_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Matrices in the last two axes. A singular one is an error.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .rank_rule = "rank(x)"},
-};
-constexpr std::string_view kFrom[] = {"Output"};
-constexpr BindingSpec kBindings[] = {
-  {.from = addmm_tables::kFrom},
-  {.from = inverse_tables::kFrom},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Output", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = det_tables::kFields, .results = inverse_tables::kStoredResults},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "inverse", .bindings = inverse_tables::kBindings,
-      .known_names = addmm_tables::kFrom, .writing = inverse_tables::kWriting},
-  {.format = Format::kPir, .type = "inverse", .bindings = det_tables::kBindings2,
-      .operands = addmm_tables::kFrom8, .results = addmm_tables::kFrom12,
-      .known_names = addmm_tables::kFrom8, .writing = det_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferInverse(const OpCall& call) {
   const auto args = InverseArgs::From(call);
   return InverseShape(args);
 }
-}  // namespace inverse_tables
+const OpSpec kInverseOp = UnpackSpec(
+  "A7:inverseB6:linalgC24:Inverts square matrices.E1["
+  "A1:xB58:Matrices in the last two axes. A singular one is an error.C768;D0;.G1["
+  "A3:outB16:Shaped like `x`.C768;D0;K7:rank(x).I2["
+  "B7:inverseC2[A1[5:Input.A1[6:Output.G1[5:InputL1[B1[A1:xD5:Input.C1[A6:OutputB0;..."
+  "A1;B7:inverseC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...."
+, InferInverse);
 
-constinit const OpSpec kInverseOp = {
-  .name = "inverse",
-  .family = "linalg",
-  .summary = "Inverts square matrices.",
-  .inputs = inverse_tables::kInputs,
-  .outputs = inverse_tables::kOutputs,
-  .spellings = inverse_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = inverse_tables::Infer,
-};
+const OpSpec kKronOp = UnpackSpec(
+  "A4:kronB6:linalgC87:Gives the Kronecker product: a copy of `y` for each element of `x`, multiplied by that.E2["
+  "A1:xB23:With four axes at most.C816;D0;."
+  "A1:yB59:Likewise. The one with fewer gets leading axes of size one.C816;D0;.G1["
+  "A3:outB35:Each size is the product of theirs.C816;D0;.H1["
+  "A28:rank(x) <= 4 && rank(y) <= 4B38:the factors may have four axes at mostC1;.I2["
+  "B4:kronC3[A1[1:X.A1[1:Y.A1[3:Out.G2[1:X1:YL1[B2[A1:xD1:X.A1:yD1:Y.C1[A3:OutB0;..."
+  "A1;B4:kronC3[A1[1:x.A1[1:y.A1[3:out.E2[1:x1:yF1[3:outG2[1:x1:yL1[B2[A1:xD1:x.A1:yD1:y.C1[A3:outB0;...K1;M5[44:axes = rank(x) > rank(y) ? rank(x) : rank(y)77:outer = rank(x) < axes ? unsqueeze(x, axis = integers(0, axes - rank(x))) : x77:inner = rank(y) < axes ? unsqueeze(y, axis = integers(0, axes - rank(y))) : y133:blocks = multiply(unsqueeze(outer, axis = [1, 3, 5, 7][integers(0, axes)]), unsqueeze(inner, axis = [0, 2, 4, 6][integers(0, axes)]))71:out = reshape(blocks, shape = multiply(shape64(outer), shape64(inner)))."
+, nullptr);
 
-namespace kron_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "With four axes at most.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0},
-  {.name = "y", .doc = "Likewise. The one with fewer gets leading axes of size one.",
-      .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Each size is the product of theirs.",
-      .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr CheckSpec kChecks[] = {
-  {.that = "rank(x) <= 4 && rank(y) <= 4", .message = "the factors may have four axes at most",
-      .unimplemented = true},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "kron", .bindings = bmm_tables::kBindings,
-      .known_names = bmm_tables::kKnownNames, .writing = bmm_tables::kWriting},
-  {.format = Format::kPir, .type = "kron", .bindings = bmm_tables::kBindings2,
-      .operands = bmm_tables::kOperands, .results = addmm_tables::kFrom12,
-      .known_names = bmm_tables::kOperands, .writing = bmm_tables::kWriting2},
-};
-constexpr std::string_view kNodes[] = {"axes = rank(x) > rank(y) ? rank(x) : rank(y)",
-    "outer = rank(x) < axes ? unsqueeze(x, axis = integers(0, axes - rank(x))) : x",
-    "inner = rank(y) < axes ? unsqueeze(y, axis = integers(0, axes - rank(y))) : y",
-    "blocks = multiply(unsqueeze(outer, axis = [1, 3, 5, 7][integers(0, axes)]), unsqueeze(inner, axis = [0, 2, 4, 6][integers(0, axes)]))",
-    "out = reshape(blocks, shape = multiply(shape64(outer), shape64(inner)))"};
-}  // namespace kron_tables
+const OpSpec kLegacyMatmulOp = UnpackSpec(
+  "A13:legacy_matmulB6:linalgC61:Multiplies matrices as `matmul` does, and scales the product.E2["
+  "A1:xB43:Matrices in the last two axes, or a vector.C768;D0;."
+  "A1:yB43:Matrices in the last two axes, or a vector.C768;D0;.F3["
+  "A11:transpose_xB27:Swaps the last axes of `x`.C0;D5:false."
+  "A11:transpose_yB27:Swaps the last axes of `y`.C0;D5:false."
+  "A5:alphaB11:The factor.C2;D3:1.0.G1["
+  "A3:outB13:The products.C768;D0;.I2["
+  "B6:matmulC6[A1[1:X.A1[1:Y.A1[11:transpose_X.A1[11:transpose_Y.A1[5:alpha.A1[3:Out.D7[A11:head_numberC1:1.A15:fused_reshape_XC2:[].A15:fused_reshape_YC2:[].A17:fused_reshape_OutC2:[].A17:fused_transpose_XC2:[].A17:fused_transpose_YC2:[].A19:fused_transpose_OutC2:[].G12[1:X1:Y5:alpha17:fused_reshape_Out15:fused_reshape_X15:fused_reshape_Y19:fused_transpose_Out17:fused_transpose_X17:fused_transpose_Y11:head_number11:transpose_X11:transpose_YI1;L1[B5[A1:xD1:X.A1:yD1:Y.A11:transpose_xB11:transpose_XC6;.A11:transpose_yB11:transpose_YC6;.A5:alphaB5:alphaC1;.C1[A3:OutB0;..."
+  "A1;B13:legacy_matmulC6[A1[1:x.A1[1:y.A1[11:transpose_x.A1[11:transpose_y.A1[5:alpha.A1[3:out.D7[A11:head_numberC1:1.A15:fused_reshape_XC2:[].A15:fused_reshape_YC2:[].A17:fused_reshape_OutC2:[].A17:fused_transpose_XC2:[].A17:fused_transpose_YC2:[].A19:fused_transpose_OutC2:[].E2[1:x1:yF1[3:outG12[5:alpha17:fused_reshape_Out15:fused_reshape_X15:fused_reshape_Y19:fused_transpose_Out17:fused_transpose_X17:fused_transpose_Y11:head_number11:transpose_x11:transpose_y1:x1:y.K1;M2[76:product = matmul(x, y, transpose_x = transpose_x, transpose_y = transpose_y)35:out = scale(product, scale = alpha)."
+, nullptr);
 
-constinit const OpSpec kKronOp = {
-  .name = "kron",
-  .family = "linalg",
-  .summary = "Gives the Kronecker product: a copy of `y` for each element of `x`, multiplied by that.",
-  .inputs = kron_tables::kInputs,
-  .outputs = kron_tables::kOutputs,
-  .checks = kron_tables::kChecks,
-  .spellings = kron_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = kron_tables::kNodes,
-};
+const OpSpec kLinearOp = UnpackSpec(
+  "A6:linearB6:linalgC61:Applies a fully connected layer: activation(x weight + bias).E3["
+  "A1:xB29:Features along the last axis.C768;D0;."
+  "A6:weightB34:[input features, output features].C768;D0;."
+  "A4:biasB26:Broadcasts to the product.C768;D0;G1;.F3["
+  "A11:transpose_xB27:Swaps the last axes of `x`.C0;D5:false."
+  "A16:transpose_weightB32:Swaps the last axes of `weight`.C0;D5:false."
+  "A10:activationB60:What follows the sum. `gelu` is the approximation with tanh.C5;D10:'identity'E16:LinearActivationF3[A1;B8:identity.A2;B4:relu.B4:gelu..G1["
+  "A3:outB41:The output features, along the last axis.C768;D0;.I5["
+  "B2:fcC7[A1[5:InputB41:flatten(it, start_axis = in_num_col_dims).A1[1:W.A1[4:BiasB17:it && flatten(it).A1[11:transpose_x.A1[16:transpose_weight.A1[15:activation_typeB16:it || 'identity'.A1[3:Out.D2[A15:in_num_col_dimsB1:1.A15:padding_weightsC5:false.G8[4:Bias5:Input1:W15:activation_type15:in_num_col_dims15:padding_weights16:transpose_weight11:transpose_x."
+  "B19:fused_gemm_epilogueC7[A1[1:X.A1[1:Y.A1[4:Bias.A1[7:trans_x.A1[7:trans_y.A1[10:activationB30:it == 'none' ? 'identity' : it.A1[3:Out.G6[4:Bias1:X1:Y10:activation7:trans_x7:trans_y."
+  "A1;B9:linear_v2C7[A1[1:x.A1[6:weight.A1[4:bias.A1[11:transpose_x.A1[16:transpose_weight.A1[10:activation.A1[3:out.E3[1:x6:weight4:biasF1[3:outG6[10:activation4:bias16:transpose_weight11:transpose_x6:weight1:x."
+  "A1;B2:fcC7[A1[1:xB41:flatten(it, start_axis = in_num_col_dims).A1[6:weight.A1[4:biasB17:it && flatten(it).A1[11:transpose_x.A1[16:transpose_weight.A1[15:activation_typeB16:it || 'identity'.A1[3:out.D2[A15:in_num_col_dimsB1:1.A15:padding_weightsC5:false.E3[1:x6:weight4:biasF1[3:outG8[15:activation_type4:bias15:in_num_col_dims15:padding_weights16:transpose_weight11:transpose_x6:weight1:x."
+  "A1;B19:fused_gemm_epilogueC7[A1[1:x.A1[6:weight.A1[4:bias.A1[7:trans_x.A1[7:trans_y.A1[10:activationB30:it == 'none' ? 'identity' : it.A1[3:out.E3[1:x6:weight4:biasF1[3:outG6[10:activation4:bias7:trans_x7:trans_y6:weight1:x.K1;M3[86:product = matmul(x, weight, transpose_x = transpose_x, transpose_y = transpose_weight)43:total = bias ? add(product, bias) : product105:out = activation == 'relu' ? relu(total) : activation == 'gelu' ? gelu(total, approximate = true) : total."
+, nullptr);
 
-namespace legacy_matmul_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Matrices in the last two axes, or a vector.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "y", .doc = "Matrices in the last two axes, or a vector.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "transpose_x", .doc = "Swaps the last axes of `x`.", .kind = AttrKind::kBool,
-      .default_value = "false"},
-  {.name = "transpose_y", .doc = "Swaps the last axes of `y`.", .kind = AttrKind::kBool,
-      .default_value = "false"},
-  {.name = "alpha", .doc = "The factor.", .kind = AttrKind::kFloat, .default_value = "1.0"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The products.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"transpose_X"};
-constexpr std::string_view kFrom2[] = {"transpose_Y"};
-constexpr BindingSpec kBindings[] = {
-  {.from = addmm_tables::kFrom2},
-  {.from = addmm_tables::kFrom3},
-  {.from = legacy_matmul_tables::kFrom},
-  {.from = legacy_matmul_tables::kFrom2},
-  {.from = addmm_tables::kFrom11},
-  {.from = addmm_tables::kFrom6},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "head_number", .only = "1"},
-  {.name = "fused_reshape_X", .only = "[]"},
-  {.name = "fused_reshape_Y", .only = "[]"},
-  {.name = "fused_reshape_Out", .only = "[]"},
-  {.name = "fused_transpose_X", .only = "[]"},
-  {.name = "fused_transpose_Y", .only = "[]"},
-  {.name = "fused_transpose_Out", .only = "[]"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y", "alpha", "fused_reshape_Out",
-    "fused_reshape_X", "fused_reshape_Y", "fused_transpose_Out", "fused_transpose_X",
-    "fused_transpose_Y", "head_number", "transpose_X", "transpose_Y"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-  {.value = "transpose_x", .attr = "transpose_X", .type = StoredType::kBoolean},
-  {.value = "transpose_y", .attr = "transpose_Y", .type = StoredType::kBoolean},
-  {.value = "alpha", .attr = "alpha", .type = StoredType::kFloat},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = legacy_matmul_tables::kFields, .results = addmm_tables::kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"transpose_x"};
-constexpr std::string_view kFrom4[] = {"transpose_y"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = addmm_tables::kFrom8},
-  {.from = addmm_tables::kFrom9},
-  {.from = legacy_matmul_tables::kFrom3},
-  {.from = legacy_matmul_tables::kFrom4},
-  {.from = addmm_tables::kFrom11},
-  {.from = addmm_tables::kFrom12},
-};
-constexpr std::string_view kKnownNames2[] = {"alpha", "fused_reshape_Out", "fused_reshape_X",
-    "fused_reshape_Y", "fused_transpose_Out", "fused_transpose_X", "fused_transpose_Y",
-    "head_number", "transpose_x", "transpose_y", "x", "y"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "matmul", .bindings = legacy_matmul_tables::kBindings,
-      .foreign_attrs = legacy_matmul_tables::kForeignAttrs,
-      .known_names = legacy_matmul_tables::kKnownNames, .declares_scalar_rank = true,
-      .writing = legacy_matmul_tables::kWriting},
-  {.format = Format::kPir, .type = "legacy_matmul", .bindings = legacy_matmul_tables::kBindings2,
-      .foreign_attrs = legacy_matmul_tables::kForeignAttrs, .operands = bmm_tables::kOperands,
-      .results = addmm_tables::kFrom12, .known_names = legacy_matmul_tables::kKnownNames2},
-};
-constexpr std::string_view kNodes[] = {
-    "product = matmul(x, y, transpose_x = transpose_x, transpose_y = transpose_y)",
-    "out = scale(product, scale = alpha)"};
-}  // namespace legacy_matmul_tables
+const OpSpec kMatmulOp = UnpackSpec(
+  "A6:matmulB6:linalgC20:Multiplies matrices.D121:Leading axes broadcast. A vector on the left is a row and on the right a column, and its added axis is not in the result.E2["
+  "A1:xB43:Matrices in the last two axes, or a vector.C816;D0;."
+  "A1:yB43:Matrices in the last two axes, or a vector.C816;D0;.F2["
+  "A11:transpose_xB27:Swaps the last axes of `x`.C0;D5:false."
+  "A11:transpose_yB27:Swaps the last axes of `y`.C0;D5:false.G1["
+  "A3:outB13:The products.C816;D0;.I2["
+  "B9:matmul_v2C5[A1[1:X.A1[1:Y.A1[7:trans_x.A1[7:trans_y.A1[3:Out.D6[A15:fused_reshape_XC2:[].A15:fused_reshape_YC2:[].A17:fused_reshape_OutC2:[].A17:fused_transpose_XC2:[].A17:fused_transpose_YC2:[].A19:fused_transpose_OutC2:[].G10[1:X1:Y17:fused_reshape_Out15:fused_reshape_X15:fused_reshape_Y19:fused_transpose_Out17:fused_transpose_X17:fused_transpose_Y7:trans_x7:trans_yI1;L1[B4[A1:xD1:X.A1:yD1:Y.A11:transpose_xB7:trans_xC6;.A11:transpose_yB7:trans_yC6;.C1[A3:OutB0;..."
+  "A1;B6:matmulC5[A1[1:x.A1[1:y.A1[11:transpose_x.A1[11:transpose_y.A1[3:out.D6[A15:fused_reshape_XC2:[].A15:fused_reshape_YC2:[].A17:fused_reshape_OutC2:[].A17:fused_transpose_XC2:[].A17:fused_transpose_YC2:[].A19:fused_transpose_OutC2:[].E2[1:x1:yF1[3:outG10[17:fused_reshape_Out15:fused_reshape_X15:fused_reshape_Y19:fused_transpose_Out17:fused_transpose_X17:fused_transpose_Y11:transpose_x11:transpose_y1:x1:yL1[B4[A1:xD1:x.A1:yD1:y.A11:transpose_xB11:transpose_xC6;.A11:transpose_yB11:transpose_yC6;.C1[A3:outB0;...J2["
+  "A6:MatMulD2[A1:x.A1:y.E1[A3:out.H1[26:out = matmul(x = x, y = y)."
+  "A25:com.microsoft.FusedMatMulD2[A1:x.A1:y.E1[A3:out.F5[A5:alphaB3:1.0.A6:transAB1:0.A6:transBB1:0.A11:transBatchA.A11:transBatchB.H3[86:x = transBatchA ? transpose(x, perm = integers(1, rank(x) - 1) + [0, rank(x) - 1]) : x86:y = transBatchB ? transpose(y, perm = integers(1, rank(y) - 1) + [0, rank(y) - 1]) : y84:out = scale(matmul(x, y, transpose_x = transA, transpose_y = transB), scale = alpha).K1;M1[78:out = matmul_fused(x, y, transpose_x = transpose_x, transpose_y = transpose_y)O7[55:left = restore_axis(x, x, axis = transpose_x ? -1 : -2)56:right = restore_axis(y, y, axis = transpose_y ? -2 : -1)71:seed = restore_axis(restore_axis(out_grad, y, axis = -1), x, axis = -2)140:by_left = transpose_x ? matmul(right, seed, transpose_x = transpose_y, transpose_y = true) : matmul(seed, right, transpose_y = !transpose_y)139:by_right = transpose_y ? matmul(seed, left, transpose_x = true, transpose_y = transpose_x) : matmul(left, seed, transpose_x = !transpose_x)50:x_grad = reshape_like(reduce_as(by_left, left), x)52:y_grad = reshape_like(reduce_as(by_right, right), y)."
+, nullptr);
 
-constinit const OpSpec kLegacyMatmulOp = {
-  .name = "legacy_matmul",
-  .family = "linalg",
-  .summary = "Multiplies matrices as `matmul` does, and scales the product.",
-  .inputs = legacy_matmul_tables::kInputs,
-  .attrs = legacy_matmul_tables::kAttrs,
-  .outputs = legacy_matmul_tables::kOutputs,
-  .spellings = legacy_matmul_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = legacy_matmul_tables::kNodes,
-};
-
-namespace linear_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Features along the last axis.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0},
-  {.name = "weight", .doc = "[input features, output features].", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0},
-  {.name = "bias", .doc = "Broadcasts to the product.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .optional = true},
-};
-constexpr Enumerator kAllowed[] = {Allow(LinearActivation::kIdentity),
-    Allow(LinearActivation::kRelu), Allow(LinearActivation::kGelu)};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "transpose_x", .doc = "Swaps the last axes of `x`.", .kind = AttrKind::kBool,
-      .default_value = "false"},
-  {.name = "transpose_weight", .doc = "Swaps the last axes of `weight`.", .kind = AttrKind::kBool,
-      .default_value = "false"},
-  {.name = "activation", .doc = "What follows the sum. `gelu` is the approximation with tanh.",
-      .kind = AttrKind::kEnum, .default_value = "'identity'", .enum_name = "LinearActivation",
-      .allowed = linear_tables::kAllowed},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The output features, along the last axis.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"W"};
-constexpr std::string_view kFrom2[] = {"transpose_weight"};
-constexpr std::string_view kFrom3[] = {"activation_type"};
-constexpr BindingSpec kBindings[] = {
-  {.from = addmm_tables::kFrom, .value = "flatten(it, start_axis = in_num_col_dims)"},
-  {.from = linear_tables::kFrom},
-  {.from = bilinear_tables::kFrom2, .value = "it && flatten(it)"},
-  {.from = legacy_matmul_tables::kFrom3},
-  {.from = linear_tables::kFrom2},
-  {.from = linear_tables::kFrom3, .value = "it || 'identity'"},
-  {.from = addmm_tables::kFrom6},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "in_num_col_dims", .default_value = "1"},
-  {.name = "padding_weights", .only = "false"},
-};
-constexpr std::string_view kKnownNames[] = {"Bias", "Input", "W", "activation_type",
-    "in_num_col_dims", "padding_weights", "transpose_weight", "transpose_x"};
-constexpr std::string_view kFrom4[] = {"trans_x"};
-constexpr std::string_view kFrom5[] = {"trans_y"};
-constexpr std::string_view kFrom6[] = {"activation"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = addmm_tables::kFrom2},
-  {.from = addmm_tables::kFrom3},
-  {.from = bilinear_tables::kFrom2},
-  {.from = linear_tables::kFrom4},
-  {.from = linear_tables::kFrom5},
-  {.from = linear_tables::kFrom6, .value = "it == 'none' ? 'identity' : it"},
-  {.from = addmm_tables::kFrom6},
-};
-constexpr std::string_view kKnownNames2[] = {"Bias", "X", "Y", "activation", "trans_x", "trans_y"};
-constexpr BindingSpec kBindings3[] = {
-  {.from = addmm_tables::kFrom8},
-  {.from = bilinear_tables::kFrom3},
-  {.from = bilinear_tables::kFrom4},
-  {.from = legacy_matmul_tables::kFrom3},
-  {.from = linear_tables::kFrom2},
-  {.from = linear_tables::kFrom6},
-  {.from = addmm_tables::kFrom12},
-};
-constexpr std::string_view kOperands[] = {"x", "weight", "bias"};
-constexpr std::string_view kKnownNames3[] = {"activation", "bias", "transpose_weight",
-    "transpose_x", "weight", "x"};
-constexpr BindingSpec kBindings4[] = {
-  {.from = addmm_tables::kFrom8, .value = "flatten(it, start_axis = in_num_col_dims)"},
-  {.from = bilinear_tables::kFrom3},
-  {.from = bilinear_tables::kFrom4, .value = "it && flatten(it)"},
-  {.from = legacy_matmul_tables::kFrom3},
-  {.from = linear_tables::kFrom2},
-  {.from = linear_tables::kFrom3, .value = "it || 'identity'"},
-  {.from = addmm_tables::kFrom12},
-};
-constexpr std::string_view kKnownNames4[] = {"activation_type", "bias", "in_num_col_dims",
-    "padding_weights", "transpose_weight", "transpose_x", "weight", "x"};
-constexpr BindingSpec kBindings5[] = {
-  {.from = addmm_tables::kFrom8},
-  {.from = bilinear_tables::kFrom3},
-  {.from = bilinear_tables::kFrom4},
-  {.from = linear_tables::kFrom4},
-  {.from = linear_tables::kFrom5},
-  {.from = linear_tables::kFrom6, .value = "it == 'none' ? 'identity' : it"},
-  {.from = addmm_tables::kFrom12},
-};
-constexpr std::string_view kKnownNames5[] = {"activation", "bias", "trans_x", "trans_y", "weight",
-    "x"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "fc", .bindings = linear_tables::kBindings,
-      .foreign_attrs = linear_tables::kForeignAttrs, .known_names = linear_tables::kKnownNames},
-  {.format = Format::kPdmodel, .type = "fused_gemm_epilogue", .bindings = linear_tables::kBindings2,
-      .known_names = linear_tables::kKnownNames2},
-  {.format = Format::kPir, .type = "linear_v2", .bindings = linear_tables::kBindings3,
-      .operands = linear_tables::kOperands, .results = addmm_tables::kFrom12,
-      .known_names = linear_tables::kKnownNames3},
-  {.format = Format::kPir, .type = "fc", .bindings = linear_tables::kBindings4,
-      .foreign_attrs = linear_tables::kForeignAttrs, .operands = linear_tables::kOperands,
-      .results = addmm_tables::kFrom12, .known_names = linear_tables::kKnownNames4},
-  {.format = Format::kPir, .type = "fused_gemm_epilogue", .bindings = linear_tables::kBindings5,
-      .operands = linear_tables::kOperands, .results = addmm_tables::kFrom12,
-      .known_names = linear_tables::kKnownNames5},
-};
-constexpr std::string_view kNodes[] = {
-    "product = matmul(x, weight, transpose_x = transpose_x, transpose_y = transpose_weight)",
-    "total = bias ? add(product, bias) : product",
-    "out = activation == 'relu' ? relu(total) : activation == 'gelu' ? gelu(total, approximate = true) : total"};
-}  // namespace linear_tables
-
-constinit const OpSpec kLinearOp = {
-  .name = "linear",
-  .family = "linalg",
-  .summary = "Applies a fully connected layer: activation(x weight + bias).",
-  .inputs = linear_tables::kInputs,
-  .attrs = linear_tables::kAttrs,
-  .outputs = linear_tables::kOutputs,
-  .spellings = linear_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = linear_tables::kNodes,
-};
-
-namespace matmul_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Matrices in the last two axes, or a vector.",
-      .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0},
-  {.name = "y", .doc = "Matrices in the last two axes, or a vector.",
-      .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "transpose_x", .doc = "Swaps the last axes of `x`.", .kind = AttrKind::kBool,
-      .default_value = "false"},
-  {.name = "transpose_y", .doc = "Swaps the last axes of `y`.", .kind = AttrKind::kBool,
-      .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The products.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = addmm_tables::kFrom2},
-  {.from = addmm_tables::kFrom3},
-  {.from = linear_tables::kFrom4},
-  {.from = linear_tables::kFrom5},
-  {.from = addmm_tables::kFrom6},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "fused_reshape_X", .only = "[]"},
-  {.name = "fused_reshape_Y", .only = "[]"},
-  {.name = "fused_reshape_Out", .only = "[]"},
-  {.name = "fused_transpose_X", .only = "[]"},
-  {.name = "fused_transpose_Y", .only = "[]"},
-  {.name = "fused_transpose_Out", .only = "[]"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y", "fused_reshape_Out", "fused_reshape_X",
-    "fused_reshape_Y", "fused_transpose_Out", "fused_transpose_X", "fused_transpose_Y", "trans_x",
-    "trans_y"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-  {.value = "transpose_x", .attr = "trans_x", .type = StoredType::kBoolean},
-  {.value = "transpose_y", .attr = "trans_y", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = matmul_tables::kFields, .results = addmm_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = addmm_tables::kFrom8},
-  {.from = addmm_tables::kFrom9},
-  {.from = legacy_matmul_tables::kFrom3},
-  {.from = legacy_matmul_tables::kFrom4},
-  {.from = addmm_tables::kFrom12},
-};
-constexpr std::string_view kKnownNames2[] = {"fused_reshape_Out", "fused_reshape_X",
-    "fused_reshape_Y", "fused_transpose_Out", "fused_transpose_X", "fused_transpose_Y",
-    "transpose_x", "transpose_y", "x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-  {.value = "transpose_x", .attr = "transpose_x", .type = StoredType::kBoolean},
-  {.value = "transpose_y", .attr = "transpose_y", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = matmul_tables::kFields2, .results = addmm_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "matmul_v2", .bindings = matmul_tables::kBindings,
-      .foreign_attrs = matmul_tables::kForeignAttrs, .known_names = matmul_tables::kKnownNames,
-      .declares_scalar_rank = true, .writing = matmul_tables::kWriting},
-  {.format = Format::kPir, .type = "matmul", .bindings = matmul_tables::kBindings2,
-      .foreign_attrs = matmul_tables::kForeignAttrs, .operands = bmm_tables::kOperands,
-      .results = addmm_tables::kFrom12, .known_names = matmul_tables::kKnownNames2,
-      .writing = matmul_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "y"},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = matmul(x = x, y = y)"};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "alpha", .default_value = "1.0"},
-  {.name = "transA", .default_value = "0"},
-  {.name = "transB", .default_value = "0"},
-  {.name = "transBatchA"},
-  {.name = "transBatchB"},
-};
-constexpr std::string_view kOnnxNodes2[] = {
-    "x = transBatchA ? transpose(x, perm = integers(1, rank(x) - 1) + [0, rank(x) - 1]) : x",
-    "y = transBatchB ? transpose(y, perm = integers(1, rank(y) - 1) + [0, rank(y) - 1]) : y",
-    "out = scale(matmul(x, y, transpose_x = transA, transpose_y = transB), scale = alpha)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "MatMul", .since = 1, .inputs = matmul_tables::kOnnxInputs,
-      .outputs = addmm_tables::kOnnxOutputs, .nodes = matmul_tables::kOnnxNodes},
-  {.type = "com.microsoft.FusedMatMul", .since = 1, .inputs = matmul_tables::kOnnxInputs,
-      .outputs = addmm_tables::kOnnxOutputs, .attrs = matmul_tables::kOnnxAttrs,
-      .nodes = matmul_tables::kOnnxNodes2},
-};
-constexpr std::string_view kNodes[] = {
-    "out = matmul_fused(x, y, transpose_x = transpose_x, transpose_y = transpose_y)"};
-constexpr std::string_view kGradient[] = {
-    "left = restore_axis(x, x, axis = transpose_x ? -1 : -2)",
-    "right = restore_axis(y, y, axis = transpose_y ? -2 : -1)",
-    "seed = restore_axis(restore_axis(out_grad, y, axis = -1), x, axis = -2)",
-    "by_left = transpose_x ? matmul(right, seed, transpose_x = transpose_y, transpose_y = true) : matmul(seed, right, transpose_y = !transpose_y)",
-    "by_right = transpose_y ? matmul(seed, left, transpose_x = true, transpose_y = transpose_x) : matmul(left, seed, transpose_x = !transpose_x)",
-    "x_grad = reshape_like(reduce_as(by_left, left), x)",
-    "y_grad = reshape_like(reduce_as(by_right, right), y)"};
-}  // namespace matmul_tables
-
-constinit const OpSpec kMatmulOp = {
-  .name = "matmul",
-  .family = "linalg",
-  .summary = "Multiplies matrices.",
-  .description = "Leading axes broadcast. A vector on the left is a row and on the right a column, and its added axis is not in the result.",
-  .inputs = matmul_tables::kInputs,
-  .attrs = matmul_tables::kAttrs,
-  .outputs = matmul_tables::kOutputs,
-  .spellings = matmul_tables::kSpellings,
-  .onnx = matmul_tables::kOnnx,
-  .body = Body::kComposite,
-  .nodes = matmul_tables::kNodes,
-  .gradient = matmul_tables::kGradient,
-};
-
-namespace matmul_fused_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0},
-  {.name = "y", .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0, .packed = true},
-  {.name = "gain", .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0, .rank = 1,
-      .optional = true, .packed = true},
-  {.name = "bias", .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0, .rank = 1,
-      .optional = true, .packed = true},
-  {.name = "residual", .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0,
-      .optional = true},
-};
-constexpr int64_t kLengths[] = {0, 5, 6};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "transpose_x", .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "transpose_y", .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "ramp", .kind = AttrKind::kFloats, .default_value = "[]",
-      .lengths = matmul_fused_tables::kLengths},
-  {.name = "tail", .kind = AttrKind::kString, .default_value = "''"},
-  {.name = "tail_attrs", .kind = AttrKind::kFloats, .default_value = "[]"},
-  {.name = "input_step",
-      .doc = "Unless 0, a promise that `x` is this times integers from -255 to 255.",
-      .kind = AttrKind::kFloat, .default_value = "0.0"},
-  {.name = "allow_int16",
-      .doc = "Whether the operands may be scaled, and rounded to 16-bit integers.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0,
-      .rank_rule = "rank(x) == 1 || rank(y) == 1 ? rank(x) + rank(y) - 2 : rank(x) > rank(y) ? rank(x) : rank(y)"},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferMatmulFused(const OpCall& call) {
   const auto args = MatmulFusedArgs::From(call);
   return MatmulFusedShape(args);
 }
-}  // namespace matmul_fused_tables
+const OpSpec kMatmulFusedOp = UnpackSpec(
+  "A12:matmul_fusedB6:linalgC45:The kernel behind `matmul`, with an epilogue.E5["
+  "A1:xC816;D0;."
+  "A1:yC816;D0;I1;."
+  "A4:gainC816;D0;F1;G1;I1;."
+  "A4:biasC816;D0;F1;G1;I1;."
+  "A8:residualC816;D0;G1;.F7["
+  "A11:transpose_xC0;D5:false."
+  "A11:transpose_yC0;D5:false."
+  "A4:rampC8;D2:[]I3[0;5;6;."
+  "A4:tailC4;D2:''."
+  "A10:tail_attrsC8;D2:[]."
+  "A10:input_stepB69:Unless 0, a promise that `x` is this times integers from -255 to 255.C2;D3:0.0."
+  "A11:allow_int16B67:Whether the operands may be scaled, and rounded to 16-bit integers.C0;D5:false.G1["
+  "A3:outC816;D0;K92:rank(x) == 1 || rank(y) == 1 ? rank(x) + rank(y) - 2 : rank(x) > rank(y) ? rank(x) : rank(y).Y1;Z49:rank(y) == 2 ? dim(y, transpose_y ? 0 : 1) : none."
+, InferMatmulFused);
 
-constinit const OpSpec kMatmulFusedOp = {
-  .name = "matmul_fused",
-  .family = "linalg",
-  .summary = "The kernel behind `matmul`, with an epilogue.",
-  .inputs = matmul_fused_tables::kInputs,
-  .attrs = matmul_fused_tables::kAttrs,
-  .outputs = matmul_fused_tables::kOutputs,
-  .body = Body::kKernel,
-  .internal = true,
-  .epilogue_channels = "rank(y) == 2 ? dim(y, transpose_y ? 0 : 1) : none",
-  .infer_shapes = matmul_fused_tables::Infer,
-};
+const OpSpec kMatmulWithFlattenOp = UnpackSpec(
+  "A19:matmul_with_flattenB6:linalgC46:Multiplies two tensors, each seen as a matrix.E2["
+  "A1:xB17:The left operand.C768;D0;."
+  "A1:yB18:The right operand.C768;D0;.F2["
+  "A14:x_num_col_dimsB48:How many of the first axes of `x` make its rows.D1:1G1;."
+  "A14:y_num_col_dimsB48:How many of the first axes of `y` make its rows.D1:1G1;.G1["
+  "A3:outB66:The axes of the rows of `x`, and then those of the columns of `y`.C768;D0;.I2["
+  "B3:mulC5[A1[1:X.A1[1:Y.A1[14:x_num_col_dims.A1[14:y_num_col_dims.A1[3:Out.D3[A7:scale_x.A7:scale_y.A9:scale_out.G7[1:X1:Y9:scale_out7:scale_x7:scale_y14:x_num_col_dims14:y_num_col_dimsL1[B4[A1:xD1:X.A1:yD1:Y.A14:x_num_col_dimsB14:x_num_col_dims.A14:y_num_col_dimsB14:y_num_col_dims.C1[A3:OutB0;..."
+  "A1;B19:matmul_with_flattenC5[A1[1:x.A1[1:y.A1[14:x_num_col_dims.A1[14:y_num_col_dims.A1[3:out.D3[A7:scale_x.A7:scale_y.A9:scale_out.E2[1:x1:yF1[3:outG7[9:scale_out7:scale_x7:scale_y1:x14:x_num_col_dims1:y14:y_num_col_dimsL1[B4[A1:xD1:x.A1:yD1:y.A14:x_num_col_dimsB14:x_num_col_dims.A14:y_num_col_dimsB14:y_num_col_dims.C1[A3:outB0;...K1;M6[62:is_matrix = has_rank(y) && rank(y) == 2 && y_num_col_dims == 167:right = is_matrix ? y : flatten_to_matrix(y, axis = y_num_col_dims)64:product = matmul(flatten(x, start_axis = x_num_col_dims), right)75:rows = slice(shape64(x), axes = [0], starts = [0], ends = [x_num_col_dims])78:columns = slice(shape64(y), axes = [0], starts = [y_num_col_dims], ends = [9])77:out = is_matrix ? product : reshape(product, shape = concat([rows, columns]))."
+, nullptr);
 
-namespace matmul_with_flatten_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The left operand.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "y", .doc = "The right operand.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "x_num_col_dims", .doc = "How many of the first axes of `x` make its rows.",
-      .kind = AttrKind::kInt, .default_value = "1", .min = 1.0},
-  {.name = "y_num_col_dims", .doc = "How many of the first axes of `y` make its rows.",
-      .kind = AttrKind::kInt, .default_value = "1", .min = 1.0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The axes of the rows of `x`, and then those of the columns of `y`.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"x_num_col_dims"};
-constexpr std::string_view kFrom2[] = {"y_num_col_dims"};
-constexpr BindingSpec kBindings[] = {
-  {.from = addmm_tables::kFrom2},
-  {.from = addmm_tables::kFrom3},
-  {.from = matmul_with_flatten_tables::kFrom},
-  {.from = matmul_with_flatten_tables::kFrom2},
-  {.from = addmm_tables::kFrom6},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "scale_x"},
-  {.name = "scale_y"},
-  {.name = "scale_out"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y", "scale_out", "scale_x", "scale_y",
-    "x_num_col_dims", "y_num_col_dims"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-  {.value = "x_num_col_dims", .attr = "x_num_col_dims", .type = StoredType::kInt},
-  {.value = "y_num_col_dims", .attr = "y_num_col_dims", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = matmul_with_flatten_tables::kFields, .results = addmm_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = addmm_tables::kFrom8},
-  {.from = addmm_tables::kFrom9},
-  {.from = matmul_with_flatten_tables::kFrom},
-  {.from = matmul_with_flatten_tables::kFrom2},
-  {.from = addmm_tables::kFrom12},
-};
-constexpr std::string_view kKnownNames2[] = {"scale_out", "scale_x", "scale_y", "x",
-    "x_num_col_dims", "y", "y_num_col_dims"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-  {.value = "x_num_col_dims", .attr = "x_num_col_dims", .type = StoredType::kInt},
-  {.value = "y_num_col_dims", .attr = "y_num_col_dims", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = matmul_with_flatten_tables::kFields2, .results = addmm_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "mul", .bindings = matmul_with_flatten_tables::kBindings,
-      .foreign_attrs = matmul_with_flatten_tables::kForeignAttrs,
-      .known_names = matmul_with_flatten_tables::kKnownNames,
-      .writing = matmul_with_flatten_tables::kWriting},
-  {.format = Format::kPir, .type = "matmul_with_flatten",
-      .bindings = matmul_with_flatten_tables::kBindings2,
-      .foreign_attrs = matmul_with_flatten_tables::kForeignAttrs, .operands = bmm_tables::kOperands,
-      .results = addmm_tables::kFrom12, .known_names = matmul_with_flatten_tables::kKnownNames2,
-      .writing = matmul_with_flatten_tables::kWriting2},
-};
-constexpr std::string_view kNodes[] = {
-    "is_matrix = has_rank(y) && rank(y) == 2 && y_num_col_dims == 1",
-    "right = is_matrix ? y : flatten_to_matrix(y, axis = y_num_col_dims)",
-    "product = matmul(flatten(x, start_axis = x_num_col_dims), right)",
-    "rows = slice(shape64(x), axes = [0], starts = [0], ends = [x_num_col_dims])",
-    "columns = slice(shape64(y), axes = [0], starts = [y_num_col_dims], ends = [9])",
-    "out = is_matrix ? product : reshape(product, shape = concat([rows, columns]))"};
-}  // namespace matmul_with_flatten_tables
+const OpSpec kMergeHeadsOp = UnpackSpec(
+  "A11:merge_headsB6:linalgC21:Undoes `split_heads`.E1["
+  "A1:xC1023;D0;F4;.G1["
+  "A3:outC1023;D0;F3;.K1;M1[64:out = flatten(transpose(x, perm = [0, 2, 1, 3]), start_axis = 2)Y1;."
+, nullptr);
 
-constinit const OpSpec kMatmulWithFlattenOp = {
-  .name = "matmul_with_flatten",
-  .family = "linalg",
-  .summary = "Multiplies two tensors, each seen as a matrix.",
-  .inputs = matmul_with_flatten_tables::kInputs,
-  .attrs = matmul_with_flatten_tables::kAttrs,
-  .outputs = matmul_with_flatten_tables::kOutputs,
-  .spellings = matmul_with_flatten_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = matmul_with_flatten_tables::kNodes,
-};
+const OpSpec kMvOp = UnpackSpec(
+  "A2:mvB6:linalgC32:Multiplies a matrix by a vector.E2["
+  "A1:xB16:[rows, columns].C816;D0;F2;."
+  "A3:vecB10:[columns].C816;D0;F1;.G1["
+  "A3:outB7:[rows].C816;D0;F1;.I2["
+  "B2:mvC3[A1[1:X.A1[3:Vec.A1[3:Out.G2[3:Vec1:XL1[B2[A1:xD1:X.A3:vecD3:Vec.C1[A3:OutB0;..."
+  "A1;B2:mvC3[A1[1:x.A1[3:vec.A1[3:out.E2[1:x3:vecF1[3:outG2[3:vec1:xL1[B2[A1:xD1:x.A3:vecD3:vec.C1[A3:outB0;...K1;M1[20:out = matmul(x, vec)."
+, nullptr);
 
-namespace merge_heads_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0, .rank = 4},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0, .rank = 3},
-};
-constexpr std::string_view kNodes[] = {
-    "out = flatten(transpose(x, perm = [0, 2, 1, 3]), start_axis = 2)"};
-}  // namespace merge_heads_tables
+const OpSpec kRotatePairsOp = UnpackSpec(
+  "A12:rotate_pairsB6:linalgC79:Turns pairs of a head's first features by the angles of their token's position.E4["
+  "A1:xB30:[batch, heads, tokens, depth].C768;D0;F4;."
+  "A7:cosinesB68:[batch, tokens, pairs], or with `positions` a row for each position.C768;D0;."
+  "A5:sinesC768;D0;."
+  "A9:positionsB16:[batch, tokens].C48;D1;G1;.F2["
+  "A11:interleavedB65:Whether a pair is two neighbours, rather than one from each half.C0;D5:false."
+  "A5:widthB50:How many features turn, if not two for each angle.D1:0G0;.G1["
+  "A3:outC768;D0;F4;.J2["
+  "A15:RotaryEmbeddingB23;D4[A1:x.A7:cosines.A5:sines.A9:positionsB1;.E1[A3:out.F3[A11:interleaved.A9:num_heads.A20:rotary_embedding_dim.H3[48:is_flat = has_rank(x) ? rank(x) == 3 : num_heads149:y = rotate_pairs(is_flat ? split_heads(x, heads = num_heads) : x, cosines, sines, positions, interleaved = interleaved, width = rotary_embedding_dim)34:out = is_flat ? merge_heads(y) : y."
+  "A29:com.microsoft.RotaryEmbeddingD4[A1:x.A9:positions.A7:cosines.A5:sines.E1[A3:out.F5[A11:interleaved.A9:num_heads.A20:rotary_embedding_dim.A5:scale.A18:is_packed_batching.G1[A19:!is_packed_batchingB30:is_packed_batching must be offC1;.H4[163:y = rank(x) == 3 ? transpose(reshape(x, shape = num_heads ? [0, 0, num_heads, -1] : [0, 0, -1, multiply(gather(shape64(cosines), 1), 2)]), perm = [0, 2, 1, 3]) : x103:steps = unsqueeze(arange(start = 0, end = gather(shape64(y), 2), dtype = dtype(positions)), axis = [0])150:y = rotate_pairs(y, cosines, sines, rank(positions) == 2 ? positions : add(positions, steps), interleaved = interleaved, width = rotary_embedding_dim)39:out = rank(x) == 3 ? merge_heads(y) : y.K1;M9[56:pairs = width ? width / 2 : gather(shape64(cosines), -1)104:c = slice(positions ? embedding(positions, cosines) : cosines, axes = [2], starts = [0], ends = [pairs])100:s = slice(positions ? embedding(positions, sines) : sines, axes = [2], starts = [0], ends = [pairs])59:c, s = [unsqueeze(c, axis = [1]), unsqueeze(s, axis = [1])]72:turning, still = split(x, sections = [multiply(pairs, 2), -1], axis = 3)26:axis = interleaved ? 4 : 3113:a, b = unstack(reshape(turning, shape = interleaved ? [0, 0, 0, -1, 2] : [0, 0, 0, 2, -1]), num = 2, axis = axis)108:turned = stack([subtract(multiply(a, c), multiply(b, s)), add(multiply(a, s), multiply(b, c))], axis = axis)64:out = concat([flatten(turned, start_axis = 3), still], axis = 3)Y1;."
+, nullptr);
 
-constinit const OpSpec kMergeHeadsOp = {
-  .name = "merge_heads",
-  .family = "linalg",
-  .summary = "Undoes `split_heads`.",
-  .inputs = merge_heads_tables::kInputs,
-  .outputs = merge_heads_tables::kOutputs,
-  .body = Body::kComposite,
-  .nodes = merge_heads_tables::kNodes,
-  .internal = true,
-};
+const OpSpec kSolveOp = UnpackSpec(
+  "A5:solveB6:linalgC46:Solves systems of linear equations: x out = y.E2["
+  "A1:xB65:Square matrices in the last two axes. A singular one is an error.C768;D0;."
+  "A1:yB54:Matrices with a column for each system, or one vector.C768;D0;.G1["
+  "A3:outB49:Shaped like `y`, with the leading axes broadcast.C768;D0;.H1["
+  "A70:!has_rank(x) || !has_rank(y) || rank(y) == 1 || rank(y) != rank(x) - 1B84:with one axis fewer than `x`, `y` could be vectors or matrices; give it another axis.I2["
+  "B5:solveC3[A1[1:X.A1[1:Y.A1[3:Out.G2[1:X1:YL1[B2[A1:xD1:X.A1:yD1:Y.C1[A3:OutB0;..."
+  "A1;B5:solveC3[A1[1:x.A1[1:y.A1[3:out.E2[1:x1:yF1[3:outG2[1:x1:yL1[B2[A1:xD1:x.A1:yD1:y.C1[A3:outB0;...K1;M2[35:y_wide = cast(y, dtype = 'float64')81:out = cast(matmul(inverse(cast(x, dtype = 'float64')), y_wide), dtype = dtype(x))."
+, nullptr);
 
-namespace mv_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "[rows, columns].", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0, .rank = 2},
-  {.name = "vec", .doc = "[columns].", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0, .rank = 1},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "[rows].", .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0,
-      .rank = 1},
-};
-constexpr std::string_view kFrom[] = {"Vec"};
-constexpr BindingSpec kBindings[] = {
-  {.from = addmm_tables::kFrom2},
-  {.from = mv_tables::kFrom},
-  {.from = addmm_tables::kFrom6},
-};
-constexpr std::string_view kKnownNames[] = {"Vec", "X"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "vec", .slot = "Vec"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = mv_tables::kFields, .results = addmm_tables::kStoredResults},
-};
-constexpr std::string_view kFrom2[] = {"vec"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = addmm_tables::kFrom8},
-  {.from = mv_tables::kFrom2},
-  {.from = addmm_tables::kFrom12},
-};
-constexpr std::string_view kOperands[] = {"x", "vec"};
-constexpr std::string_view kKnownNames2[] = {"vec", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "vec", .slot = "vec"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = mv_tables::kFields2, .results = addmm_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "mv", .bindings = mv_tables::kBindings,
-      .known_names = mv_tables::kKnownNames, .writing = mv_tables::kWriting},
-  {.format = Format::kPir, .type = "mv", .bindings = mv_tables::kBindings2,
-      .operands = mv_tables::kOperands, .results = addmm_tables::kFrom12,
-      .known_names = mv_tables::kKnownNames2, .writing = mv_tables::kWriting2},
-};
-constexpr std::string_view kNodes[] = {"out = matmul(x, vec)"};
-}  // namespace mv_tables
+const OpSpec kSplitHeadsOp = UnpackSpec(
+  "A11:split_headsB6:linalgC72:Turns [batch, tokens, heads * depth] into [batch, heads, tokens, depth].E1["
+  "A1:xC1023;D0;F3;.F1["
+  "A5:headsG1;.G1["
+  "A3:outC1023;D0;F4;.K1;M1[75:out = transpose(reshape(x, shape = [0, 0, heads, -1]), perm = [0, 2, 1, 3])Y1;."
+, nullptr);
 
-constinit const OpSpec kMvOp = {
-  .name = "mv",
-  .family = "linalg",
-  .summary = "Multiplies a matrix by a vector.",
-  .inputs = mv_tables::kInputs,
-  .outputs = mv_tables::kOutputs,
-  .spellings = mv_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = mv_tables::kNodes,
-};
-
-namespace rotate_pairs_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "[batch, heads, tokens, depth].", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .rank = 4},
-  {.name = "cosines", .doc = "[batch, tokens, pairs], or with `positions` a row for each position.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "sines", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "positions", .doc = "[batch, tokens].", .dtypes = {kInt32, kInt64}, .type_var = 1,
-      .optional = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "interleaved",
-      .doc = "Whether a pair is two neighbours, rather than one from each half.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "width", .doc = "How many features turn, if not two for each angle.",
-      .kind = AttrKind::kInt, .default_value = "0", .min = 0.0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "cosines"},
-  {.name = "sines"},
-  {.name = "positions", .optional = true},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "interleaved"},
-  {.name = "num_heads"},
-  {.name = "rotary_embedding_dim"},
-};
-constexpr std::string_view kOnnxNodes[] = {"is_flat = has_rank(x) ? rank(x) == 3 : num_heads",
-    "y = rotate_pairs(is_flat ? split_heads(x, heads = num_heads) : x, cosines, sines, positions, interleaved = interleaved, width = rotary_embedding_dim)",
-    "out = is_flat ? merge_heads(y) : y"};
-constexpr OnnxOperandSpec kOnnxInputs2[] = {
-  {.name = "x"},
-  {.name = "positions"},
-  {.name = "cosines"},
-  {.name = "sines"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs2[] = {
-  {.name = "interleaved"},
-  {.name = "num_heads"},
-  {.name = "rotary_embedding_dim"},
-  {.name = "scale"},
-  {.name = "is_packed_batching"},
-};
-constexpr CheckSpec kOnnxChecks[] = {
-  {.that = "!is_packed_batching", .message = "is_packed_batching must be off",
-      .unimplemented = true},
-};
-constexpr std::string_view kOnnxNodes2[] = {
-    "y = rank(x) == 3 ? transpose(reshape(x, shape = num_heads ? [0, 0, num_heads, -1] : [0, 0, -1, multiply(gather(shape64(cosines), 1), 2)]), perm = [0, 2, 1, 3]) : x",
-    "steps = unsqueeze(arange(start = 0, end = gather(shape64(y), 2), dtype = dtype(positions)), axis = [0])",
-    "y = rotate_pairs(y, cosines, sines, rank(positions) == 2 ? positions : add(positions, steps), interleaved = interleaved, width = rotary_embedding_dim)",
-    "out = rank(x) == 3 ? merge_heads(y) : y"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "RotaryEmbedding", .since = 23, .inputs = rotate_pairs_tables::kOnnxInputs,
-      .outputs = addmm_tables::kOnnxOutputs, .attrs = rotate_pairs_tables::kOnnxAttrs,
-      .nodes = rotate_pairs_tables::kOnnxNodes},
-  {.type = "com.microsoft.RotaryEmbedding", .since = 1, .inputs = rotate_pairs_tables::kOnnxInputs2,
-      .outputs = addmm_tables::kOnnxOutputs, .attrs = rotate_pairs_tables::kOnnxAttrs2,
-      .checks = rotate_pairs_tables::kOnnxChecks, .nodes = rotate_pairs_tables::kOnnxNodes2},
-};
-constexpr std::string_view kNodes[] = {"pairs = width ? width / 2 : gather(shape64(cosines), -1)",
-    "c = slice(positions ? embedding(positions, cosines) : cosines, axes = [2], starts = [0], ends = [pairs])",
-    "s = slice(positions ? embedding(positions, sines) : sines, axes = [2], starts = [0], ends = [pairs])",
-    "c, s = [unsqueeze(c, axis = [1]), unsqueeze(s, axis = [1])]",
-    "turning, still = split(x, sections = [multiply(pairs, 2), -1], axis = 3)",
-    "axis = interleaved ? 4 : 3",
-    "a, b = unstack(reshape(turning, shape = interleaved ? [0, 0, 0, -1, 2] : [0, 0, 0, 2, -1]), num = 2, axis = axis)",
-    "turned = stack([subtract(multiply(a, c), multiply(b, s)), add(multiply(a, s), multiply(b, c))], axis = axis)",
-    "out = concat([flatten(turned, start_axis = 3), still], axis = 3)"};
-}  // namespace rotate_pairs_tables
-
-constinit const OpSpec kRotatePairsOp = {
-  .name = "rotate_pairs",
-  .family = "linalg",
-  .summary = "Turns pairs of a head's first features by the angles of their token's position.",
-  .inputs = rotate_pairs_tables::kInputs,
-  .attrs = rotate_pairs_tables::kAttrs,
-  .outputs = rotate_pairs_tables::kOutputs,
-  .onnx = rotate_pairs_tables::kOnnx,
-  .body = Body::kComposite,
-  .nodes = rotate_pairs_tables::kNodes,
-  .internal = true,
-};
-
-namespace solve_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Square matrices in the last two axes. A singular one is an error.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "y", .doc = "Matrices with a column for each system, or one vector.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `y`, with the leading axes broadcast.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr CheckSpec kChecks[] = {
-  {.that = "!has_rank(x) || !has_rank(y) || rank(y) == 1 || rank(y) != rank(x) - 1",
-      .message = "with one axis fewer than `x`, `y` could be vectors or matrices; give it another axis"},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "solve", .bindings = bmm_tables::kBindings,
-      .known_names = bmm_tables::kKnownNames, .writing = bmm_tables::kWriting},
-  {.format = Format::kPir, .type = "solve", .bindings = bmm_tables::kBindings2,
-      .operands = bmm_tables::kOperands, .results = addmm_tables::kFrom12,
-      .known_names = bmm_tables::kOperands, .writing = bmm_tables::kWriting2},
-};
-constexpr std::string_view kNodes[] = {"y_wide = cast(y, dtype = 'float64')",
-    "out = cast(matmul(inverse(cast(x, dtype = 'float64')), y_wide), dtype = dtype(x))"};
-}  // namespace solve_tables
-
-constinit const OpSpec kSolveOp = {
-  .name = "solve",
-  .family = "linalg",
-  .summary = "Solves systems of linear equations: x out = y.",
-  .inputs = solve_tables::kInputs,
-  .outputs = solve_tables::kOutputs,
-  .checks = solve_tables::kChecks,
-  .spellings = solve_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = solve_tables::kNodes,
-};
-
-namespace split_heads_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0, .rank = 3},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "heads", .kind = AttrKind::kInt, .min = 1.0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0, .rank = 4},
-};
-constexpr std::string_view kNodes[] = {
-    "out = transpose(reshape(x, shape = [0, 0, heads, -1]), perm = [0, 2, 1, 3])"};
-}  // namespace split_heads_tables
-
-constinit const OpSpec kSplitHeadsOp = {
-  .name = "split_heads",
-  .family = "linalg",
-  .summary = "Turns [batch, tokens, heads * depth] into [batch, heads, tokens, depth].",
-  .inputs = split_heads_tables::kInputs,
-  .attrs = split_heads_tables::kAttrs,
-  .outputs = split_heads_tables::kOutputs,
-  .body = Body::kComposite,
-  .nodes = split_heads_tables::kNodes,
-  .internal = true,
-};
-
-namespace trace_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Matrices in any two axes.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "offset", .doc = "How far above the main diagonal.", .kind = AttrKind::kInt,
-      .default_value = "0"},
-  {.name = "axis1", .doc = "The axis of the rows.", .kind = AttrKind::kInt, .default_value = "0"},
-  {.name = "axis2", .doc = "The axis of the columns.", .kind = AttrKind::kInt,
-      .default_value = "1"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The other axes of `x`.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"offset"};
-constexpr std::string_view kFrom2[] = {"axis1"};
-constexpr std::string_view kFrom3[] = {"axis2"};
-constexpr BindingSpec kBindings[] = {
-  {.from = addmm_tables::kFrom},
-  {.from = trace_tables::kFrom},
-  {.from = trace_tables::kFrom2},
-  {.from = trace_tables::kFrom3},
-  {.from = addmm_tables::kFrom6},
-};
-constexpr std::string_view kKnownNames[] = {"Input", "axis1", "axis2", "offset"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "Input"},
-  {.value = "offset", .attr = "offset", .type = StoredType::kInt},
-  {.value = "axis1", .attr = "axis1", .type = StoredType::kInt},
-  {.value = "axis2", .attr = "axis2", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting[] = {
-  {.when = "0 <= axis1 && axis1 < axis2", .fields = trace_tables::kFields,
-      .results = addmm_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = addmm_tables::kFrom8},
-  {.from = trace_tables::kFrom},
-  {.from = trace_tables::kFrom2},
-  {.from = trace_tables::kFrom3},
-  {.from = addmm_tables::kFrom12},
-};
-constexpr std::string_view kKnownNames2[] = {"axis1", "axis2", "offset", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "offset", .attr = "offset", .type = StoredType::kInt},
-  {.value = "axis1", .attr = "axis1", .type = StoredType::kInt},
-  {.value = "axis2", .attr = "axis2", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = trace_tables::kFields2, .results = addmm_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "trace", .bindings = trace_tables::kBindings,
-      .known_names = trace_tables::kKnownNames, .declares_scalar_rank = true,
-      .writing = trace_tables::kWriting},
-  {.format = Format::kPir, .type = "trace", .bindings = trace_tables::kBindings2,
-      .operands = addmm_tables::kFrom8, .results = addmm_tables::kFrom12,
-      .known_names = trace_tables::kKnownNames2, .writing = trace_tables::kWriting2},
-};
-constexpr std::string_view kNodes[] = {
-    "elements = diagonal(x, offset = offset, axis1 = axis1, axis2 = axis2)",
-    "out = sum(elements, axis = [-1], dtype = dtype(x))"};
-}  // namespace trace_tables
-
-constinit const OpSpec kTraceOp = {
-  .name = "trace",
-  .family = "linalg",
-  .summary = "Adds up a diagonal of matrices.",
-  .inputs = trace_tables::kInputs,
-  .attrs = trace_tables::kAttrs,
-  .outputs = trace_tables::kOutputs,
-  .spellings = trace_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = trace_tables::kNodes,
-};
+const OpSpec kTraceOp = UnpackSpec(
+  "A5:traceB6:linalgC31:Adds up a diagonal of matrices.E1["
+  "A1:xB25:Matrices in any two axes.C816;D0;.F3["
+  "A6:offsetB32:How far above the main diagonal.D1:0."
+  "A5:axis1B21:The axis of the rows.D1:0."
+  "A5:axis2B24:The axis of the columns.D1:1.G1["
+  "A3:outB22:The other axes of `x`.C816;D0;.I2["
+  "B5:traceC5[A1[5:Input.A1[6:offset.A1[5:axis1.A1[5:axis2.A1[3:Out.G4[5:Input5:axis15:axis26:offsetI1;L1[A27:0 <= axis1 && axis1 < axis2B4[A1:xD5:Input.A6:offsetB6:offset.A5:axis1B5:axis1.A5:axis2B5:axis2.C1[A3:OutB0;..."
+  "A1;B5:traceC5[A1[1:x.A1[6:offset.A1[5:axis1.A1[5:axis2.A1[3:out.E1[1:xF1[3:outG4[5:axis15:axis26:offset1:xL1[B4[A1:xD1:x.A6:offsetB6:offset.A5:axis1B5:axis1.A5:axis2B5:axis2.C1[A3:outB0;...K1;M2[69:elements = diagonal(x, offset = offset, axis1 = axis1, axis2 = axis2)50:out = sum(elements, axis = [-1], dtype = dtype(x))."
+, nullptr);
 
 }  // namespace skiff

@@ -3,998 +3,258 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
-#include "core/ops/writing_spec.h"
+#include "core/ops/spec_packing.h"
 
 namespace skiff {
 
-using enum DataType;
+const OpSpec kAllcloseOp = UnpackSpec(
+  "A8:allcloseB5:logicC62:Tells whether two tensors agree everywhere within a tolerance.E2["
+  "A1:xB19:The values to test.C960;D0;."
+  "A1:yB21:The values to expect.C960;D0;.F3["
+  "A4:rtolB33:The tolerance, as a share of `y`.C2;D5:1e-05J1;."
+  "A4:atolB36:The tolerance that is added to that.C2;D5:1e-08J1;."
+  "A9:equal_nanB28:Whether NaN is close to NaN.C0;D5:false.G1["
+  "A3:outB11:The answer.C1;F0;.I2["
+  "B8:allcloseC6[A1[5:Input.A1[5:Other.A2[4:Rtol4:rtol.A2[4:Atol4:atol.A1[9:equal_nan.A1[3:Out.G7[4:Atol5:Input5:Other4:Rtol4:atol9:equal_nan4:rtolL1[B5[A1:xD5:Input.A1:yD5:Other.A4:rtolB4:rtolC2;D4:Rtol.A4:atolB4:atolC2;D4:Atol.A9:equal_nanB9:equal_nanC6;.C1[A3:OutB0;..."
+  "A1;B8:allcloseC6[A1[1:x.A1[1:y.A1[4:rtol.A1[4:atol.A1[9:equal_nan.A1[3:out.E4[1:x1:y4:rtol4:atolF1[3:outG5[4:atol9:equal_nan4:rtol1:x1:yL1[B5[A1:xD1:x.A1:yD1:y.A4:rtolD4:rtol.A4:atolD4:atol.A9:equal_nanB9:equal_nanC6;.C1[A3:outB0;...K1;M1[73:out = all(isclose(x, y, rtol = rtol, atol = atol, equal_nan = equal_nan))."
+, nullptr);
 
-namespace allclose_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The values to test.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-  {.name = "y", .doc = "The values to expect.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "rtol", .doc = "The tolerance, as a share of `y`.", .kind = AttrKind::kFloat,
-      .default_value = "1e-05", .tensor = true},
-  {.name = "atol", .doc = "The tolerance that is added to that.", .kind = AttrKind::kFloat,
-      .default_value = "1e-08", .tensor = true},
-  {.name = "equal_nan", .doc = "Whether NaN is close to NaN.", .kind = AttrKind::kBool,
-      .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The answer.", .dtypes = {kBool}, .rank = 0},
-};
-constexpr std::string_view kFrom[] = {"Input"};
-constexpr std::string_view kFrom2[] = {"Other"};
-constexpr std::string_view kFrom3[] = {"Rtol", "rtol"};
-constexpr std::string_view kFrom4[] = {"Atol", "atol"};
-constexpr std::string_view kFrom5[] = {"equal_nan"};
-constexpr std::string_view kFrom6[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = allclose_tables::kFrom},
-  {.from = allclose_tables::kFrom2},
-  {.from = allclose_tables::kFrom3},
-  {.from = allclose_tables::kFrom4},
-  {.from = allclose_tables::kFrom5},
-  {.from = allclose_tables::kFrom6},
-};
-constexpr std::string_view kKnownNames[] = {"Atol", "Input", "Other", "Rtol", "atol", "equal_nan",
-    "rtol"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "Input"},
-  {.value = "y", .slot = "Other"},
-  {.value = "rtol", .attr = "rtol", .type = StoredType::kString, .slot = "Rtol"},
-  {.value = "atol", .attr = "atol", .type = StoredType::kString, .slot = "Atol"},
-  {.value = "equal_nan", .attr = "equal_nan", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = allclose_tables::kFields, .results = allclose_tables::kStoredResults},
-};
-constexpr std::string_view kFrom7[] = {"x"};
-constexpr std::string_view kFrom8[] = {"y"};
-constexpr std::string_view kFrom9[] = {"rtol"};
-constexpr std::string_view kFrom10[] = {"atol"};
-constexpr std::string_view kFrom11[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = allclose_tables::kFrom7},
-  {.from = allclose_tables::kFrom8},
-  {.from = allclose_tables::kFrom9},
-  {.from = allclose_tables::kFrom10},
-  {.from = allclose_tables::kFrom5},
-  {.from = allclose_tables::kFrom11},
-};
-constexpr std::string_view kOperands[] = {"x", "y", "rtol", "atol"};
-constexpr std::string_view kKnownNames2[] = {"atol", "equal_nan", "rtol", "x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-  {.value = "rtol", .slot = "rtol"},
-  {.value = "atol", .slot = "atol"},
-  {.value = "equal_nan", .attr = "equal_nan", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = allclose_tables::kFields2, .results = allclose_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "allclose", .bindings = allclose_tables::kBindings,
-      .known_names = allclose_tables::kKnownNames, .writing = allclose_tables::kWriting},
-  {.format = Format::kPir, .type = "allclose", .bindings = allclose_tables::kBindings2,
-      .operands = allclose_tables::kOperands, .results = allclose_tables::kFrom11,
-      .known_names = allclose_tables::kKnownNames2, .writing = allclose_tables::kWriting2},
-};
-constexpr std::string_view kNodes[] = {
-    "out = all(isclose(x, y, rtol = rtol, atol = atol, equal_nan = equal_nan))"};
-}  // namespace allclose_tables
-
-constinit const OpSpec kAllcloseOp = {
-  .name = "allclose",
-  .family = "logic",
-  .summary = "Tells whether two tensors agree everywhere within a tolerance.",
-  .inputs = allclose_tables::kInputs,
-  .attrs = allclose_tables::kAttrs,
-  .outputs = allclose_tables::kOutputs,
-  .spellings = allclose_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = allclose_tables::kNodes,
-};
-
-namespace assert_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "condition", .dtypes = {kBool}},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kBool}, .shape = "condition"},
-};
-constexpr std::string_view kFrom[] = {"Cond"};
-constexpr BindingSpec kBindings[] = {
-  {.from = assert_tables::kFrom},
-  {.from = allclose_tables::kFrom6},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "summarize"},
-};
-constexpr std::string_view kKnownNames[] = {"Cond", "Data", "summarize"};
-constexpr std::string_view kFrom2[] = {"condition"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = assert_tables::kFrom2},
-  {.from = allclose_tables::kFrom11},
-};
-constexpr std::string_view kOperands[] = {"condition", "data"};
-constexpr std::string_view kKnownNames2[] = {"condition", "data", "summarize"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "assert", .bindings = assert_tables::kBindings,
-      .foreign_attrs = assert_tables::kForeignAttrs, .known_names = assert_tables::kKnownNames},
-  {.format = Format::kPir, .type = "assert", .bindings = assert_tables::kBindings2,
-      .foreign_attrs = assert_tables::kForeignAttrs, .operands = assert_tables::kOperands,
-      .results = allclose_tables::kFrom11, .known_names = assert_tables::kKnownNames2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferAssert(const OpCall& call) {
   const auto args = AssertArgs::From(call);
   return SetShape(args.out, args.condition.shape());
 }
-}  // namespace assert_tables
+const OpSpec kAssertOp = UnpackSpec(
+  "A6:assertB5:logicC46:Fails the run unless all of a condition holds.E1["
+  "A9:conditionC1;.G1["
+  "A3:outC1;J9:condition.I2["
+  "B6:assertC2[A1[4:Cond.A1[3:Out.D1[A9:summarize.G3[4:Cond4:Data9:summarize."
+  "A1;B6:assertC2[A1[9:condition.A1[3:out.D1[A9:summarize.E2[9:condition4:dataF1[3:outG3[9:condition4:data9:summarize.W1;Y1;."
+, InferAssert);
 
-constinit const OpSpec kAssertOp = {
-  .name = "assert",
-  .family = "logic",
-  .summary = "Fails the run unless all of a condition holds.",
-  .inputs = assert_tables::kInputs,
-  .outputs = assert_tables::kOutputs,
-  .spellings = assert_tables::kSpellings,
-  .body = Body::kKernel,
-  .side_effects = true,
-  .internal = true,
-  .infer_shapes = assert_tables::Infer,
-};
+const OpSpec kBitwiseAndOp = UnpackSpec(
+  "A11:bitwise_andB5:logicC50:Combines the bits of each pair of elements by AND.E2["
+  "A1:xB17:The left operand.C63;D0;."
+  "A1:yB18:The right operand.C63;D0;.G1["
+  "A3:outB44:Has the shape that `x` and `y` broadcast to.C63;D0;.I2["
+  "B11:bitwise_andC3[A1[1:X.A1[1:Y.A1[3:Out.G2[1:X1:YL1[B2[A1:xD1:X.A1:yD1:Y.C1[A3:OutB0;..."
+  "A1;B11:bitwise_andC3[A1[1:x.A1[1:y.A1[3:out.E2[1:x1:yF1[3:outG2[1:x1:yL1[B2[A1:xD1:x.A1:yD1:y.C1[A3:outB0;...J1["
+  "A10:BitwiseAndB18;D2[A1:x.A1:y.E1[A3:out.H1[31:out = bitwise_and(x = x, y = y).K0;L13:bit_and(x, y)."
+, nullptr);
 
-namespace bitwise_and_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The left operand.",
-      .dtypes = {kBool, kInt8, kUint8, kInt16, kInt32, kInt64}, .type_var = 0},
-  {.name = "y", .doc = "The right operand.",
-      .dtypes = {kBool, kInt8, kUint8, kInt16, kInt32, kInt64}, .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.",
-      .dtypes = {kBool, kInt8, kUint8, kInt16, kInt32, kInt64}, .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr BindingSpec kBindings[] = {
-  {.from = bitwise_and_tables::kFrom},
-  {.from = bitwise_and_tables::kFrom2},
-  {.from = allclose_tables::kFrom6},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = bitwise_and_tables::kFields, .results = allclose_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = allclose_tables::kFrom7},
-  {.from = allclose_tables::kFrom8},
-  {.from = allclose_tables::kFrom11},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = bitwise_and_tables::kFields2, .results = allclose_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "bitwise_and", .bindings = bitwise_and_tables::kBindings,
-      .known_names = bitwise_and_tables::kKnownNames, .writing = bitwise_and_tables::kWriting},
-  {.format = Format::kPir, .type = "bitwise_and", .bindings = bitwise_and_tables::kBindings2,
-      .operands = bitwise_and_tables::kOperands, .results = allclose_tables::kFrom11,
-      .known_names = bitwise_and_tables::kOperands, .writing = bitwise_and_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "y"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = bitwise_and(x = x, y = y)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "BitwiseAnd", .since = 18, .inputs = bitwise_and_tables::kOnnxInputs,
-      .outputs = bitwise_and_tables::kOnnxOutputs, .nodes = bitwise_and_tables::kOnnxNodes},
-};
-}  // namespace bitwise_and_tables
+const OpSpec kBitwiseLeftShiftOp = UnpackSpec(
+  "A18:bitwise_left_shiftB5:logicC35:Shifts the bits of each element up.E2["
+  "A1:xB22:The integers to shift.C62;D0;."
+  "A1:yB71:By how many bits. A negative number counts as more bits than there are.C62;D0;.G1["
+  "A3:outB44:Has the shape that `x` and `y` broadcast to.C62;D0;.I1["
+  "A1;B18:bitwise_left_shiftC3[A1[1:x.A1[1:y.A1[3:out.D1[A13:is_arithmetic.E2[1:x1:yF1[3:outG3[13:is_arithmetic1:x1:yL1[B3[A1:xD1:x.A1:yD1:y.A4:trueB13:is_arithmeticC6;.C1[A3:outB0;...J1["
+  "A8:BitShiftB11;D2[A1:x.A1:y.E1[A3:out.F1[A9:direction.G1[A43:direction == 'LEFT' || direction == 'RIGHT'B31:direction must be LEFT or RIGHT.H1[80:out = direction == 'LEFT' ? bitwise_left_shift(x, y) : bitwise_right_shift(x, y).K0;L16:shift_left(x, y)."
+, nullptr);
 
-constinit const OpSpec kBitwiseAndOp = {
-  .name = "bitwise_and",
-  .family = "logic",
-  .summary = "Combines the bits of each pair of elements by AND.",
-  .inputs = bitwise_and_tables::kInputs,
-  .outputs = bitwise_and_tables::kOutputs,
-  .spellings = bitwise_and_tables::kSpellings,
-  .onnx = bitwise_and_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "bit_and(x, y)",
-};
+const OpSpec kBitwiseNotOp = UnpackSpec(
+  "A11:bitwise_notB5:logicC31:Flips the bits of each element.E1["
+  "A1:xB20:Values of any shape.C63;D0;.G1["
+  "A3:outB16:Shaped like `x`.C63;D0;.I2["
+  "B11:bitwise_notC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B11:bitwise_notC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...J1["
+  "A10:BitwiseNotB18;D1[A1:x.E1[A3:out.H1[24:out = bitwise_not(x = x).K0;L10:bit_not(x)."
+, nullptr);
 
-namespace bitwise_left_shift_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The integers to shift.", .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64},
-      .type_var = 0},
-  {.name = "y", .doc = "By how many bits. A negative number counts as more bits than there are.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64}, .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64}, .type_var = 0},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "is_arithmetic"},
-};
-constexpr std::string_view kKnownNames[] = {"is_arithmetic", "x", "y"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-  {.value = "true", .attr = "is_arithmetic", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = bitwise_left_shift_tables::kFields, .results = allclose_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPir, .type = "bitwise_left_shift", .bindings = bitwise_and_tables::kBindings2,
-      .foreign_attrs = bitwise_left_shift_tables::kForeignAttrs,
-      .operands = bitwise_and_tables::kOperands, .results = allclose_tables::kFrom11,
-      .known_names = bitwise_left_shift_tables::kKnownNames,
-      .writing = bitwise_left_shift_tables::kWriting},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "direction"},
-};
-constexpr CheckSpec kOnnxChecks[] = {
-  {.that = "direction == 'LEFT' || direction == 'RIGHT'",
-      .message = "direction must be LEFT or RIGHT"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = direction == 'LEFT' ? bitwise_left_shift(x, y) : bitwise_right_shift(x, y)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "BitShift", .since = 11, .inputs = bitwise_and_tables::kOnnxInputs,
-      .outputs = bitwise_and_tables::kOnnxOutputs, .attrs = bitwise_left_shift_tables::kOnnxAttrs,
-      .checks = bitwise_left_shift_tables::kOnnxChecks,
-      .nodes = bitwise_left_shift_tables::kOnnxNodes},
-};
-}  // namespace bitwise_left_shift_tables
+const OpSpec kBitwiseOrOp = UnpackSpec(
+  "A10:bitwise_orB5:logicC49:Combines the bits of each pair of elements by OR.E2["
+  "A1:xB17:The left operand.C63;D0;."
+  "A1:yB18:The right operand.C63;D0;.G1["
+  "A3:outB44:Has the shape that `x` and `y` broadcast to.C63;D0;.I2["
+  "B10:bitwise_orC3[A1[1:X.A1[1:Y.A1[3:Out.G2[1:X1:YL1[B2[A1:xD1:X.A1:yD1:Y.C1[A3:OutB0;..."
+  "A1;B10:bitwise_orC3[A1[1:x.A1[1:y.A1[3:out.E2[1:x1:yF1[3:outG2[1:x1:yL1[B2[A1:xD1:x.A1:yD1:y.C1[A3:outB0;...J1["
+  "A9:BitwiseOrB18;D2[A1:x.A1:y.E1[A3:out.H1[30:out = bitwise_or(x = x, y = y).K0;L12:bit_or(x, y)."
+, nullptr);
 
-constinit const OpSpec kBitwiseLeftShiftOp = {
-  .name = "bitwise_left_shift",
-  .family = "logic",
-  .summary = "Shifts the bits of each element up.",
-  .inputs = bitwise_left_shift_tables::kInputs,
-  .outputs = bitwise_left_shift_tables::kOutputs,
-  .spellings = bitwise_left_shift_tables::kSpellings,
-  .onnx = bitwise_left_shift_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "shift_left(x, y)",
-};
+const OpSpec kBitwiseRightShiftOp = UnpackSpec(
+  "A19:bitwise_right_shiftB5:logicC37:Shifts the bits of each element down.E2["
+  "A1:xB22:The integers to shift.C62;D0;."
+  "A1:yB71:By how many bits. A negative number counts as more bits than there are.C62;D0;.F1["
+  "A13:is_arithmeticB54:Whether the sign bit, rather than zero, fills the top.C0;D4:true.G1["
+  "A3:outB44:Has the shape that `x` and `y` broadcast to.C62;D0;.I1["
+  "A1;B19:bitwise_right_shiftC4[A1[1:x.A1[1:y.A1[13:is_arithmetic.A1[3:out.E2[1:x1:yF1[3:outG3[13:is_arithmetic1:x1:yL1[B3[A1:xD1:x.A1:yD1:y.A13:is_arithmeticB13:is_arithmeticC6;.C1[A3:outB0;...K0;L62:is_arithmetic ? shift_right(x, y) : shift_right_unsigned(x, y)."
+, nullptr);
 
-namespace bitwise_not_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.",
-      .dtypes = {kBool, kInt8, kUint8, kInt16, kInt32, kInt64}, .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.",
-      .dtypes = {kBool, kInt8, kUint8, kInt16, kInt32, kInt64}, .type_var = 0},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = bitwise_and_tables::kFrom},
-  {.from = allclose_tables::kFrom6},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = bitwise_not_tables::kFields, .results = allclose_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = allclose_tables::kFrom7},
-  {.from = allclose_tables::kFrom11},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = bitwise_not_tables::kFields2, .results = allclose_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "bitwise_not", .bindings = bitwise_not_tables::kBindings,
-      .known_names = bitwise_and_tables::kFrom, .writing = bitwise_not_tables::kWriting},
-  {.format = Format::kPir, .type = "bitwise_not", .bindings = bitwise_not_tables::kBindings2,
-      .operands = allclose_tables::kFrom7, .results = allclose_tables::kFrom11,
-      .known_names = allclose_tables::kFrom7, .writing = bitwise_not_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = bitwise_not(x = x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "BitwiseNot", .since = 18, .inputs = bitwise_not_tables::kOnnxInputs,
-      .outputs = bitwise_and_tables::kOnnxOutputs, .nodes = bitwise_not_tables::kOnnxNodes},
-};
-}  // namespace bitwise_not_tables
+const OpSpec kBitwiseXorOp = UnpackSpec(
+  "A11:bitwise_xorB5:logicC50:Combines the bits of each pair of elements by XOR.E2["
+  "A1:xB17:The left operand.C63;D0;."
+  "A1:yB18:The right operand.C63;D0;.G1["
+  "A3:outB44:Has the shape that `x` and `y` broadcast to.C63;D0;.I2["
+  "B11:bitwise_xorC3[A1[1:X.A1[1:Y.A1[3:Out.G2[1:X1:YL1[B2[A1:xD1:X.A1:yD1:Y.C1[A3:OutB0;..."
+  "A1;B11:bitwise_xorC3[A1[1:x.A1[1:y.A1[3:out.E2[1:x1:yF1[3:outG2[1:x1:yL1[B2[A1:xD1:x.A1:yD1:y.C1[A3:outB0;...J1["
+  "A10:BitwiseXorB18;D2[A1:x.A1:y.E1[A3:out.H1[31:out = bitwise_xor(x = x, y = y).K0;L13:bit_xor(x, y)."
+, nullptr);
 
-constinit const OpSpec kBitwiseNotOp = {
-  .name = "bitwise_not",
-  .family = "logic",
-  .summary = "Flips the bits of each element.",
-  .inputs = bitwise_not_tables::kInputs,
-  .outputs = bitwise_not_tables::kOutputs,
-  .spellings = bitwise_not_tables::kSpellings,
-  .onnx = bitwise_not_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "bit_not(x)",
-};
+const OpSpec kEqualOp = UnpackSpec(
+  "A5:equalB5:logicC27:Tells where `x` equals `y`.E2["
+  "A1:xB17:The left operand.C1023;D0;."
+  "A1:yB18:The right operand.C1023;D0;.G1["
+  "A3:outB44:Has the shape that `x` and `y` broadcast to.C1;.I2["
+  "B5:equalC3[A1[1:XB49:axis == -1 ? X : align_to_axis(X, Y, axis = axis).A1[1:YB49:axis == -1 ? Y : align_to_axis(Y, X, axis = axis).A1[3:Out.D1[A4:axisB2:-1.G3[1:X1:Y4:axisL1[B3[A1:xD1:X.A1:yD1:Y.A2:-1B4:axis.C1[A3:OutB0;..."
+  "A1;B5:equalC3[A1[1:x.A1[1:y.A1[3:out.E2[1:x1:yF1[3:outG2[1:x1:yL1[B2[A1:xD1:x.A1:yD1:y.C1[A3:outB0;...J1["
+  "A5:EqualB7;D2[A1:x.A1:y.E1[A3:out.H1[25:out = equal(x = x, y = y).K0;L6:x == y."
+, nullptr);
 
-namespace bitwise_or_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "bitwise_or", .bindings = bitwise_and_tables::kBindings,
-      .known_names = bitwise_and_tables::kKnownNames, .writing = bitwise_and_tables::kWriting},
-  {.format = Format::kPir, .type = "bitwise_or", .bindings = bitwise_and_tables::kBindings2,
-      .operands = bitwise_and_tables::kOperands, .results = allclose_tables::kFrom11,
-      .known_names = bitwise_and_tables::kOperands, .writing = bitwise_and_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = bitwise_or(x = x, y = y)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "BitwiseOr", .since = 18, .inputs = bitwise_and_tables::kOnnxInputs,
-      .outputs = bitwise_and_tables::kOnnxOutputs, .nodes = bitwise_or_tables::kOnnxNodes},
-};
-}  // namespace bitwise_or_tables
-
-constinit const OpSpec kBitwiseOrOp = {
-  .name = "bitwise_or",
-  .family = "logic",
-  .summary = "Combines the bits of each pair of elements by OR.",
-  .inputs = bitwise_and_tables::kInputs,
-  .outputs = bitwise_and_tables::kOutputs,
-  .spellings = bitwise_or_tables::kSpellings,
-  .onnx = bitwise_or_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "bit_or(x, y)",
-};
-
-namespace bitwise_right_shift_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "is_arithmetic", .doc = "Whether the sign bit, rather than zero, fills the top.",
-      .kind = AttrKind::kBool, .default_value = "true"},
-};
-constexpr std::string_view kFrom[] = {"is_arithmetic"};
-constexpr BindingSpec kBindings[] = {
-  {.from = allclose_tables::kFrom7},
-  {.from = allclose_tables::kFrom8},
-  {.from = bitwise_right_shift_tables::kFrom},
-  {.from = allclose_tables::kFrom11},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-  {.value = "is_arithmetic", .attr = "is_arithmetic", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = bitwise_right_shift_tables::kFields, .results = allclose_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPir, .type = "bitwise_right_shift",
-      .bindings = bitwise_right_shift_tables::kBindings, .operands = bitwise_and_tables::kOperands,
-      .results = allclose_tables::kFrom11, .known_names = bitwise_left_shift_tables::kKnownNames,
-      .writing = bitwise_right_shift_tables::kWriting},
-};
-}  // namespace bitwise_right_shift_tables
-
-constinit const OpSpec kBitwiseRightShiftOp = {
-  .name = "bitwise_right_shift",
-  .family = "logic",
-  .summary = "Shifts the bits of each element down.",
-  .inputs = bitwise_left_shift_tables::kInputs,
-  .attrs = bitwise_right_shift_tables::kAttrs,
-  .outputs = bitwise_left_shift_tables::kOutputs,
-  .spellings = bitwise_right_shift_tables::kSpellings,
-  .body = Body::kElementwise,
-  .formula = "is_arithmetic ? shift_right(x, y) : shift_right_unsigned(x, y)",
-};
-
-namespace bitwise_xor_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "bitwise_xor", .bindings = bitwise_and_tables::kBindings,
-      .known_names = bitwise_and_tables::kKnownNames, .writing = bitwise_and_tables::kWriting},
-  {.format = Format::kPir, .type = "bitwise_xor", .bindings = bitwise_and_tables::kBindings2,
-      .operands = bitwise_and_tables::kOperands, .results = allclose_tables::kFrom11,
-      .known_names = bitwise_and_tables::kOperands, .writing = bitwise_and_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = bitwise_xor(x = x, y = y)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "BitwiseXor", .since = 18, .inputs = bitwise_and_tables::kOnnxInputs,
-      .outputs = bitwise_and_tables::kOnnxOutputs, .nodes = bitwise_xor_tables::kOnnxNodes},
-};
-}  // namespace bitwise_xor_tables
-
-constinit const OpSpec kBitwiseXorOp = {
-  .name = "bitwise_xor",
-  .family = "logic",
-  .summary = "Combines the bits of each pair of elements by XOR.",
-  .inputs = bitwise_and_tables::kInputs,
-  .outputs = bitwise_and_tables::kOutputs,
-  .spellings = bitwise_xor_tables::kSpellings,
-  .onnx = bitwise_xor_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "bit_xor(x, y)",
-};
-
-namespace equal_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The left operand.", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "y", .doc = "The right operand.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.", .dtypes = {kBool}},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = bitwise_and_tables::kFrom, .value = "axis == -1 ? X : align_to_axis(X, Y, axis = axis)"},
-  {.from = bitwise_and_tables::kFrom2,
-      .value = "axis == -1 ? Y : align_to_axis(Y, X, axis = axis)"},
-  {.from = allclose_tables::kFrom6},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "axis", .default_value = "-1"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y", "axis"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-  {.value = "-1", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = equal_tables::kFields, .results = allclose_tables::kStoredResults},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "equal", .bindings = equal_tables::kBindings,
-      .foreign_attrs = equal_tables::kForeignAttrs, .known_names = equal_tables::kKnownNames,
-      .writing = equal_tables::kWriting},
-  {.format = Format::kPir, .type = "equal", .bindings = bitwise_and_tables::kBindings2,
-      .operands = bitwise_and_tables::kOperands, .results = allclose_tables::kFrom11,
-      .known_names = bitwise_and_tables::kOperands, .writing = bitwise_and_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = equal(x = x, y = y)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Equal", .since = 7, .inputs = bitwise_and_tables::kOnnxInputs,
-      .outputs = bitwise_and_tables::kOnnxOutputs, .nodes = equal_tables::kOnnxNodes},
-};
-}  // namespace equal_tables
-
-constinit const OpSpec kEqualOp = {
-  .name = "equal",
-  .family = "logic",
-  .summary = "Tells where `x` equals `y`.",
-  .inputs = equal_tables::kInputs,
-  .outputs = equal_tables::kOutputs,
-  .spellings = equal_tables::kSpellings,
-  .onnx = equal_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "x == y",
-};
-
-namespace equal_all_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "y", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "equal_all", .bindings = bitwise_and_tables::kBindings,
-      .known_names = bitwise_and_tables::kKnownNames, .declares_scalar_rank = true,
-      .writing = bitwise_and_tables::kWriting},
-  {.format = Format::kPir, .type = "equal_all", .bindings = bitwise_and_tables::kBindings2,
-      .operands = bitwise_and_tables::kOperands, .results = allclose_tables::kFrom11,
-      .known_names = bitwise_and_tables::kOperands, .writing = bitwise_and_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferEqualAll(const OpCall& call) {
   const auto args = EqualAllArgs::From(call);
   return EqualAllShape(args);
 }
-}  // namespace equal_all_tables
+const OpSpec kEqualAllOp = UnpackSpec(
+  "A9:equal_allB5:logicC59:Tells whether two tensors have the same shape and elements.E2["
+  "A1:xB11:Any tensor.C1023;D0;."
+  "A1:yB11:Any tensor.C1023;D0;.G1["
+  "A3:outB11:The answer.C1;F0;.I2["
+  "B9:equal_allC3[A1[1:X.A1[1:Y.A1[3:Out.G2[1:X1:YI1;L1[B2[A1:xD1:X.A1:yD1:Y.C1[A3:OutB0;..."
+  "A1;B9:equal_allC3[A1[1:x.A1[1:y.A1[3:out.E2[1:x1:yF1[3:outG2[1:x1:yL1[B2[A1:xD1:x.A1:yD1:y.C1[A3:outB0;...."
+, InferEqualAll);
 
-constinit const OpSpec kEqualAllOp = {
-  .name = "equal_all",
-  .family = "logic",
-  .summary = "Tells whether two tensors have the same shape and elements.",
-  .inputs = equal_all_tables::kInputs,
-  .outputs = allclose_tables::kOutputs,
-  .spellings = equal_all_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = equal_all_tables::Infer,
-};
+const OpSpec kGreaterEqualOp = UnpackSpec(
+  "A13:greater_equalB5:logicC32:Tells where `x` is at least `y`.E2["
+  "A1:xB17:The left operand.C1023;D0;."
+  "A1:yB18:The right operand.C1023;D0;.G1["
+  "A3:outB44:Has the shape that `x` and `y` broadcast to.C1;.I2["
+  "B13:greater_equalC3[A1[1:XB49:axis == -1 ? X : align_to_axis(X, Y, axis = axis).A1[1:YB49:axis == -1 ? Y : align_to_axis(Y, X, axis = axis).A1[3:Out.D1[A4:axisB2:-1.G3[1:X1:Y4:axisL1[B3[A1:xD1:X.A1:yD1:Y.A2:-1B4:axis.C1[A3:OutB0;..."
+  "A1;B13:greater_equalC3[A1[1:x.A1[1:y.A1[3:out.E2[1:x1:yF1[3:outG2[1:x1:yL1[B2[A1:xD1:x.A1:yD1:y.C1[A3:outB0;...J1["
+  "A14:GreaterOrEqualB12;D2[A1:x.A1:y.E1[A3:out.H1[33:out = greater_equal(x = x, y = y).K0;L6:x >= y."
+, nullptr);
 
-namespace greater_equal_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "greater_equal", .bindings = equal_tables::kBindings,
-      .foreign_attrs = equal_tables::kForeignAttrs, .known_names = equal_tables::kKnownNames,
-      .writing = equal_tables::kWriting},
-  {.format = Format::kPir, .type = "greater_equal", .bindings = bitwise_and_tables::kBindings2,
-      .operands = bitwise_and_tables::kOperands, .results = allclose_tables::kFrom11,
-      .known_names = bitwise_and_tables::kOperands, .writing = bitwise_and_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = greater_equal(x = x, y = y)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "GreaterOrEqual", .since = 12, .inputs = bitwise_and_tables::kOnnxInputs,
-      .outputs = bitwise_and_tables::kOnnxOutputs, .nodes = greater_equal_tables::kOnnxNodes},
-};
-}  // namespace greater_equal_tables
+const OpSpec kGreaterThanOp = UnpackSpec(
+  "A12:greater_thanB5:logicC29:Tells where `x` is above `y`.E2["
+  "A1:xB17:The left operand.C1023;D0;."
+  "A1:yB18:The right operand.C1023;D0;.G1["
+  "A3:outB44:Has the shape that `x` and `y` broadcast to.C1;.I2["
+  "B12:greater_thanC3[A1[1:XB49:axis == -1 ? X : align_to_axis(X, Y, axis = axis).A1[1:YB49:axis == -1 ? Y : align_to_axis(Y, X, axis = axis).A1[3:Out.D1[A4:axisB2:-1.G3[1:X1:Y4:axisL1[B3[A1:xD1:X.A1:yD1:Y.A2:-1B4:axis.C1[A3:OutB0;..."
+  "A1;B12:greater_thanC3[A1[1:x.A1[1:y.A1[3:out.E2[1:x1:yF1[3:outG2[1:x1:yL1[B2[A1:xD1:x.A1:yD1:y.C1[A3:outB0;...J1["
+  "A7:GreaterB7;D2[A1:x.A1:y.E1[A3:out.H1[32:out = greater_than(x = x, y = y).K0;L5:x > y."
+, nullptr);
 
-constinit const OpSpec kGreaterEqualOp = {
-  .name = "greater_equal",
-  .family = "logic",
-  .summary = "Tells where `x` is at least `y`.",
-  .inputs = equal_tables::kInputs,
-  .outputs = equal_tables::kOutputs,
-  .spellings = greater_equal_tables::kSpellings,
-  .onnx = greater_equal_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "x >= y",
-};
+const OpSpec kIscloseOp = UnpackSpec(
+  "A7:iscloseB5:logicC49:Tells where two tensors agree within a tolerance.E2["
+  "A1:xB19:The values to test.C960;D0;."
+  "A1:yB21:The values to expect.C960;D0;.F3["
+  "A4:rtolB33:The tolerance, as a share of `y`.C2;D5:1e-05J1;."
+  "A4:atolB36:The tolerance that is added to that.C2;D5:1e-08J1;."
+  "A9:equal_nanB28:Whether NaN is close to NaN.C0;D5:false.G1["
+  "A3:outB44:Has the shape that `x` and `y` broadcast to.C1;.I2["
+  "B7:iscloseC6[A1[5:Input.A1[5:Other.A2[4:Rtol4:rtol.A2[4:Atol4:atol.A1[9:equal_nan.A1[3:Out.G7[4:Atol5:Input5:Other4:Rtol4:atol9:equal_nan4:rtolL1[B5[A1:xD5:Input.A1:yD5:Other.A4:rtolB4:rtolC2;D4:Rtol.A4:atolB4:atolC2;D4:Atol.A9:equal_nanB9:equal_nanC6;.C1[A3:OutB0;..."
+  "A1;B7:iscloseC6[A1[1:x.A1[1:y.A1[4:rtol.A1[4:atol.A1[9:equal_nan.A1[3:out.E4[1:x1:y4:rtol4:atolF1[3:outG5[4:atol9:equal_nan4:rtol1:x1:yL1[B5[A1:xD1:x.A1:yD1:y.A4:rtolD4:rtolF9:'float64'.A4:atolD4:atolF9:'float64'.A9:equal_nanB9:equal_nanC6;.C1[A3:outB0;...K0;L102:x == y || abs(x - y) <= atol + rtol * abs(y) && abs(y) < inf || (equal_nan ? x != x && y != y : x < x)."
+, nullptr);
 
-namespace greater_than_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "greater_than", .bindings = equal_tables::kBindings,
-      .foreign_attrs = equal_tables::kForeignAttrs, .known_names = equal_tables::kKnownNames,
-      .writing = equal_tables::kWriting},
-  {.format = Format::kPir, .type = "greater_than", .bindings = bitwise_and_tables::kBindings2,
-      .operands = bitwise_and_tables::kOperands, .results = allclose_tables::kFrom11,
-      .known_names = bitwise_and_tables::kOperands, .writing = bitwise_and_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = greater_than(x = x, y = y)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Greater", .since = 7, .inputs = bitwise_and_tables::kOnnxInputs,
-      .outputs = bitwise_and_tables::kOnnxOutputs, .nodes = greater_than_tables::kOnnxNodes},
-};
-}  // namespace greater_than_tables
+const OpSpec kIsfiniteOp = UnpackSpec(
+  "A8:isfiniteB5:logicC51:Tells where an element is neither infinite nor NaN.E1["
+  "A1:xB20:Values of any shape.C1008;D0;.G1["
+  "A3:outB16:Shaped like `x`.C1;.I2["
+  "B11:isfinite_v2C2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B8:isfiniteC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...K0;L10:x - x == 0."
+, nullptr);
 
-constinit const OpSpec kGreaterThanOp = {
-  .name = "greater_than",
-  .family = "logic",
-  .summary = "Tells where `x` is above `y`.",
-  .inputs = equal_tables::kInputs,
-  .outputs = equal_tables::kOutputs,
-  .spellings = greater_than_tables::kSpellings,
-  .onnx = greater_than_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "x > y",
-};
+const OpSpec kIsinfOp = UnpackSpec(
+  "A5:isinfB5:logicC35:Tells where an element is infinite.E1["
+  "A1:xB20:Values of any shape.C1008;D0;.G1["
+  "A3:outB16:Shaped like `x`.C1;.I2["
+  "B8:isinf_v2C2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B5:isinfC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...J1["
+  "A5:IsInfB10;D1[A1:x.E1[A3:out.F2[A15:detect_negativeB1:1.A15:detect_positiveB1:1.H1[116:out = detect_negative && detect_positive ? isinf(x) : equal(x, detect_negative ? -inf : detect_positive ? inf : nan).K0;L20:x - x != 0 && x == x."
+, nullptr);
 
-namespace isclose_tables {
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-  {.value = "rtol", .slot = "rtol", .dtype = "'float64'"},
-  {.value = "atol", .slot = "atol", .dtype = "'float64'"},
-  {.value = "equal_nan", .attr = "equal_nan", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = isclose_tables::kFields, .results = allclose_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "isclose", .bindings = allclose_tables::kBindings,
-      .known_names = allclose_tables::kKnownNames, .writing = allclose_tables::kWriting},
-  {.format = Format::kPir, .type = "isclose", .bindings = allclose_tables::kBindings2,
-      .operands = allclose_tables::kOperands, .results = allclose_tables::kFrom11,
-      .known_names = allclose_tables::kKnownNames2, .writing = isclose_tables::kWriting},
-};
-}  // namespace isclose_tables
+const OpSpec kIsnanOp = UnpackSpec(
+  "A5:isnanB5:logicC30:Tells where an element is NaN.E1["
+  "A1:xB20:Values of any shape.C1008;D0;.G1["
+  "A3:outB16:Shaped like `x`.C1;.I2["
+  "B8:isnan_v2C2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B5:isnanC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...J1["
+  "A5:IsNaNB9;D1[A1:x.E1[A3:out.H1[18:out = isnan(x = x).K0;L6:x != x."
+, nullptr);
 
-constinit const OpSpec kIscloseOp = {
-  .name = "isclose",
-  .family = "logic",
-  .summary = "Tells where two tensors agree within a tolerance.",
-  .inputs = allclose_tables::kInputs,
-  .attrs = allclose_tables::kAttrs,
-  .outputs = equal_tables::kOutputs,
-  .spellings = isclose_tables::kSpellings,
-  .body = Body::kElementwise,
-  .formula = "x == y || abs(x - y) <= atol + rtol * abs(y) && abs(y) < inf || (equal_nan ? x != x && y != y : x < x)",
-};
+const OpSpec kLessEqualOp = UnpackSpec(
+  "A10:less_equalB5:logicC31:Tells where `x` is at most `y`.E2["
+  "A1:xB17:The left operand.C1023;D0;."
+  "A1:yB18:The right operand.C1023;D0;.G1["
+  "A3:outB44:Has the shape that `x` and `y` broadcast to.C1;.I2["
+  "B10:less_equalC3[A1[1:XB49:axis == -1 ? X : align_to_axis(X, Y, axis = axis).A1[1:YB49:axis == -1 ? Y : align_to_axis(Y, X, axis = axis).A1[3:Out.D1[A4:axisB2:-1.G3[1:X1:Y4:axisL1[B3[A1:xD1:X.A1:yD1:Y.A2:-1B4:axis.C1[A3:OutB0;..."
+  "A1;B10:less_equalC3[A1[1:x.A1[1:y.A1[3:out.E2[1:x1:yF1[3:outG2[1:x1:yL1[B2[A1:xD1:x.A1:yD1:y.C1[A3:outB0;...J1["
+  "A11:LessOrEqualB12;D2[A1:x.A1:y.E1[A3:out.H1[30:out = less_equal(x = x, y = y).K0;L6:x <= y."
+, nullptr);
 
-namespace isfinite_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.",
-      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kBool}},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "isfinite_v2", .bindings = bitwise_not_tables::kBindings,
-      .known_names = bitwise_and_tables::kFrom, .writing = bitwise_not_tables::kWriting},
-  {.format = Format::kPir, .type = "isfinite", .bindings = bitwise_not_tables::kBindings2,
-      .operands = allclose_tables::kFrom7, .results = allclose_tables::kFrom11,
-      .known_names = allclose_tables::kFrom7, .writing = bitwise_not_tables::kWriting2},
-};
-}  // namespace isfinite_tables
+const OpSpec kLessThanOp = UnpackSpec(
+  "A9:less_thanB5:logicC29:Tells where `x` is below `y`.E2["
+  "A1:xB17:The left operand.C1023;D0;."
+  "A1:yB18:The right operand.C1023;D0;.G1["
+  "A3:outB44:Has the shape that `x` and `y` broadcast to.C1;.I2["
+  "B9:less_thanC3[A1[1:XB49:axis == -1 ? X : align_to_axis(X, Y, axis = axis).A1[1:YB49:axis == -1 ? Y : align_to_axis(Y, X, axis = axis).A1[3:Out.D1[A4:axisB2:-1.G3[1:X1:Y4:axisL1[B3[A1:xD1:X.A1:yD1:Y.A2:-1B4:axis.C1[A3:OutB0;..."
+  "A1;B9:less_thanC3[A1[1:x.A1[1:y.A1[3:out.E2[1:x1:yF1[3:outG2[1:x1:yL1[B2[A1:xD1:x.A1:yD1:y.C1[A3:outB0;...J1["
+  "A4:LessB7;D2[A1:x.A1:y.E1[A3:out.H1[29:out = less_than(x = x, y = y).K0;L5:x < y."
+, nullptr);
 
-constinit const OpSpec kIsfiniteOp = {
-  .name = "isfinite",
-  .family = "logic",
-  .summary = "Tells where an element is neither infinite nor NaN.",
-  .inputs = isfinite_tables::kInputs,
-  .outputs = isfinite_tables::kOutputs,
-  .spellings = isfinite_tables::kSpellings,
-  .body = Body::kElementwise,
-  .formula = "x - x == 0",
-};
+const OpSpec kLogicalAndOp = UnpackSpec(
+  "A11:logical_andB5:logicC46:Tells where both elements are other than zero.E2["
+  "A1:xB17:The left operand.C1023;D0;."
+  "A1:yB18:The right operand.C1023;D0;.G1["
+  "A3:outB44:Has the shape that `x` and `y` broadcast to.C1;.I2["
+  "B11:logical_andC3[A1[1:X.A1[1:Y.A1[3:Out.G2[1:X1:YL1[B2[A1:xD1:X.A1:yD1:Y.C1[A3:OutB0;..."
+  "A1;B11:logical_andC3[A1[1:x.A1[1:y.A1[3:out.E2[1:x1:yF1[3:outG2[1:x1:yL1[B2[A1:xD1:x.A1:yD1:y.C1[A3:outB0;...J1["
+  "A3:AndB7;D2[A1:x.A1:y.E1[A3:out.H1[31:out = logical_and(x = x, y = y).K0;L16:x != 0 && y != 0."
+, nullptr);
 
-namespace isinf_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "isinf_v2", .bindings = bitwise_not_tables::kBindings,
-      .known_names = bitwise_and_tables::kFrom, .writing = bitwise_not_tables::kWriting},
-  {.format = Format::kPir, .type = "isinf", .bindings = bitwise_not_tables::kBindings2,
-      .operands = allclose_tables::kFrom7, .results = allclose_tables::kFrom11,
-      .known_names = allclose_tables::kFrom7, .writing = bitwise_not_tables::kWriting2},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "detect_negative", .default_value = "1"},
-  {.name = "detect_positive", .default_value = "1"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = detect_negative && detect_positive ? isinf(x) : equal(x, detect_negative ? -inf : detect_positive ? inf : nan)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "IsInf", .since = 10, .inputs = bitwise_not_tables::kOnnxInputs,
-      .outputs = bitwise_and_tables::kOnnxOutputs, .attrs = isinf_tables::kOnnxAttrs,
-      .nodes = isinf_tables::kOnnxNodes},
-};
-}  // namespace isinf_tables
+const OpSpec kLogicalNotOp = UnpackSpec(
+  "A11:logical_notB5:logicC31:Tells where an element is zero.E1["
+  "A1:xB20:Values of any shape.C1023;D0;.G1["
+  "A3:outB16:Shaped like `x`.C1;.I2["
+  "B11:logical_notC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B11:logical_notC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...J1["
+  "A3:NotD1[A1:x.E1[A3:out.H1[24:out = logical_not(x = x).K0;L6:x == 0."
+, nullptr);
 
-constinit const OpSpec kIsinfOp = {
-  .name = "isinf",
-  .family = "logic",
-  .summary = "Tells where an element is infinite.",
-  .inputs = isfinite_tables::kInputs,
-  .outputs = isfinite_tables::kOutputs,
-  .spellings = isinf_tables::kSpellings,
-  .onnx = isinf_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "x - x != 0 && x == x",
-};
+const OpSpec kLogicalOrOp = UnpackSpec(
+  "A10:logical_orB5:logicC46:Tells where either element is other than zero.E2["
+  "A1:xB17:The left operand.C1023;D0;."
+  "A1:yB18:The right operand.C1023;D0;.G1["
+  "A3:outB44:Has the shape that `x` and `y` broadcast to.C1;.I2["
+  "B10:logical_orC3[A1[1:X.A1[1:Y.A1[3:Out.G2[1:X1:YL1[B2[A1:xD1:X.A1:yD1:Y.C1[A3:OutB0;..."
+  "A1;B10:logical_orC3[A1[1:x.A1[1:y.A1[3:out.E2[1:x1:yF1[3:outG2[1:x1:yL1[B2[A1:xD1:x.A1:yD1:y.C1[A3:outB0;...J1["
+  "A2:OrB7;D2[A1:x.A1:y.E1[A3:out.H1[30:out = logical_or(x = x, y = y).K0;L16:x != 0 || y != 0."
+, nullptr);
 
-namespace isnan_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "isnan_v2", .bindings = bitwise_not_tables::kBindings,
-      .known_names = bitwise_and_tables::kFrom, .writing = bitwise_not_tables::kWriting},
-  {.format = Format::kPir, .type = "isnan", .bindings = bitwise_not_tables::kBindings2,
-      .operands = allclose_tables::kFrom7, .results = allclose_tables::kFrom11,
-      .known_names = allclose_tables::kFrom7, .writing = bitwise_not_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = isnan(x = x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "IsNaN", .since = 9, .inputs = bitwise_not_tables::kOnnxInputs,
-      .outputs = bitwise_and_tables::kOnnxOutputs, .nodes = isnan_tables::kOnnxNodes},
-};
-}  // namespace isnan_tables
+const OpSpec kLogicalXorOp = UnpackSpec(
+  "A11:logical_xorB5:logicC56:Tells where just one of the elements is other than zero.E2["
+  "A1:xB17:The left operand.C1023;D0;."
+  "A1:yB18:The right operand.C1023;D0;.G1["
+  "A3:outB44:Has the shape that `x` and `y` broadcast to.C1;.I2["
+  "B11:logical_xorC3[A1[1:X.A1[1:Y.A1[3:Out.G2[1:X1:YL1[B2[A1:xD1:X.A1:yD1:Y.C1[A3:OutB0;..."
+  "A1;B11:logical_xorC3[A1[1:x.A1[1:y.A1[3:out.E2[1:x1:yF1[3:outG2[1:x1:yL1[B2[A1:xD1:x.A1:yD1:y.C1[A3:outB0;...J1["
+  "A3:XorB7;D2[A1:x.A1:y.E1[A3:out.H1[31:out = logical_xor(x = x, y = y).K0;L40:(x != 0 || y != 0) && (x == 0 || y == 0)."
+, nullptr);
 
-constinit const OpSpec kIsnanOp = {
-  .name = "isnan",
-  .family = "logic",
-  .summary = "Tells where an element is NaN.",
-  .inputs = isfinite_tables::kInputs,
-  .outputs = isfinite_tables::kOutputs,
-  .spellings = isnan_tables::kSpellings,
-  .onnx = isnan_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "x != x",
-};
+const OpSpec kMaskedFillOp = UnpackSpec(
+  "A11:masked_fillB5:logicC42:Replaces the elements that a mask selects.E3["
+  "A1:xB20:Values of any shape.C1023;D0;."
+  "A4:maskB17:Where to replace.C1;."
+  "A5:valueB16:The replacement.C1023;D0;.G1["
+  "A3:outB43:Has the shape that the inputs broadcast to.C1023;D0;.I1["
+  "A1;B11:masked_fillC4[A1[1:x.A1[4:mask.A1[5:value.A1[3:out.E3[1:x4:mask5:valueF1[3:outG3[4:mask5:value1:x.K0;L16:mask ? value : xN2[65:all = broadcast_tensors([x, cast(mask, dtype = dtype(x)), value])57:out = where(cast(all[1], dtype = 'bool'), all[2], all[0])."
+, nullptr);
 
-namespace less_equal_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "less_equal", .bindings = equal_tables::kBindings,
-      .foreign_attrs = equal_tables::kForeignAttrs, .known_names = equal_tables::kKnownNames,
-      .writing = equal_tables::kWriting},
-  {.format = Format::kPir, .type = "less_equal", .bindings = bitwise_and_tables::kBindings2,
-      .operands = bitwise_and_tables::kOperands, .results = allclose_tables::kFrom11,
-      .known_names = bitwise_and_tables::kOperands, .writing = bitwise_and_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = less_equal(x = x, y = y)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "LessOrEqual", .since = 12, .inputs = bitwise_and_tables::kOnnxInputs,
-      .outputs = bitwise_and_tables::kOnnxOutputs, .nodes = less_equal_tables::kOnnxNodes},
-};
-}  // namespace less_equal_tables
+const OpSpec kNotEqualOp = UnpackSpec(
+  "A9:not_equalB5:logicC33:Tells where `x` differs from `y`.E2["
+  "A1:xB17:The left operand.C1023;D0;."
+  "A1:yB18:The right operand.C1023;D0;.G1["
+  "A3:outB44:Has the shape that `x` and `y` broadcast to.C1;.I2["
+  "B9:not_equalC3[A1[1:XB49:axis == -1 ? X : align_to_axis(X, Y, axis = axis).A1[1:YB49:axis == -1 ? Y : align_to_axis(Y, X, axis = axis).A1[3:Out.D1[A4:axisB2:-1.G3[1:X1:Y4:axisL1[B3[A1:xD1:X.A1:yD1:Y.A2:-1B4:axis.C1[A3:OutB0;..."
+  "A1;B9:not_equalC3[A1[1:x.A1[1:y.A1[3:out.E2[1:x1:yF1[3:outG2[1:x1:yL1[B2[A1:xD1:x.A1:yD1:y.C1[A3:outB0;...K0;L6:x != y."
+, nullptr);
 
-constinit const OpSpec kLessEqualOp = {
-  .name = "less_equal",
-  .family = "logic",
-  .summary = "Tells where `x` is at most `y`.",
-  .inputs = equal_tables::kInputs,
-  .outputs = equal_tables::kOutputs,
-  .spellings = less_equal_tables::kSpellings,
-  .onnx = less_equal_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "x <= y",
-};
-
-namespace less_than_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "less_than", .bindings = equal_tables::kBindings,
-      .foreign_attrs = equal_tables::kForeignAttrs, .known_names = equal_tables::kKnownNames,
-      .writing = equal_tables::kWriting},
-  {.format = Format::kPir, .type = "less_than", .bindings = bitwise_and_tables::kBindings2,
-      .operands = bitwise_and_tables::kOperands, .results = allclose_tables::kFrom11,
-      .known_names = bitwise_and_tables::kOperands, .writing = bitwise_and_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = less_than(x = x, y = y)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Less", .since = 7, .inputs = bitwise_and_tables::kOnnxInputs,
-      .outputs = bitwise_and_tables::kOnnxOutputs, .nodes = less_than_tables::kOnnxNodes},
-};
-}  // namespace less_than_tables
-
-constinit const OpSpec kLessThanOp = {
-  .name = "less_than",
-  .family = "logic",
-  .summary = "Tells where `x` is below `y`.",
-  .inputs = equal_tables::kInputs,
-  .outputs = equal_tables::kOutputs,
-  .spellings = less_than_tables::kSpellings,
-  .onnx = less_than_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "x < y",
-};
-
-namespace logical_and_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "logical_and", .bindings = bitwise_and_tables::kBindings,
-      .known_names = bitwise_and_tables::kKnownNames, .writing = bitwise_and_tables::kWriting},
-  {.format = Format::kPir, .type = "logical_and", .bindings = bitwise_and_tables::kBindings2,
-      .operands = bitwise_and_tables::kOperands, .results = allclose_tables::kFrom11,
-      .known_names = bitwise_and_tables::kOperands, .writing = bitwise_and_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = logical_and(x = x, y = y)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "And", .since = 7, .inputs = bitwise_and_tables::kOnnxInputs,
-      .outputs = bitwise_and_tables::kOnnxOutputs, .nodes = logical_and_tables::kOnnxNodes},
-};
-}  // namespace logical_and_tables
-
-constinit const OpSpec kLogicalAndOp = {
-  .name = "logical_and",
-  .family = "logic",
-  .summary = "Tells where both elements are other than zero.",
-  .inputs = equal_tables::kInputs,
-  .outputs = equal_tables::kOutputs,
-  .spellings = logical_and_tables::kSpellings,
-  .onnx = logical_and_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "x != 0 && y != 0",
-};
-
-namespace logical_not_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "logical_not", .bindings = bitwise_not_tables::kBindings,
-      .known_names = bitwise_and_tables::kFrom, .writing = bitwise_not_tables::kWriting},
-  {.format = Format::kPir, .type = "logical_not", .bindings = bitwise_not_tables::kBindings2,
-      .operands = allclose_tables::kFrom7, .results = allclose_tables::kFrom11,
-      .known_names = allclose_tables::kFrom7, .writing = bitwise_not_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = logical_not(x = x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Not", .since = 1, .inputs = bitwise_not_tables::kOnnxInputs,
-      .outputs = bitwise_and_tables::kOnnxOutputs, .nodes = logical_not_tables::kOnnxNodes},
-};
-}  // namespace logical_not_tables
-
-constinit const OpSpec kLogicalNotOp = {
-  .name = "logical_not",
-  .family = "logic",
-  .summary = "Tells where an element is zero.",
-  .inputs = logical_not_tables::kInputs,
-  .outputs = isfinite_tables::kOutputs,
-  .spellings = logical_not_tables::kSpellings,
-  .onnx = logical_not_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "x == 0",
-};
-
-namespace logical_or_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "logical_or", .bindings = bitwise_and_tables::kBindings,
-      .known_names = bitwise_and_tables::kKnownNames, .writing = bitwise_and_tables::kWriting},
-  {.format = Format::kPir, .type = "logical_or", .bindings = bitwise_and_tables::kBindings2,
-      .operands = bitwise_and_tables::kOperands, .results = allclose_tables::kFrom11,
-      .known_names = bitwise_and_tables::kOperands, .writing = bitwise_and_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = logical_or(x = x, y = y)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Or", .since = 7, .inputs = bitwise_and_tables::kOnnxInputs,
-      .outputs = bitwise_and_tables::kOnnxOutputs, .nodes = logical_or_tables::kOnnxNodes},
-};
-}  // namespace logical_or_tables
-
-constinit const OpSpec kLogicalOrOp = {
-  .name = "logical_or",
-  .family = "logic",
-  .summary = "Tells where either element is other than zero.",
-  .inputs = equal_tables::kInputs,
-  .outputs = equal_tables::kOutputs,
-  .spellings = logical_or_tables::kSpellings,
-  .onnx = logical_or_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "x != 0 || y != 0",
-};
-
-namespace logical_xor_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "logical_xor", .bindings = bitwise_and_tables::kBindings,
-      .known_names = bitwise_and_tables::kKnownNames, .writing = bitwise_and_tables::kWriting},
-  {.format = Format::kPir, .type = "logical_xor", .bindings = bitwise_and_tables::kBindings2,
-      .operands = bitwise_and_tables::kOperands, .results = allclose_tables::kFrom11,
-      .known_names = bitwise_and_tables::kOperands, .writing = bitwise_and_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = logical_xor(x = x, y = y)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Xor", .since = 7, .inputs = bitwise_and_tables::kOnnxInputs,
-      .outputs = bitwise_and_tables::kOnnxOutputs, .nodes = logical_xor_tables::kOnnxNodes},
-};
-}  // namespace logical_xor_tables
-
-constinit const OpSpec kLogicalXorOp = {
-  .name = "logical_xor",
-  .family = "logic",
-  .summary = "Tells where just one of the elements is other than zero.",
-  .inputs = equal_tables::kInputs,
-  .outputs = equal_tables::kOutputs,
-  .spellings = logical_xor_tables::kSpellings,
-  .onnx = logical_xor_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "(x != 0 || y != 0) && (x == 0 || y == 0)",
-};
-
-namespace masked_fill_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "mask", .doc = "Where to replace.", .dtypes = {kBool}},
-  {.name = "value", .doc = "The replacement.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Has the shape that the inputs broadcast to.",
-      .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"mask"};
-constexpr std::string_view kFrom2[] = {"value"};
-constexpr BindingSpec kBindings[] = {
-  {.from = allclose_tables::kFrom7},
-  {.from = masked_fill_tables::kFrom},
-  {.from = masked_fill_tables::kFrom2},
-  {.from = allclose_tables::kFrom11},
-};
-constexpr std::string_view kOperands[] = {"x", "mask", "value"};
-constexpr std::string_view kKnownNames[] = {"mask", "value", "x"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPir, .type = "masked_fill", .bindings = masked_fill_tables::kBindings,
-      .operands = masked_fill_tables::kOperands, .results = allclose_tables::kFrom11,
-      .known_names = masked_fill_tables::kKnownNames},
-};
-constexpr std::string_view kStandIn[] = {
-    "all = broadcast_tensors([x, cast(mask, dtype = dtype(x)), value])",
-    "out = where(cast(all[1], dtype = 'bool'), all[2], all[0])"};
-}  // namespace masked_fill_tables
-
-constinit const OpSpec kMaskedFillOp = {
-  .name = "masked_fill",
-  .family = "logic",
-  .summary = "Replaces the elements that a mask selects.",
-  .inputs = masked_fill_tables::kInputs,
-  .outputs = masked_fill_tables::kOutputs,
-  .spellings = masked_fill_tables::kSpellings,
-  .body = Body::kElementwise,
-  .formula = "mask ? value : x",
-  .stand_in = masked_fill_tables::kStandIn,
-};
-
-namespace not_equal_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "not_equal", .bindings = equal_tables::kBindings,
-      .foreign_attrs = equal_tables::kForeignAttrs, .known_names = equal_tables::kKnownNames,
-      .writing = equal_tables::kWriting},
-  {.format = Format::kPir, .type = "not_equal", .bindings = bitwise_and_tables::kBindings2,
-      .operands = bitwise_and_tables::kOperands, .results = allclose_tables::kFrom11,
-      .known_names = bitwise_and_tables::kOperands, .writing = bitwise_and_tables::kWriting2},
-};
-}  // namespace not_equal_tables
-
-constinit const OpSpec kNotEqualOp = {
-  .name = "not_equal",
-  .family = "logic",
-  .summary = "Tells where `x` differs from `y`.",
-  .inputs = equal_tables::kInputs,
-  .outputs = equal_tables::kOutputs,
-  .spellings = not_equal_tables::kSpellings,
-  .body = Body::kElementwise,
-  .formula = "x != y",
-};
-
-namespace where_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "condition", .doc = "Which to take.", .dtypes = {kBool}},
-  {.name = "x", .doc = "The result where it holds.", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "y", .doc = "The result elsewhere.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"Condition"};
-constexpr BindingSpec kBindings[] = {
-  {.from = where_tables::kFrom},
-  {.from = bitwise_and_tables::kFrom},
-  {.from = bitwise_and_tables::kFrom2},
-  {.from = allclose_tables::kFrom6},
-};
-constexpr std::string_view kKnownNames[] = {"Condition", "X", "Y"};
-constexpr FieldSpec kFields[] = {
-  {.value = "condition", .slot = "Condition"},
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = where_tables::kFields, .results = allclose_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = assert_tables::kFrom2},
-  {.from = allclose_tables::kFrom7},
-  {.from = allclose_tables::kFrom8},
-  {.from = allclose_tables::kFrom11},
-};
-constexpr std::string_view kOperands[] = {"condition", "x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "condition", .slot = "condition"},
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = where_tables::kFields2, .results = allclose_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "where", .bindings = where_tables::kBindings,
-      .known_names = where_tables::kKnownNames, .writing = where_tables::kWriting},
-  {.format = Format::kPir, .type = "where", .bindings = where_tables::kBindings2,
-      .operands = where_tables::kOperands, .results = allclose_tables::kFrom11,
-      .known_names = where_tables::kOperands, .writing = where_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "condition"},
-  {.name = "x"},
-  {.name = "y"},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = where(condition = condition, x = x, y = y)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Where", .since = 9, .inputs = where_tables::kOnnxInputs,
-      .outputs = bitwise_and_tables::kOnnxOutputs, .nodes = where_tables::kOnnxNodes},
-};
-}  // namespace where_tables
-
-constinit const OpSpec kWhereOp = {
-  .name = "where",
-  .family = "logic",
-  .summary = "Chooses each element from one of two tensors.",
-  .inputs = where_tables::kInputs,
-  .outputs = masked_fill_tables::kOutputs,
-  .spellings = where_tables::kSpellings,
-  .onnx = where_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "condition ? x : y",
-};
+const OpSpec kWhereOp = UnpackSpec(
+  "A5:whereB5:logicC45:Chooses each element from one of two tensors.E3["
+  "A9:conditionB14:Which to take.C1;."
+  "A1:xB26:The result where it holds.C1023;D0;."
+  "A1:yB21:The result elsewhere.C1023;D0;.G1["
+  "A3:outB43:Has the shape that the inputs broadcast to.C1023;D0;.I2["
+  "B5:whereC4[A1[9:Condition.A1[1:X.A1[1:Y.A1[3:Out.G3[9:Condition1:X1:YL1[B3[A9:conditionD9:Condition.A1:xD1:X.A1:yD1:Y.C1[A3:OutB0;..."
+  "A1;B5:whereC4[A1[9:condition.A1[1:x.A1[1:y.A1[3:out.E3[9:condition1:x1:yF1[3:outG3[9:condition1:x1:yL1[B3[A9:conditionD9:condition.A1:xD1:x.A1:yD1:y.C1[A3:outB0;...J1["
+  "A5:WhereB9;D3[A9:condition.A1:x.A1:y.E1[A3:out.H1[48:out = where(condition = condition, x = x, y = y).K0;L17:condition ? x : y."
+, nullptr);
 
 }  // namespace skiff

@@ -3,1992 +3,512 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
-#include "core/ops/writing_spec.h"
+#include "core/ops/spec_packing.h"
 
 namespace skiff {
 
-using enum DataType;
+const OpSpec kAbsOp = UnpackSpec(
+  "A3:absB4:mathC36:Takes the magnitude of each element.E1["
+  "A1:xB20:Values of any shape.C1008;D0;.G1["
+  "A3:outB16:Shaped like `x`.C1008;D0;.I2["
+  "B3:absC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B3:absC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...J1["
+  "A3:AbsB6;D1[A1:x.E1[A3:out.H1[16:out = abs(x = x).K0;L6:abs(x)."
+, nullptr);
 
-namespace abs_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.",
-      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.",
-      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = abs_tables::kFrom},
-  {.from = abs_tables::kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = abs_tables::kFields, .results = abs_tables::kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = abs_tables::kFrom3},
-  {.from = abs_tables::kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = abs_tables::kFields2, .results = abs_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "abs", .bindings = abs_tables::kBindings,
-      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
-  {.format = Format::kPir, .type = "abs", .bindings = abs_tables::kBindings2,
-      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
-      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = abs(x = x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Abs", .since = 6, .inputs = abs_tables::kOnnxInputs,
-      .outputs = abs_tables::kOnnxOutputs, .nodes = abs_tables::kOnnxNodes},
-};
-}  // namespace abs_tables
+const OpSpec kAcosOp = UnpackSpec(
+  "A4:acosB4:mathC64:Takes the inverse cosine of each element. Angles are in radians.E1["
+  "A1:xB20:Values of any shape.C960;D0;.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B4:acosC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B4:acosC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...J1["
+  "A4:AcosB7;D1[A1:x.E1[A3:out.H1[17:out = acos(x = x).K0;L7:acos(x)."
+, nullptr);
 
-constinit const OpSpec kAbsOp = {
-  .name = "abs",
-  .family = "math",
-  .summary = "Takes the magnitude of each element.",
-  .inputs = abs_tables::kInputs,
-  .outputs = abs_tables::kOutputs,
-  .spellings = abs_tables::kSpellings,
-  .onnx = abs_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "abs(x)",
-};
+const OpSpec kAcoshOp = UnpackSpec(
+  "A5:acoshB4:mathC52:Takes the inverse hyperbolic cosine of each element.E1["
+  "A1:xB20:Values of any shape.C960;D0;.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B5:acoshC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B5:acoshC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...J1["
+  "A5:AcoshB9;D1[A1:x.E1[A3:out.H1[18:out = acosh(x = x).K0;L8:acosh(x)."
+, nullptr);
 
-namespace acos_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "acos", .bindings = abs_tables::kBindings,
-      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
-  {.format = Format::kPir, .type = "acos", .bindings = abs_tables::kBindings2,
-      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
-      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = acos(x = x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Acos", .since = 7, .inputs = abs_tables::kOnnxInputs,
-      .outputs = abs_tables::kOnnxOutputs, .nodes = acos_tables::kOnnxNodes},
-};
-}  // namespace acos_tables
+const OpSpec kAddOp = UnpackSpec(
+  "A3:addB4:mathC17:Adds two tensors.E2["
+  "A1:xB17:The left operand.C1023;D0;."
+  "A1:yB18:The right operand.C1023;D0;.G1["
+  "A3:outB44:Has the shape that `x` and `y` broadcast to.C1023;D0;.I2["
+  "B15:elementwise_addC3[A1[1:XB49:axis == -1 ? X : align_to_axis(X, Y, axis = axis).A1[1:YB49:axis == -1 ? Y : align_to_axis(Y, X, axis = axis).A1[3:Out.D1[A4:axisB2:-1.G3[1:X1:Y4:axisL1[B3[A1:xD1:X.A1:yD1:Y.A2:-1B4:axis.C1[A3:OutB0;..."
+  "A1;B3:addC3[A1[1:x.A1[1:y.A1[3:out.E2[1:x1:yF1[3:outG2[1:x1:yL1[B2[A1:xD1:x.A1:yD1:y.C1[A3:outB0;...J1["
+  "A3:AddB7;D2[A1:x.A1:y.E1[A3:out.H1[23:out = add(x = x, y = y).K0;L5:x + y."
+, nullptr);
 
-constinit const OpSpec kAcosOp = {
-  .name = "acos",
-  .family = "math",
-  .summary = "Takes the inverse cosine of each element. Angles are in radians.",
-  .inputs = acos_tables::kInputs,
-  .outputs = acos_tables::kOutputs,
-  .spellings = acos_tables::kSpellings,
-  .onnx = acos_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "acos(x)",
-};
-
-namespace acosh_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "acosh", .bindings = abs_tables::kBindings,
-      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
-  {.format = Format::kPir, .type = "acosh", .bindings = abs_tables::kBindings2,
-      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
-      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = acosh(x = x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Acosh", .since = 9, .inputs = abs_tables::kOnnxInputs,
-      .outputs = abs_tables::kOnnxOutputs, .nodes = acosh_tables::kOnnxNodes},
-};
-}  // namespace acosh_tables
-
-constinit const OpSpec kAcoshOp = {
-  .name = "acosh",
-  .family = "math",
-  .summary = "Takes the inverse hyperbolic cosine of each element.",
-  .inputs = acos_tables::kInputs,
-  .outputs = acos_tables::kOutputs,
-  .spellings = acosh_tables::kSpellings,
-  .onnx = acosh_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "acosh(x)",
-};
-
-namespace add_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The left operand.", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "y", .doc = "The right operand.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.",
-      .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"Y"};
-constexpr BindingSpec kBindings[] = {
-  {.from = abs_tables::kFrom, .value = "axis == -1 ? X : align_to_axis(X, Y, axis = axis)"},
-  {.from = add_tables::kFrom, .value = "axis == -1 ? Y : align_to_axis(Y, X, axis = axis)"},
-  {.from = abs_tables::kFrom2},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "axis", .default_value = "-1"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y", "axis"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-  {.value = "-1", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = add_tables::kFields, .results = abs_tables::kStoredResults},
-};
-constexpr std::string_view kFrom2[] = {"y"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = abs_tables::kFrom3},
-  {.from = add_tables::kFrom2},
-  {.from = abs_tables::kFrom4},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = add_tables::kFields2, .results = abs_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "elementwise_add", .bindings = add_tables::kBindings,
-      .foreign_attrs = add_tables::kForeignAttrs, .known_names = add_tables::kKnownNames,
-      .writing = add_tables::kWriting},
-  {.format = Format::kPir, .type = "add", .bindings = add_tables::kBindings2,
-      .operands = add_tables::kOperands, .results = abs_tables::kFrom4,
-      .known_names = add_tables::kOperands, .writing = add_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "y"},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = add(x = x, y = y)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Add", .since = 7, .inputs = add_tables::kOnnxInputs,
-      .outputs = abs_tables::kOnnxOutputs, .nodes = add_tables::kOnnxNodes},
-};
-}  // namespace add_tables
-
-constinit const OpSpec kAddOp = {
-  .name = "add",
-  .family = "math",
-  .summary = "Adds two tensors.",
-  .inputs = add_tables::kInputs,
-  .outputs = add_tables::kOutputs,
-  .spellings = add_tables::kSpellings,
-  .onnx = add_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "x + y",
-};
-
-namespace add_n_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Tensors of one shape.",
-      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0,
-      .list = true},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Their sum.",
-      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0,
-      .rank_rule = "rank(x)"},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .list_slot = "X"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = add_n_tables::kFields, .results = abs_tables::kStoredResults},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .list_slot = "x"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = add_n_tables::kFields2, .results = abs_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "sum", .bindings = abs_tables::kBindings,
-      .known_names = abs_tables::kFrom, .writing = add_n_tables::kWriting},
-  {.format = Format::kPir, .type = "add_n", .bindings = abs_tables::kBindings2,
-      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
-      .known_names = abs_tables::kFrom3, .writing = add_n_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x", .list = true},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = len(x) == 1 ? x : len(x) == 2 ? add(x[0], x[1]) : add_n(broadcast_tensors(x))"};
-constexpr std::string_view kOnnxNodes2[] = {"out = divide(add_n(broadcast_tensors(x)), len(x))"};
-constexpr OnnxOperandSpec kOnnxInputs2[] = {
-  {.name = "x"},
-  {.name = "bias"},
-  {.name = "skip"},
-};
-constexpr std::string_view kOnnxNodes3[] = {"out = add(add(x, bias), skip)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Sum", .since = 6, .inputs = add_n_tables::kOnnxInputs,
-      .outputs = abs_tables::kOnnxOutputs, .nodes = add_n_tables::kOnnxNodes},
-  {.type = "Mean", .since = 6, .inputs = add_n_tables::kOnnxInputs,
-      .outputs = abs_tables::kOnnxOutputs, .nodes = add_n_tables::kOnnxNodes2},
-  {.type = "com.microsoft.BiasAdd", .since = 1, .inputs = add_n_tables::kOnnxInputs2,
-      .outputs = abs_tables::kOnnxOutputs, .nodes = add_n_tables::kOnnxNodes3},
-};
-constexpr std::string_view kGradient[] = {"x_grad = out_grad * len(x)"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferAddN(const OpCall& call) {
   const auto args = AddNArgs::From(call);
   return AddNShape(args);
 }
-}  // namespace add_n_tables
+const OpSpec kAddNOp = UnpackSpec(
+  "A5:add_nB4:mathC27:Adds any number of tensors.E1["
+  "A1:xB21:Tensors of one shape.C1008;D0;E1;.G1["
+  "A3:outB10:Their sum.C1008;D0;K7:rank(x).I2["
+  "B3:sumC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xE1:X.C1[A3:OutB0;..."
+  "A1;B5:add_nC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xE1:x.C1[A3:outB0;...J3["
+  "A3:SumB6;D1[A1:xC1;.E1[A3:out.H1[83:out = len(x) == 1 ? x : len(x) == 2 ? add(x[0], x[1]) : add_n(broadcast_tensors(x))."
+  "A4:MeanB6;D1[A1:xC1;.E1[A3:out.H1[49:out = divide(add_n(broadcast_tensors(x)), len(x))."
+  "A21:com.microsoft.BiasAddD3[A1:x.A4:bias.A4:skip.E1[A3:out.H1[29:out = add(add(x, bias), skip).O1[26:x_grad = out_grad * len(x)."
+, InferAddN);
 
-constinit const OpSpec kAddNOp = {
-  .name = "add_n",
-  .family = "math",
-  .summary = "Adds any number of tensors.",
-  .inputs = add_n_tables::kInputs,
-  .outputs = add_n_tables::kOutputs,
-  .spellings = add_n_tables::kSpellings,
-  .onnx = add_n_tables::kOnnx,
-  .body = Body::kKernel,
-  .gradient = add_n_tables::kGradient,
-  .infer_shapes = add_n_tables::Infer,
-};
+const OpSpec kAsinOp = UnpackSpec(
+  "A4:asinB4:mathC62:Takes the inverse sine of each element. Angles are in radians.E1["
+  "A1:xB20:Values of any shape.C960;D0;.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B4:asinC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B4:asinC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...J1["
+  "A4:AsinB7;D1[A1:x.E1[A3:out.H1[17:out = asin(x = x).K0;L7:asin(x)."
+, nullptr);
 
-namespace asin_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "asin", .bindings = abs_tables::kBindings,
-      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
-  {.format = Format::kPir, .type = "asin", .bindings = abs_tables::kBindings2,
-      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
-      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = asin(x = x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Asin", .since = 7, .inputs = abs_tables::kOnnxInputs,
-      .outputs = abs_tables::kOnnxOutputs, .nodes = asin_tables::kOnnxNodes},
-};
-}  // namespace asin_tables
+const OpSpec kAsinhOp = UnpackSpec(
+  "A5:asinhB4:mathC50:Takes the inverse hyperbolic sine of each element.E1["
+  "A1:xB20:Values of any shape.C960;D0;.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B5:asinhC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B5:asinhC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...J1["
+  "A5:AsinhB9;D1[A1:x.E1[A3:out.H1[18:out = asinh(x = x).K0;L8:asinh(x)."
+, nullptr);
 
-constinit const OpSpec kAsinOp = {
-  .name = "asin",
-  .family = "math",
-  .summary = "Takes the inverse sine of each element. Angles are in radians.",
-  .inputs = acos_tables::kInputs,
-  .outputs = acos_tables::kOutputs,
-  .spellings = asin_tables::kSpellings,
-  .onnx = asin_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "asin(x)",
-};
+const OpSpec kAtanOp = UnpackSpec(
+  "A4:atanB4:mathC65:Takes the inverse tangent of each element. Angles are in radians.E1["
+  "A1:xB20:Values of any shape.C960;D0;.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B4:atanC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B4:atanC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...J1["
+  "A4:AtanB7;D1[A1:x.E1[A3:out.H1[17:out = atan(x = x).K0;L7:atan(x)."
+, nullptr);
 
-namespace asinh_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "asinh", .bindings = abs_tables::kBindings,
-      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
-  {.format = Format::kPir, .type = "asinh", .bindings = abs_tables::kBindings2,
-      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
-      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = asinh(x = x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Asinh", .since = 9, .inputs = abs_tables::kOnnxInputs,
-      .outputs = abs_tables::kOnnxOutputs, .nodes = asinh_tables::kOnnxNodes},
-};
-}  // namespace asinh_tables
+const OpSpec kAtan2Op = UnpackSpec(
+  "A5:atan2B4:mathC46:Gives the angle of each point, from -pi to pi.E2["
+  "A1:xB25:The vertical coordinates.C960;D0;."
+  "A1:yB27:The horizontal coordinates.C960;D0;.G1["
+  "A3:outB44:Has the shape that `x` and `y` broadcast to.C960;D0;.I2["
+  "B5:atan2C3[A1[2:X1.A1[2:X2.A1[3:Out.G2[2:X12:X2L1[B2[A1:xD2:X1.A1:yD2:X2.C1[A3:OutB0;..."
+  "A1;B5:atan2C3[A1[1:x.A1[1:y.A1[3:out.E2[1:x1:yF1[3:outG2[1:x1:yL1[B2[A1:xD1:x.A1:yD1:y.C1[A3:outB0;...K0;L11:atan2(x, y)."
+, nullptr);
 
-constinit const OpSpec kAsinhOp = {
-  .name = "asinh",
-  .family = "math",
-  .summary = "Takes the inverse hyperbolic sine of each element.",
-  .inputs = acos_tables::kInputs,
-  .outputs = acos_tables::kOutputs,
-  .spellings = asinh_tables::kSpellings,
-  .onnx = asinh_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "asinh(x)",
-};
+const OpSpec kAtanhOp = UnpackSpec(
+  "A5:atanhB4:mathC53:Takes the inverse hyperbolic tangent of each element.E1["
+  "A1:xB20:Values of any shape.C960;D0;.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B5:atanhC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B5:atanhC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...J1["
+  "A5:AtanhB9;D1[A1:x.E1[A3:out.H1[18:out = atanh(x = x).K0;L8:atanh(x)."
+, nullptr);
 
-namespace atan_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "atan", .bindings = abs_tables::kBindings,
-      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
-  {.format = Format::kPir, .type = "atan", .bindings = abs_tables::kBindings2,
-      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
-      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = atan(x = x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Atan", .since = 7, .inputs = abs_tables::kOnnxInputs,
-      .outputs = abs_tables::kOnnxOutputs, .nodes = atan_tables::kOnnxNodes},
-};
-}  // namespace atan_tables
-
-constinit const OpSpec kAtanOp = {
-  .name = "atan",
-  .family = "math",
-  .summary = "Takes the inverse tangent of each element. Angles are in radians.",
-  .inputs = acos_tables::kInputs,
-  .outputs = acos_tables::kOutputs,
-  .spellings = atan_tables::kSpellings,
-  .onnx = atan_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "atan(x)",
-};
-
-namespace atan2_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The vertical coordinates.",
-      .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-  {.name = "y", .doc = "The horizontal coordinates.",
-      .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.",
-      .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X1"};
-constexpr std::string_view kFrom2[] = {"X2"};
-constexpr BindingSpec kBindings[] = {
-  {.from = atan2_tables::kFrom},
-  {.from = atan2_tables::kFrom2},
-  {.from = abs_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames[] = {"X1", "X2"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X1"},
-  {.value = "y", .slot = "X2"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = atan2_tables::kFields, .results = abs_tables::kStoredResults},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "atan2", .bindings = atan2_tables::kBindings,
-      .known_names = atan2_tables::kKnownNames, .writing = atan2_tables::kWriting},
-  {.format = Format::kPir, .type = "atan2", .bindings = add_tables::kBindings2,
-      .operands = add_tables::kOperands, .results = abs_tables::kFrom4,
-      .known_names = add_tables::kOperands, .writing = add_tables::kWriting2},
-};
-}  // namespace atan2_tables
-
-constinit const OpSpec kAtan2Op = {
-  .name = "atan2",
-  .family = "math",
-  .summary = "Gives the angle of each point, from -pi to pi.",
-  .inputs = atan2_tables::kInputs,
-  .outputs = atan2_tables::kOutputs,
-  .spellings = atan2_tables::kSpellings,
-  .body = Body::kElementwise,
-  .formula = "atan2(x, y)",
-};
-
-namespace atanh_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "atanh", .bindings = abs_tables::kBindings,
-      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
-  {.format = Format::kPir, .type = "atanh", .bindings = abs_tables::kBindings2,
-      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
-      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = atanh(x = x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Atanh", .since = 9, .inputs = abs_tables::kOnnxInputs,
-      .outputs = abs_tables::kOnnxOutputs, .nodes = atanh_tables::kOnnxNodes},
-};
-}  // namespace atanh_tables
-
-constinit const OpSpec kAtanhOp = {
-  .name = "atanh",
-  .family = "math",
-  .summary = "Takes the inverse hyperbolic tangent of each element.",
-  .inputs = acos_tables::kInputs,
-  .outputs = acos_tables::kOutputs,
-  .spellings = atanh_tables::kSpellings,
-  .onnx = atanh_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "atanh(x)",
-};
-
-namespace cast_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "dtype", .doc = "The dtype of the result.", .kind = AttrKind::kDataType},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = DataTypeSet::All(), .type_var = 1,
-      .shape = "x", .dtype_rule = "dtype"},
-};
-constexpr std::string_view kFrom[] = {"out_dtype"};
-constexpr BindingSpec kBindings[] = {
-  {.from = abs_tables::kFrom},
-  {.from = cast_tables::kFrom},
-  {.from = abs_tables::kFrom2},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "in_dtype"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "in_dtype", "out_dtype"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "dtype", .attr = "out_dtype", .type = StoredType::kDataType},
-  {.value = "dtype(x)", .attr = "in_dtype", .type = StoredType::kDataType},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = cast_tables::kFields, .results = abs_tables::kStoredResults},
-};
-constexpr std::string_view kFrom2[] = {"dtype"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = abs_tables::kFrom3},
-  {.from = cast_tables::kFrom2},
-  {.from = abs_tables::kFrom4},
-};
-constexpr std::string_view kKnownNames2[] = {"dtype", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = cast_tables::kFields2, .results = abs_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "cast", .bindings = cast_tables::kBindings,
-      .foreign_attrs = cast_tables::kForeignAttrs, .known_names = cast_tables::kKnownNames,
-      .writing = cast_tables::kWriting},
-  {.format = Format::kPir, .type = "cast", .bindings = cast_tables::kBindings2,
-      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
-      .known_names = cast_tables::kKnownNames2, .writing = cast_tables::kWriting2},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "to"},
-  {.name = "saturate"},
-  {.name = "round_mode"},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = cast(x, dtype = onnx_dtype(to))"};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "model"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs2[] = {
-  {.name = "saturate"},
-  {.name = "round_mode"},
-};
-constexpr std::string_view kOnnxNodes2[] = {"out = cast(x, dtype = dtype(model))"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Cast", .since = 6, .inputs = abs_tables::kOnnxInputs,
-      .outputs = abs_tables::kOnnxOutputs, .attrs = cast_tables::kOnnxAttrs,
-      .nodes = cast_tables::kOnnxNodes},
-  {.type = "CastLike", .since = 15, .inputs = cast_tables::kOnnxInputs,
-      .outputs = abs_tables::kOnnxOutputs, .attrs = cast_tables::kOnnxAttrs2,
-      .nodes = cast_tables::kOnnxNodes2},
-};
-constexpr std::string_view kGradient[] = {"x_grad = cast(out_grad, dtype = dtype(x))"};
-constexpr std::string_view kMatch[] = {"cast(x, dtype = wanted)"};
-constexpr RewriteSpec kRewrites[] = {
-  {.name = "drop_needless_cast", .stage = RewriteStage::kLowered, .match = cast_tables::kMatch,
-      .when = "dtype(x) == wanted", .replace = "x"},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferCast(const OpCall& call) {
   const auto args = CastArgs::From(call);
   return SetShape(args.out, args.x.shape());
 }
-}  // namespace cast_tables
-
-constinit const OpSpec kCastOp = {
-  .name = "cast",
-  .family = "math",
-  .summary = "Converts each element to another dtype.",
-  .description = "A real number becomes an integer by truncation. Whatever is not zero becomes true.",
-  .inputs = cast_tables::kInputs,
-  .attrs = cast_tables::kAttrs,
-  .outputs = cast_tables::kOutputs,
-  .spellings = cast_tables::kSpellings,
-  .onnx = cast_tables::kOnnx,
-  .body = Body::kKernel,
-  .gradient = cast_tables::kGradient,
-  .rewrites = cast_tables::kRewrites,
-  .infer_shapes = cast_tables::Infer,
-};
-
-namespace ceil_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "ceil", .bindings = abs_tables::kBindings,
-      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
-  {.format = Format::kPir, .type = "ceil", .bindings = abs_tables::kBindings2,
-      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
-      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = ceil(x = x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Ceil", .since = 6, .inputs = abs_tables::kOnnxInputs,
-      .outputs = abs_tables::kOnnxOutputs, .nodes = ceil_tables::kOnnxNodes},
-};
-}  // namespace ceil_tables
-
-constinit const OpSpec kCeilOp = {
-  .name = "ceil",
-  .family = "math",
-  .summary = "Rounds each element up.",
-  .inputs = ceil_tables::kInputs,
-  .outputs = ceil_tables::kOutputs,
-  .spellings = ceil_tables::kSpellings,
-  .onnx = ceil_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "ceil(x)",
-};
-
-namespace clip_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "min", .doc = "The lowest result.", .kind = AttrKind::kScalar, .tensor = true},
-  {.name = "max", .doc = "The highest result.", .kind = AttrKind::kScalar, .tensor = true},
-};
-constexpr std::string_view kFrom[] = {"Min", "min"};
-constexpr std::string_view kFrom2[] = {"Max", "max"};
-constexpr BindingSpec kBindings[] = {
-  {.from = abs_tables::kFrom},
-  {.from = clip_tables::kFrom},
-  {.from = clip_tables::kFrom2},
-  {.from = abs_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames[] = {"Max", "Min", "X", "max", "min"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "min", .attr = "min", .type = StoredType::kFloat, .slot = "Min", .dtype = "dtype(x)"},
-  {.value = "max", .attr = "max", .type = StoredType::kFloat, .slot = "Max", .dtype = "dtype(x)"},
-  {.value = "is_constant(min) ? none : 0", .attr = "min", .type = StoredType::kFloat},
-  {.value = "is_constant(max) ? none : 0", .attr = "max", .type = StoredType::kFloat},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = clip_tables::kFields, .results = abs_tables::kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"min"};
-constexpr std::string_view kFrom4[] = {"max"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = abs_tables::kFrom3},
-  {.from = clip_tables::kFrom3},
-  {.from = clip_tables::kFrom4},
-  {.from = abs_tables::kFrom4},
-};
-constexpr std::string_view kOperands[] = {"x", "min", "max"};
-constexpr std::string_view kKnownNames2[] = {"max", "min", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "min", .slot = "min"},
-  {.value = "max", .slot = "max"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = clip_tables::kFields2, .results = abs_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "clip", .bindings = clip_tables::kBindings,
-      .known_names = clip_tables::kKnownNames, .writing = clip_tables::kWriting},
-  {.format = Format::kPir, .type = "clip", .bindings = clip_tables::kBindings2,
-      .operands = clip_tables::kOperands, .results = abs_tables::kFrom4,
-      .known_names = clip_tables::kKnownNames2, .writing = clip_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "min", .optional = true},
-  {.name = "max", .optional = true},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "min"},
-  {.name = "max"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = min != none && max != none ? clip(x, min = min, max = max) : min != none ? maximum(x, min) : max != none ? minimum(x, max) : x"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Clip", .since = 6, .inputs = clip_tables::kOnnxInputs,
-      .outputs = abs_tables::kOnnxOutputs, .attrs = clip_tables::kOnnxAttrs,
-      .nodes = clip_tables::kOnnxNodes},
-};
-}  // namespace clip_tables
-
-constinit const OpSpec kClipOp = {
-  .name = "clip",
-  .family = "math",
-  .summary = "Limits each element to a range.",
-  .inputs = abs_tables::kInputs,
-  .attrs = clip_tables::kAttrs,
-  .outputs = abs_tables::kOutputs,
-  .spellings = clip_tables::kSpellings,
-  .onnx = clip_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "clamp(x, min, max)",
-};
-
-namespace copysign_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The magnitudes.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-  {.name = "y", .doc = "The signs.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPir, .type = "copysign", .bindings = add_tables::kBindings2,
-      .operands = add_tables::kOperands, .results = abs_tables::kFrom4,
-      .known_names = add_tables::kOperands, .writing = add_tables::kWriting2},
-};
-constexpr std::string_view kStandIn[] = {
-    "negative = less_than(add(y, reciprocal(y)), full_like(y))",
-    "out = multiply(abs(x), scale(cast(negative, dtype = dtype(x)), scale = -2, bias = 1))"};
-}  // namespace copysign_tables
-
-constinit const OpSpec kCopysignOp = {
-  .name = "copysign",
-  .family = "math",
-  .summary = "Gives the magnitudes of one tensor the signs of another.",
-  .inputs = copysign_tables::kInputs,
-  .outputs = atan2_tables::kOutputs,
-  .spellings = copysign_tables::kSpellings,
-  .body = Body::kElementwise,
-  .formula = "copysign(x, y)",
-  .stand_in = copysign_tables::kStandIn,
-};
-
-namespace cos_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "cos", .bindings = abs_tables::kBindings,
-      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
-  {.format = Format::kPir, .type = "cos", .bindings = abs_tables::kBindings2,
-      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
-      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = cos(x = x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Cos", .since = 7, .inputs = abs_tables::kOnnxInputs,
-      .outputs = abs_tables::kOnnxOutputs, .nodes = cos_tables::kOnnxNodes},
-};
-}  // namespace cos_tables
-
-constinit const OpSpec kCosOp = {
-  .name = "cos",
-  .family = "math",
-  .summary = "Takes the cosine of each element. Angles are in radians.",
-  .inputs = acos_tables::kInputs,
-  .outputs = acos_tables::kOutputs,
-  .spellings = cos_tables::kSpellings,
-  .onnx = cos_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "cos(x)",
-};
-
-namespace cosh_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "cosh", .bindings = abs_tables::kBindings,
-      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
-  {.format = Format::kPir, .type = "cosh", .bindings = abs_tables::kBindings2,
-      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
-      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = cosh(x = x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Cosh", .since = 9, .inputs = abs_tables::kOnnxInputs,
-      .outputs = abs_tables::kOnnxOutputs, .nodes = cosh_tables::kOnnxNodes},
-};
-}  // namespace cosh_tables
-
-constinit const OpSpec kCoshOp = {
-  .name = "cosh",
-  .family = "math",
-  .summary = "Takes the hyperbolic cosine of each element.",
-  .inputs = acos_tables::kInputs,
-  .outputs = acos_tables::kOutputs,
-  .spellings = cosh_tables::kSpellings,
-  .onnx = cosh_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "cosh(x)",
-};
-
-namespace divide_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The dividend.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-  {.name = "y", .doc = "The divisor.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "elementwise_div", .bindings = add_tables::kBindings,
-      .foreign_attrs = add_tables::kForeignAttrs, .known_names = add_tables::kKnownNames,
-      .writing = add_tables::kWriting},
-  {.format = Format::kPir, .type = "divide", .bindings = add_tables::kBindings2,
-      .operands = add_tables::kOperands, .results = abs_tables::kFrom4,
-      .known_names = add_tables::kOperands, .writing = add_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = divide(x = x, y = y)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Div", .since = 7, .inputs = add_tables::kOnnxInputs,
-      .outputs = abs_tables::kOnnxOutputs, .nodes = divide_tables::kOnnxNodes},
-};
-}  // namespace divide_tables
-
-constinit const OpSpec kDivideOp = {
-  .name = "divide",
-  .family = "math",
-  .summary = "Divides one tensor by another.",
-  .description = "Integer division rounds toward zero, and an integer divisor of zero is an error.",
-  .inputs = divide_tables::kInputs,
-  .outputs = divide_tables::kOutputs,
-  .spellings = divide_tables::kSpellings,
-  .onnx = divide_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "x / y",
-  .divisor = 1,
-};
-
-namespace elementwise_pow_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The bases.",
-      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-  {.name = "y", .doc = "The exponents.",
-      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.",
-      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "elementwise_pow", .bindings = add_tables::kBindings,
-      .foreign_attrs = add_tables::kForeignAttrs, .known_names = add_tables::kKnownNames,
-      .writing = add_tables::kWriting},
-  {.format = Format::kPir, .type = "elementwise_pow", .bindings = add_tables::kBindings2,
-      .operands = add_tables::kOperands, .results = abs_tables::kFrom4,
-      .known_names = add_tables::kOperands, .writing = add_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "is_number = is_constant(y) && size_of(y) == 1 && (rank(y) == 0 || has_rank(x) && rank(x) >= rank(y))",
-    "common = is_float(x) || !is_float(y) ? dtype(x) : 'float64'", "base = cast(x, dtype = common)",
-    "power = is_number ? pow(base, y = y) : elementwise_pow(base, cast(y, dtype = common))",
-    "out = cast(power, dtype = dtype(x))"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Pow", .since = 7, .inputs = add_tables::kOnnxInputs,
-      .outputs = abs_tables::kOnnxOutputs, .nodes = elementwise_pow_tables::kOnnxNodes},
-};
-}  // namespace elementwise_pow_tables
-
-constinit const OpSpec kElementwisePowOp = {
-  .name = "elementwise_pow",
-  .family = "math",
-  .summary = "Raises the elements of one tensor to those of another.",
-  .inputs = elementwise_pow_tables::kInputs,
-  .outputs = elementwise_pow_tables::kOutputs,
-  .spellings = elementwise_pow_tables::kSpellings,
-  .onnx = elementwise_pow_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "pow(x, y)",
-};
-
-namespace erf_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "erf", .bindings = abs_tables::kBindings,
-      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
-  {.format = Format::kPir, .type = "erf", .bindings = abs_tables::kBindings2,
-      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
-      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = erf(x = x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Erf", .since = 9, .inputs = abs_tables::kOnnxInputs,
-      .outputs = abs_tables::kOnnxOutputs, .nodes = erf_tables::kOnnxNodes},
-};
-}  // namespace erf_tables
-
-constinit const OpSpec kErfOp = {
-  .name = "erf",
-  .family = "math",
-  .summary = "Takes the error function of each element.",
-  .inputs = acos_tables::kInputs,
-  .outputs = acos_tables::kOutputs,
-  .spellings = erf_tables::kSpellings,
-  .onnx = erf_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "erf(x)",
-};
-
-namespace exp_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "exp", .bindings = abs_tables::kBindings,
-      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
-  {.format = Format::kPir, .type = "exp", .bindings = abs_tables::kBindings2,
-      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
-      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = exp(x = x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Exp", .since = 6, .inputs = abs_tables::kOnnxInputs,
-      .outputs = abs_tables::kOnnxOutputs, .nodes = exp_tables::kOnnxNodes},
-};
-}  // namespace exp_tables
-
-constinit const OpSpec kExpOp = {
-  .name = "exp",
-  .family = "math",
-  .summary = "Raises e to the power of each element.",
-  .inputs = acos_tables::kInputs,
-  .outputs = acos_tables::kOutputs,
-  .spellings = exp_tables::kSpellings,
-  .onnx = exp_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "exp(x)",
-};
-
-namespace expm1_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "expm1", .bindings = abs_tables::kBindings,
-      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
-  {.format = Format::kPir, .type = "expm1", .bindings = abs_tables::kBindings2,
-      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
-      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = expm1(x = x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Expm1", .since = 29, .inputs = abs_tables::kOnnxInputs,
-      .outputs = abs_tables::kOnnxOutputs, .nodes = expm1_tables::kOnnxNodes},
-};
-}  // namespace expm1_tables
-
-constinit const OpSpec kExpm1Op = {
-  .name = "expm1",
-  .family = "math",
-  .summary = "Gives exp(x) - 1, which stays accurate near zero.",
-  .inputs = acos_tables::kInputs,
-  .outputs = acos_tables::kOutputs,
-  .spellings = expm1_tables::kSpellings,
-  .onnx = expm1_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "expm1(x)",
-};
-
-namespace floor_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "floor", .bindings = abs_tables::kBindings,
-      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
-  {.format = Format::kPir, .type = "floor", .bindings = abs_tables::kBindings2,
-      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
-      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = floor(x = x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Floor", .since = 6, .inputs = abs_tables::kOnnxInputs,
-      .outputs = abs_tables::kOnnxOutputs, .nodes = floor_tables::kOnnxNodes},
-};
-}  // namespace floor_tables
-
-constinit const OpSpec kFloorOp = {
-  .name = "floor",
-  .family = "math",
-  .summary = "Rounds each element down.",
-  .inputs = ceil_tables::kInputs,
-  .outputs = ceil_tables::kOutputs,
-  .spellings = floor_tables::kSpellings,
-  .onnx = floor_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "floor(x)",
-};
-
-namespace floor_divide_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "elementwise_floordiv", .bindings = add_tables::kBindings,
-      .foreign_attrs = add_tables::kForeignAttrs, .known_names = add_tables::kKnownNames,
-      .when = "paddle_version() == 0 || paddle_version() >= 2005000",
-      .writing = add_tables::kWriting},
-  {.format = Format::kPir, .type = "floor_divide", .bindings = add_tables::kBindings2,
-      .operands = add_tables::kOperands, .results = abs_tables::kFrom4,
-      .known_names = add_tables::kOperands, .writing = add_tables::kWriting2},
-};
-}  // namespace floor_divide_tables
-
-constinit const OpSpec kFloorDivideOp = {
-  .name = "floor_divide",
-  .family = "math",
-  .summary = "Divides, and rounds down.",
-  .inputs = divide_tables::kInputs,
-  .outputs = divide_tables::kOutputs,
-  .spellings = floor_divide_tables::kSpellings,
-  .body = Body::kElementwise,
-  .formula = "floor_divide(x, y)",
-  .divisor = 1,
-};
-
-namespace fmax_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The left operand.",
-      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-  {.name = "y", .doc = "The right operand.",
-      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = abs_tables::kFrom},
-  {.from = add_tables::kFrom},
-  {.from = abs_tables::kFrom2},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "axis", .only = "-1"},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "elementwise_fmax", .bindings = fmax_tables::kBindings,
-      .foreign_attrs = fmax_tables::kForeignAttrs, .known_names = add_tables::kKnownNames,
-      .writing = add_tables::kWriting},
-  {.format = Format::kPir, .type = "fmax", .bindings = add_tables::kBindings2,
-      .operands = add_tables::kOperands, .results = abs_tables::kFrom4,
-      .known_names = add_tables::kOperands, .writing = add_tables::kWriting2},
-};
-}  // namespace fmax_tables
-
-constinit const OpSpec kFmaxOp = {
-  .name = "fmax",
-  .family = "math",
-  .summary = "Takes the larger of each pair of elements; of a number and NaN, the number.",
-  .inputs = fmax_tables::kInputs,
-  .outputs = elementwise_pow_tables::kOutputs,
-  .spellings = fmax_tables::kSpellings,
-  .body = Body::kElementwise,
-  .formula = "x != x ? y : max(x, y)",
-};
-
-namespace fmin_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "elementwise_fmin", .bindings = fmax_tables::kBindings,
-      .foreign_attrs = fmax_tables::kForeignAttrs, .known_names = add_tables::kKnownNames,
-      .writing = add_tables::kWriting},
-  {.format = Format::kPir, .type = "fmin", .bindings = add_tables::kBindings2,
-      .operands = add_tables::kOperands, .results = abs_tables::kFrom4,
-      .known_names = add_tables::kOperands, .writing = add_tables::kWriting2},
-};
-}  // namespace fmin_tables
-
-constinit const OpSpec kFminOp = {
-  .name = "fmin",
-  .family = "math",
-  .summary = "Takes the smaller of each pair of elements; of a number and NaN, the number.",
-  .inputs = fmax_tables::kInputs,
-  .outputs = elementwise_pow_tables::kOutputs,
-  .spellings = fmin_tables::kSpellings,
-  .body = Body::kElementwise,
-  .formula = "x != x ? y : min(x, y)",
-};
-
-namespace heaviside_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The values to test.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0},
-  {.name = "y", .doc = "The result at zero.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Has the shape that `x` and `y` broadcast to.",
-      .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "elementwise_heaviside", .bindings = fmax_tables::kBindings,
-      .foreign_attrs = fmax_tables::kForeignAttrs, .known_names = add_tables::kKnownNames,
-      .writing = add_tables::kWriting},
-  {.format = Format::kPir, .type = "heaviside", .bindings = add_tables::kBindings2,
-      .operands = add_tables::kOperands, .results = abs_tables::kFrom4,
-      .known_names = add_tables::kOperands, .writing = add_tables::kWriting2},
-};
-}  // namespace heaviside_tables
-
-constinit const OpSpec kHeavisideOp = {
-  .name = "heaviside",
-  .family = "math",
-  .summary = "Gives 0 below zero and 1 above it.",
-  .inputs = heaviside_tables::kInputs,
-  .outputs = heaviside_tables::kOutputs,
-  .spellings = heaviside_tables::kSpellings,
-  .body = Body::kElementwise,
-  .formula = "x == 0 ? y : x > 0 ? 1 : 0",
-};
-
-namespace increment_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "value", .doc = "The addend.", .kind = AttrKind::kScalar, .default_value = "1"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"step"};
-constexpr BindingSpec kBindings[] = {
-  {.from = abs_tables::kFrom},
-  {.from = increment_tables::kFrom},
-  {.from = abs_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames[] = {"X", "step"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "value", .attr = "step", .type = StoredType::kFloat},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = increment_tables::kFields, .results = abs_tables::kStoredResults},
-};
-constexpr std::string_view kFrom2[] = {"value"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = abs_tables::kFrom3},
-  {.from = increment_tables::kFrom2},
-  {.from = abs_tables::kFrom4},
-};
-constexpr std::string_view kKnownNames2[] = {"value", "x"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "increment", .bindings = increment_tables::kBindings,
-      .known_names = increment_tables::kKnownNames, .writing = increment_tables::kWriting},
-  {.format = Format::kPir, .type = "increment", .bindings = increment_tables::kBindings2,
-      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
-      .known_names = increment_tables::kKnownNames2},
-};
-constexpr std::string_view kStandIn[] = {"out = scale(x, bias = value)"};
-}  // namespace increment_tables
-
-constinit const OpSpec kIncrementOp = {
-  .name = "increment",
-  .family = "math",
-  .summary = "Adds a number to a counter.",
-  .inputs = increment_tables::kInputs,
-  .attrs = increment_tables::kAttrs,
-  .outputs = increment_tables::kOutputs,
-  .spellings = increment_tables::kSpellings,
-  .body = Body::kElementwise,
-  .formula = "x + value",
-  .stand_in = increment_tables::kStandIn,
-};
-
-namespace lerp_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The result at weight 0.",
-      .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-  {.name = "y", .doc = "The result at weight 1.",
-      .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-  {.name = "weight", .doc = "How far to go.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Has the shape that the inputs broadcast to.",
-      .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"Weight"};
-constexpr BindingSpec kBindings[] = {
-  {.from = abs_tables::kFrom},
-  {.from = add_tables::kFrom},
-  {.from = lerp_tables::kFrom},
-  {.from = abs_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames[] = {"Weight", "X", "Y"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-  {.value = "weight", .slot = "Weight"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = lerp_tables::kFields, .results = abs_tables::kStoredResults},
-};
-constexpr std::string_view kFrom2[] = {"weight"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = abs_tables::kFrom3},
-  {.from = add_tables::kFrom2},
-  {.from = lerp_tables::kFrom2},
-  {.from = abs_tables::kFrom4},
-};
-constexpr std::string_view kOperands[] = {"x", "y", "weight"};
-constexpr std::string_view kKnownNames2[] = {"weight", "x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-  {.value = "weight", .slot = "weight"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = lerp_tables::kFields2, .results = abs_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "lerp", .bindings = lerp_tables::kBindings,
-      .known_names = lerp_tables::kKnownNames, .writing = lerp_tables::kWriting},
-  {.format = Format::kPir, .type = "lerp", .bindings = lerp_tables::kBindings2,
-      .operands = lerp_tables::kOperands, .results = abs_tables::kFrom4,
-      .known_names = lerp_tables::kKnownNames2, .writing = lerp_tables::kWriting2},
-};
-}  // namespace lerp_tables
-
-constinit const OpSpec kLerpOp = {
-  .name = "lerp",
-  .family = "math",
-  .summary = "Interpolates along a straight line.",
-  .inputs = lerp_tables::kInputs,
-  .outputs = lerp_tables::kOutputs,
-  .spellings = lerp_tables::kSpellings,
-  .body = Body::kElementwise,
-  .formula = "x + weight * (y - x)",
-};
-
-namespace lgamma_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "lgamma", .bindings = abs_tables::kBindings,
-      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
-  {.format = Format::kPir, .type = "lgamma", .bindings = abs_tables::kBindings2,
-      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
-      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
-};
-}  // namespace lgamma_tables
-
-constinit const OpSpec kLgammaOp = {
-  .name = "lgamma",
-  .family = "math",
-  .summary = "Takes the logarithm of the magnitude of the gamma function of each element.",
-  .inputs = acos_tables::kInputs,
-  .outputs = acos_tables::kOutputs,
-  .spellings = lgamma_tables::kSpellings,
-  .body = Body::kElementwise,
-  .formula = "lgamma(x)",
-};
-
-namespace log_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "log", .bindings = abs_tables::kBindings,
-      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
-  {.format = Format::kPir, .type = "log", .bindings = abs_tables::kBindings2,
-      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
-      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = log(x = x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Log", .since = 6, .inputs = abs_tables::kOnnxInputs,
-      .outputs = abs_tables::kOnnxOutputs, .nodes = log_tables::kOnnxNodes},
-};
-}  // namespace log_tables
-
-constinit const OpSpec kLogOp = {
-  .name = "log",
-  .family = "math",
-  .summary = "Takes the natural logarithm of each element.",
-  .inputs = acos_tables::kInputs,
-  .outputs = acos_tables::kOutputs,
-  .spellings = log_tables::kSpellings,
-  .onnx = log_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "log(x)",
-};
-
-namespace log10_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "log10", .bindings = abs_tables::kBindings,
-      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
-  {.format = Format::kPir, .type = "log10", .bindings = abs_tables::kBindings2,
-      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
-      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
-};
-}  // namespace log10_tables
-
-constinit const OpSpec kLog10Op = {
-  .name = "log10",
-  .family = "math",
-  .summary = "Takes the logarithm to base 10 of each element.",
-  .inputs = acos_tables::kInputs,
-  .outputs = acos_tables::kOutputs,
-  .spellings = log10_tables::kSpellings,
-  .body = Body::kElementwise,
-  .formula = "log10(x)",
-};
-
-namespace log1p_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "log1p", .bindings = abs_tables::kBindings,
-      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
-  {.format = Format::kPir, .type = "log1p", .bindings = abs_tables::kBindings2,
-      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
-      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = log1p(x = x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Log1p", .since = 29, .inputs = abs_tables::kOnnxInputs,
-      .outputs = abs_tables::kOnnxOutputs, .nodes = log1p_tables::kOnnxNodes},
-};
-}  // namespace log1p_tables
-
-constinit const OpSpec kLog1pOp = {
-  .name = "log1p",
-  .family = "math",
-  .summary = "Gives log(1 + x), which stays accurate near zero.",
-  .inputs = acos_tables::kInputs,
-  .outputs = acos_tables::kOutputs,
-  .spellings = log1p_tables::kSpellings,
-  .onnx = log1p_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "log1p(x)",
-};
-
-namespace log2_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "log2", .bindings = abs_tables::kBindings,
-      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
-  {.format = Format::kPir, .type = "log2", .bindings = abs_tables::kBindings2,
-      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
-      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
-};
-}  // namespace log2_tables
-
-constinit const OpSpec kLog2Op = {
-  .name = "log2",
-  .family = "math",
-  .summary = "Takes the logarithm to base 2 of each element.",
-  .inputs = acos_tables::kInputs,
-  .outputs = acos_tables::kOutputs,
-  .spellings = log2_tables::kSpellings,
-  .body = Body::kElementwise,
-  .formula = "log2(x)",
-};
-
-namespace logit_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "eps", .doc = "How far from 0 and 1 the probabilities are kept.",
-      .kind = AttrKind::kFloat, .default_value = "1e-06"},
-};
-constexpr std::string_view kFrom[] = {"eps"};
-constexpr BindingSpec kBindings[] = {
-  {.from = abs_tables::kFrom},
-  {.from = logit_tables::kFrom},
-  {.from = abs_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames[] = {"X", "eps"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "eps", .attr = "eps", .type = StoredType::kFloat},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = logit_tables::kFields, .results = abs_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = abs_tables::kFrom3},
-  {.from = logit_tables::kFrom},
-  {.from = abs_tables::kFrom4},
-};
-constexpr std::string_view kKnownNames2[] = {"eps", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "eps", .attr = "eps", .type = StoredType::kFloat},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = logit_tables::kFields2, .results = abs_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "logit", .bindings = logit_tables::kBindings,
-      .known_names = logit_tables::kKnownNames, .writing = logit_tables::kWriting},
-  {.format = Format::kPir, .type = "logit", .bindings = logit_tables::kBindings2,
-      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
-      .known_names = logit_tables::kKnownNames2, .writing = logit_tables::kWriting2},
-};
-}  // namespace logit_tables
-
-constinit const OpSpec kLogitOp = {
-  .name = "logit",
-  .family = "math",
-  .summary = "Turns probabilities into log-odds: the inverse of `sigmoid`.",
-  .inputs = acos_tables::kInputs,
-  .attrs = logit_tables::kAttrs,
-  .outputs = acos_tables::kOutputs,
-  .spellings = logit_tables::kSpellings,
-  .body = Body::kElementwise,
-  .formula = "eps > 0 ? log(clamp(x, eps, 1 - eps) / (1 - clamp(x, eps, 1 - eps))) : log(x / (1 - x))",
-};
-
-namespace maximum_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The left operand.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-  {.name = "y", .doc = "The right operand.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "elementwise_max", .bindings = add_tables::kBindings,
-      .foreign_attrs = add_tables::kForeignAttrs, .known_names = add_tables::kKnownNames,
-      .writing = add_tables::kWriting},
-  {.format = Format::kPir, .type = "maximum", .bindings = add_tables::kBindings2,
-      .operands = add_tables::kOperands, .results = abs_tables::kFrom4,
-      .known_names = add_tables::kOperands, .writing = add_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = len(x) == 1 ? x : len(x) == 2 ? maximum(x[0], x[1]) : max(stack(broadcast_tensors(x)), axis = [0])"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Max", .since = 6, .inputs = add_n_tables::kOnnxInputs,
-      .outputs = abs_tables::kOnnxOutputs, .nodes = maximum_tables::kOnnxNodes},
-};
-}  // namespace maximum_tables
-
-constinit const OpSpec kMaximumOp = {
-  .name = "maximum",
-  .family = "math",
-  .summary = "Takes the larger of each pair of elements, or NaN if either is NaN.",
-  .inputs = maximum_tables::kInputs,
-  .outputs = divide_tables::kOutputs,
-  .spellings = maximum_tables::kSpellings,
-  .onnx = maximum_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "x != x ? x : max(y, x)",
-};
-
-namespace minimum_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "elementwise_min", .bindings = add_tables::kBindings,
-      .foreign_attrs = add_tables::kForeignAttrs, .known_names = add_tables::kKnownNames,
-      .writing = add_tables::kWriting},
-  {.format = Format::kPir, .type = "minimum", .bindings = add_tables::kBindings2,
-      .operands = add_tables::kOperands, .results = abs_tables::kFrom4,
-      .known_names = add_tables::kOperands, .writing = add_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = len(x) == 1 ? x : len(x) == 2 ? minimum(x[0], x[1]) : min(stack(broadcast_tensors(x)), axis = [0])"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Min", .since = 6, .inputs = add_n_tables::kOnnxInputs,
-      .outputs = abs_tables::kOnnxOutputs, .nodes = minimum_tables::kOnnxNodes},
-};
-}  // namespace minimum_tables
-
-constinit const OpSpec kMinimumOp = {
-  .name = "minimum",
-  .family = "math",
-  .summary = "Takes the smaller of each pair of elements, or NaN if either is NaN.",
-  .inputs = maximum_tables::kInputs,
-  .outputs = divide_tables::kOutputs,
-  .spellings = minimum_tables::kSpellings,
-  .onnx = minimum_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "x != x ? x : min(y, x)",
-};
-
-namespace multiply_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "elementwise_mul", .bindings = add_tables::kBindings,
-      .foreign_attrs = add_tables::kForeignAttrs, .known_names = add_tables::kKnownNames,
-      .writing = add_tables::kWriting},
-  {.format = Format::kPir, .type = "multiply", .bindings = add_tables::kBindings2,
-      .operands = add_tables::kOperands, .results = abs_tables::kFrom4,
-      .known_names = add_tables::kOperands, .writing = add_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = multiply(x = x, y = y)"};
-constexpr std::string_view kOnnxNodes2[] = {"out = multiply(x, -1)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Mul", .since = 7, .inputs = add_tables::kOnnxInputs,
-      .outputs = abs_tables::kOnnxOutputs, .nodes = multiply_tables::kOnnxNodes},
-  {.type = "Neg", .since = 6, .inputs = abs_tables::kOnnxInputs,
-      .outputs = abs_tables::kOnnxOutputs, .nodes = multiply_tables::kOnnxNodes2},
-};
-}  // namespace multiply_tables
-
-constinit const OpSpec kMultiplyOp = {
-  .name = "multiply",
-  .family = "math",
-  .summary = "Multiplies two tensors, element by element.",
-  .inputs = add_tables::kInputs,
-  .outputs = add_tables::kOutputs,
-  .spellings = multiply_tables::kSpellings,
-  .onnx = multiply_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "x * y",
-};
-
-namespace multiply_add_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "factor", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "addend", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr std::string_view kStandIn[] = {"out = add(multiply(x, factor), addend)"};
-}  // namespace multiply_add_tables
-
-constinit const OpSpec kMultiplyAddOp = {
-  .name = "multiply_add",
-  .family = "math",
-  .summary = "Multiplies and adds in one pass.",
-  .inputs = multiply_add_tables::kInputs,
-  .outputs = multiply_add_tables::kOutputs,
-  .body = Body::kElementwise,
-  .formula = "x * factor + addend",
-  .stand_in = multiply_add_tables::kStandIn,
-  .internal = true,
-};
-
-namespace pow_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "y", .doc = "The exponent.", .kind = AttrKind::kScalar, .default_value = "1",
-      .tensor = true},
-};
-constexpr std::string_view kFrom[] = {"FactorTensor", "factor"};
-constexpr BindingSpec kBindings[] = {
-  {.from = abs_tables::kFrom},
-  {.from = pow_tables::kFrom},
-  {.from = abs_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames[] = {"FactorTensor", "X", "factor"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .attr = "factor", .type = StoredType::kFloat, .slot = "FactorTensor"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = pow_tables::kFields, .results = abs_tables::kStoredResults},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .attr = "y", .type = StoredType::kFloat},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = pow_tables::kFields2, .results = abs_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "pow", .bindings = pow_tables::kBindings,
-      .known_names = pow_tables::kKnownNames, .writing = pow_tables::kWriting},
-  {.format = Format::kPir, .type = "pow", .bindings = add_tables::kBindings2,
-      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
-      .known_names = add_tables::kOperands, .writing = pow_tables::kWriting2},
-};
-constexpr std::string_view kNodes[] = {"known = is_constant(y) ? y : none",
-    "out = known == 1 ? x : known == 2 ? square(x) : known == 3 ? multiply(square(x), x) : elementwise_pow(x, full(shape = [], value = y, dtype = dtype(x)))"};
-}  // namespace pow_tables
-
-constinit const OpSpec kPowOp = {
-  .name = "pow",
-  .family = "math",
-  .summary = "Raises each element to one power.",
-  .inputs = abs_tables::kInputs,
-  .attrs = pow_tables::kAttrs,
-  .outputs = abs_tables::kOutputs,
-  .spellings = pow_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = pow_tables::kNodes,
-};
-
-namespace reciprocal_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "reciprocal", .bindings = abs_tables::kBindings,
-      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
-  {.format = Format::kPir, .type = "reciprocal", .bindings = abs_tables::kBindings2,
-      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
-      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = reciprocal(x = x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Reciprocal", .since = 6, .inputs = abs_tables::kOnnxInputs,
-      .outputs = abs_tables::kOnnxOutputs, .nodes = reciprocal_tables::kOnnxNodes},
-};
-}  // namespace reciprocal_tables
-
-constinit const OpSpec kReciprocalOp = {
-  .name = "reciprocal",
-  .family = "math",
-  .summary = "Divides one by each element.",
-  .inputs = acos_tables::kInputs,
-  .outputs = acos_tables::kOutputs,
-  .spellings = reciprocal_tables::kSpellings,
-  .onnx = reciprocal_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "1 / x",
-};
-
-namespace remainder_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "elementwise_mod", .bindings = add_tables::kBindings,
-      .foreign_attrs = add_tables::kForeignAttrs, .known_names = add_tables::kKnownNames,
-      .writing = add_tables::kWriting},
-  {.format = Format::kPir, .type = "remainder", .bindings = add_tables::kBindings2,
-      .operands = add_tables::kOperands, .results = abs_tables::kFrom4,
-      .known_names = add_tables::kOperands, .writing = add_tables::kWriting2},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "fmod", .default_value = "0"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = !fmod ? remainder(x, y) : is_float(x) ? copysign(remainder(abs(x), abs(y)), x) : subtract(x, multiply(divide(x, y), y))"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Mod", .since = 10, .inputs = add_tables::kOnnxInputs,
-      .outputs = abs_tables::kOnnxOutputs, .attrs = remainder_tables::kOnnxAttrs,
-      .nodes = remainder_tables::kOnnxNodes},
-};
-}  // namespace remainder_tables
-
-constinit const OpSpec kRemainderOp = {
-  .name = "remainder",
-  .family = "math",
-  .summary = "Takes what is left after `floor_divide`. It has the sign of the divisor.",
-  .inputs = divide_tables::kInputs,
-  .outputs = divide_tables::kOutputs,
-  .spellings = remainder_tables::kSpellings,
-  .onnx = remainder_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "x % y",
-  .divisor = 1,
-};
-
-namespace round_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "decimals", .doc = "The digits to keep after the point; before it, if negative.",
-      .kind = AttrKind::kInt, .default_value = "0"},
-  {.name = "half_to_even", .doc = "Whether a tie goes to the even number, or away from zero.",
-      .kind = AttrKind::kBool, .default_value = "true"},
-};
-constexpr std::string_view kFrom[] = {"decimals"};
-constexpr std::string_view kFrom2[] = {"half_to_even"};
-constexpr BindingSpec kBindings[] = {
-  {.from = abs_tables::kFrom},
-  {.from = round_tables::kFrom},
-  {.from = round_tables::kFrom2, .default_value = "false"},
-  {.from = abs_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames[] = {"X", "decimals", "half_to_even"};
-constexpr std::string_view kLacks[] = {"decimals", "half_to_even"};
-constexpr WritingSpec kWriting[] = {
-  {.fields = abs_tables::kFields, .results = abs_tables::kStoredResults,
-      .lacks = round_tables::kLacks},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = abs_tables::kFrom3},
-  {.from = round_tables::kFrom},
-  {.from = round_tables::kFrom2},
-  {.from = abs_tables::kFrom4},
-};
-constexpr std::string_view kKnownNames2[] = {"decimals", "half_to_even", "x"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "decimals", .attr = "decimals", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = round_tables::kFields, .results = abs_tables::kStoredResults2,
-      .lacks = round_tables::kFrom2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "round", .bindings = round_tables::kBindings,
-      .known_names = round_tables::kKnownNames, .writing = round_tables::kWriting},
-  {.format = Format::kPir, .type = "round", .bindings = round_tables::kBindings2,
-      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
-      .known_names = round_tables::kKnownNames2, .writing = round_tables::kWriting2},
-};
-constexpr std::string_view kStandIn[] = {"unit = pow(full_like(x, value = 10), y = decimals)",
-    "size = abs(multiply(x, unit))", "below = floor(size)", "rest = subtract(size, below)",
-    "half = full_like(x, value = 0.5)",
-    "odd = not_equal(scale(floor(scale(below, scale = 0.5)), scale = 2), below)",
-    "up = half_to_even ? logical_or(greater_than(rest, half), logical_and(equal(rest, half), odd)) : greater_equal(rest, half)",
-    "out = divide(multiply(sign(x), add(below, cast(up, dtype = dtype(x)))), unit)"};
-}  // namespace round_tables
-
-constinit const OpSpec kRoundOp = {
-  .name = "round",
-  .family = "math",
-  .summary = "Rounds each element to the nearest number with so many decimals.",
-  .inputs = acos_tables::kInputs,
-  .attrs = round_tables::kAttrs,
-  .outputs = acos_tables::kOutputs,
-  .spellings = round_tables::kSpellings,
-  .body = Body::kElementwise,
-  .formula = "(half_to_even ? rint(x * pow(10, decimals)) : round(x * pow(10, decimals))) / pow(10, decimals)",
-  .stand_in = round_tables::kStandIn,
-};
-
-namespace round_to_even_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = round_to_even(x = x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Round", .since = 11, .inputs = abs_tables::kOnnxInputs,
-      .outputs = abs_tables::kOnnxOutputs, .nodes = round_to_even_tables::kOnnxNodes},
-};
-constexpr std::string_view kStandIn[] = {"out = round(x)"};
-}  // namespace round_to_even_tables
-
-constinit const OpSpec kRoundToEvenOp = {
-  .name = "round_to_even",
-  .family = "math",
-  .summary = "As `round` to whole numbers with ties to even, but with a SIMD kernel.",
-  .inputs = round_to_even_tables::kInputs,
-  .outputs = round_to_even_tables::kOutputs,
-  .onnx = round_to_even_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "rint(x)",
-  .stand_in = round_to_even_tables::kStandIn,
-  .internal = true,
-};
-
-namespace rsqrt_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "rsqrt", .bindings = abs_tables::kBindings,
-      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
-  {.format = Format::kPir, .type = "rsqrt", .bindings = abs_tables::kBindings2,
-      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
-      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
-};
-}  // namespace rsqrt_tables
-
-constinit const OpSpec kRsqrtOp = {
-  .name = "rsqrt",
-  .family = "math",
-  .summary = "Divides one by the square root of each element.",
-  .inputs = acos_tables::kInputs,
-  .outputs = acos_tables::kOutputs,
-  .spellings = rsqrt_tables::kSpellings,
-  .body = Body::kElementwise,
-  .formula = "1 / sqrt(x)",
-};
-
-namespace scale_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "scale", .doc = "The factor.", .kind = AttrKind::kScalar, .default_value = "1",
-      .tensor = true},
-  {.name = "bias", .doc = "The addend.", .kind = AttrKind::kScalar, .default_value = "0",
-      .tensor = true},
-  {.name = "bias_after_scale", .doc = "Whether to multiply first.", .kind = AttrKind::kBool,
-      .default_value = "true"},
-};
-constexpr std::string_view kFrom[] = {"ScaleTensor", "scale"};
-constexpr std::string_view kFrom2[] = {"BiasTensor", "bias"};
-constexpr std::string_view kFrom3[] = {"bias_after_scale"};
-constexpr BindingSpec kBindings[] = {
-  {.from = abs_tables::kFrom},
-  {.from = scale_tables::kFrom},
-  {.from = scale_tables::kFrom2},
-  {.from = scale_tables::kFrom3},
-  {.from = abs_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames[] = {"BiasTensor", "ScaleTensor", "X", "bias",
-    "bias_after_scale", "scale"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "scale", .attr = "scale", .type = StoredType::kFloat, .slot = "ScaleTensor"},
-  {.value = "bias", .attr = "bias", .type = StoredType::kFloat},
-  {.value = "bias_after_scale", .attr = "bias_after_scale", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = scale_tables::kFields, .results = abs_tables::kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"scale"};
-constexpr std::string_view kFrom5[] = {"bias"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = abs_tables::kFrom3},
-  {.from = scale_tables::kFrom4},
-  {.from = scale_tables::kFrom5},
-  {.from = scale_tables::kFrom3},
-  {.from = abs_tables::kFrom4},
-};
-constexpr std::string_view kOperands[] = {"x", "scale", "bias"};
-constexpr std::string_view kKnownNames2[] = {"bias", "bias_after_scale", "scale", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "scale", .slot = "scale"},
-  {.value = "bias", .attr = "bias", .type = StoredType::kFloat},
-  {.value = "bias_after_scale", .attr = "bias_after_scale", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = scale_tables::kFields2, .results = abs_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "scale", .bindings = scale_tables::kBindings,
-      .known_names = scale_tables::kKnownNames, .writing = scale_tables::kWriting},
-  {.format = Format::kPir, .type = "scale", .bindings = scale_tables::kBindings2,
-      .operands = scale_tables::kOperands, .results = abs_tables::kFrom4,
-      .known_names = scale_tables::kKnownNames2, .writing = scale_tables::kWriting2},
-};
-constexpr std::string_view kStandIn[] = {"lift = full(shape = [], value = bias, dtype = dtype(x))",
-    "out = bias_after_scale ? add(scale(x, scale = scale), lift) : scale(add(x, lift), scale = scale)"};
-}  // namespace scale_tables
-
-constinit const OpSpec kScaleOp = {
-  .name = "scale",
-  .family = "math",
-  .summary = "Multiplies by one number and adds another.",
-  .description = "For an integer tensor, both numbers are truncated first.",
-  .inputs = ceil_tables::kInputs,
-  .attrs = scale_tables::kAttrs,
-  .outputs = ceil_tables::kOutputs,
-  .spellings = scale_tables::kSpellings,
-  .body = Body::kElementwise,
-  .formula = "bias_after_scale ? x * scale + bias : (x + bias) * scale",
-  .stand_in = scale_tables::kStandIn,
-};
-
-namespace sign_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "sign", .bindings = abs_tables::kBindings,
-      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
-  {.format = Format::kPir, .type = "sign", .bindings = abs_tables::kBindings2,
-      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
-      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = is_float(x) ? where(isnan(x), x, sign(x)) : sign(x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Sign", .since = 9, .inputs = abs_tables::kOnnxInputs,
-      .outputs = abs_tables::kOnnxOutputs, .nodes = sign_tables::kOnnxNodes},
-};
-}  // namespace sign_tables
-
-constinit const OpSpec kSignOp = {
-  .name = "sign",
-  .family = "math",
-  .summary = "Gives -1, 0 or 1 for the sign of each element.",
-  .inputs = ceil_tables::kInputs,
-  .outputs = ceil_tables::kOutputs,
-  .spellings = sign_tables::kSpellings,
-  .onnx = sign_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "x > 0 ? 1 : x < 0 ? -1 : 0",
-};
-
-namespace sin_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "sin", .bindings = abs_tables::kBindings,
-      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
-  {.format = Format::kPir, .type = "sin", .bindings = abs_tables::kBindings2,
-      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
-      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = sin(x = x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Sin", .since = 7, .inputs = abs_tables::kOnnxInputs,
-      .outputs = abs_tables::kOnnxOutputs, .nodes = sin_tables::kOnnxNodes},
-};
-}  // namespace sin_tables
-
-constinit const OpSpec kSinOp = {
-  .name = "sin",
-  .family = "math",
-  .summary = "Takes the sine of each element. Angles are in radians.",
-  .inputs = acos_tables::kInputs,
-  .outputs = acos_tables::kOutputs,
-  .spellings = sin_tables::kSpellings,
-  .onnx = sin_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "sin(x)",
-};
-
-namespace sinh_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "sinh", .bindings = abs_tables::kBindings,
-      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
-  {.format = Format::kPir, .type = "sinh", .bindings = abs_tables::kBindings2,
-      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
-      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = sinh(x = x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Sinh", .since = 9, .inputs = abs_tables::kOnnxInputs,
-      .outputs = abs_tables::kOnnxOutputs, .nodes = sinh_tables::kOnnxNodes},
-};
-}  // namespace sinh_tables
-
-constinit const OpSpec kSinhOp = {
-  .name = "sinh",
-  .family = "math",
-  .summary = "Takes the hyperbolic sine of each element.",
-  .inputs = acos_tables::kInputs,
-  .outputs = acos_tables::kOutputs,
-  .spellings = sinh_tables::kSpellings,
-  .onnx = sinh_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "sinh(x)",
-};
-
-namespace sqrt_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "sqrt", .bindings = abs_tables::kBindings,
-      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
-  {.format = Format::kPir, .type = "sqrt", .bindings = abs_tables::kBindings2,
-      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
-      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = sqrt(x = x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Sqrt", .since = 6, .inputs = abs_tables::kOnnxInputs,
-      .outputs = abs_tables::kOnnxOutputs, .nodes = sqrt_tables::kOnnxNodes},
-};
-}  // namespace sqrt_tables
-
-constinit const OpSpec kSqrtOp = {
-  .name = "sqrt",
-  .family = "math",
-  .summary = "Takes the square root of each element.",
-  .inputs = acos_tables::kInputs,
-  .outputs = acos_tables::kOutputs,
-  .spellings = sqrt_tables::kSpellings,
-  .onnx = sqrt_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "sqrt(x)",
-};
-
-namespace square_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "square", .bindings = abs_tables::kBindings,
-      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
-  {.format = Format::kPir, .type = "square", .bindings = abs_tables::kBindings2,
-      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
-      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
-};
-}  // namespace square_tables
-
-constinit const OpSpec kSquareOp = {
-  .name = "square",
-  .family = "math",
-  .summary = "Multiplies each element by itself.",
-  .inputs = abs_tables::kInputs,
-  .outputs = abs_tables::kOutputs,
-  .spellings = square_tables::kSpellings,
-  .body = Body::kElementwise,
-  .formula = "x * x",
-};
-
-namespace subtract_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "elementwise_sub", .bindings = add_tables::kBindings,
-      .foreign_attrs = add_tables::kForeignAttrs, .known_names = add_tables::kKnownNames,
-      .writing = add_tables::kWriting},
-  {.format = Format::kPir, .type = "subtract", .bindings = add_tables::kBindings2,
-      .operands = add_tables::kOperands, .results = abs_tables::kFrom4,
-      .known_names = add_tables::kOperands, .writing = add_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = subtract(x = x, y = y)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Sub", .since = 7, .inputs = add_tables::kOnnxInputs,
-      .outputs = abs_tables::kOnnxOutputs, .nodes = subtract_tables::kOnnxNodes},
-};
-}  // namespace subtract_tables
-
-constinit const OpSpec kSubtractOp = {
-  .name = "subtract",
-  .family = "math",
-  .summary = "Subtracts one tensor from another.",
-  .inputs = maximum_tables::kInputs,
-  .outputs = divide_tables::kOutputs,
-  .spellings = subtract_tables::kSpellings,
-  .onnx = subtract_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "x - y",
-};
-
-namespace tan_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "tan", .bindings = abs_tables::kBindings,
-      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
-  {.format = Format::kPir, .type = "tan", .bindings = abs_tables::kBindings2,
-      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
-      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = tan(x = x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Tan", .since = 7, .inputs = abs_tables::kOnnxInputs,
-      .outputs = abs_tables::kOnnxOutputs, .nodes = tan_tables::kOnnxNodes},
-};
-}  // namespace tan_tables
-
-constinit const OpSpec kTanOp = {
-  .name = "tan",
-  .family = "math",
-  .summary = "Takes the tangent of each element. Angles are in radians.",
-  .inputs = acos_tables::kInputs,
-  .outputs = acos_tables::kOutputs,
-  .spellings = tan_tables::kSpellings,
-  .onnx = tan_tables::kOnnx,
-  .body = Body::kElementwise,
-  .formula = "tan(x)",
-};
-
-namespace trunc_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "trunc", .bindings = abs_tables::kBindings,
-      .known_names = abs_tables::kFrom, .writing = abs_tables::kWriting},
-  {.format = Format::kPir, .type = "trunc", .bindings = abs_tables::kBindings2,
-      .operands = abs_tables::kFrom3, .results = abs_tables::kFrom4,
-      .known_names = abs_tables::kFrom3, .writing = abs_tables::kWriting2},
-};
-}  // namespace trunc_tables
-
-constinit const OpSpec kTruncOp = {
-  .name = "trunc",
-  .family = "math",
-  .summary = "Rounds each element toward zero.",
-  .inputs = ceil_tables::kInputs,
-  .outputs = ceil_tables::kOutputs,
-  .spellings = trunc_tables::kSpellings,
-  .body = Body::kElementwise,
-  .formula = "trunc(x)",
-};
-
-namespace trunc_divide_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "elementwise_floordiv", .bindings = add_tables::kBindings,
-      .foreign_attrs = add_tables::kForeignAttrs, .known_names = add_tables::kKnownNames,
-      .when = "paddle_version() > 0 && paddle_version() < 2005000"},
-  {.format = Format::kPir, .type = "trunc_divide", .bindings = add_tables::kBindings2,
-      .operands = add_tables::kOperands, .results = abs_tables::kFrom4,
-      .known_names = add_tables::kOperands},
-};
-constexpr std::string_view kStandIn[] = {
-    "out = dtype(x) == 'int32' || dtype(x) == 'int64' ? divide(x, y) : trunc(divide(x, y))"};
-}  // namespace trunc_divide_tables
-
-constinit const OpSpec kTruncDivideOp = {
-  .name = "trunc_divide",
-  .family = "math",
-  .summary = "Divides, and rounds toward zero.",
-  .description = "Before 2.5, Paddle's floor division did this.",
-  .inputs = divide_tables::kInputs,
-  .outputs = divide_tables::kOutputs,
-  .spellings = trunc_divide_tables::kSpellings,
-  .body = Body::kElementwise,
-  .formula = "trunc(x / y)",
-  .stand_in = trunc_divide_tables::kStandIn,
-  .divisor = 1,
-};
+const OpSpec kCastOp = UnpackSpec(
+  "A4:castB4:mathC39:Converts each element to another dtype.D82:A real number becomes an integer by truncation. Whatever is not zero becomes true.E1["
+  "A1:xB20:Values of any shape.C1023;D0;.F1["
+  "A5:dtypeB24:The dtype of the result.C6;.G1["
+  "A3:outB16:Shaped like `x`.C1023;D1;J1:xL5:dtype.I2["
+  "B4:castC3[A1[1:X.A1[9:out_dtype.A1[3:Out.D1[A8:in_dtype.G3[1:X8:in_dtype9:out_dtypeL1[B3[A1:xD1:X.A5:dtypeB9:out_dtypeC100;.A8:dtype(x)B8:in_dtypeC100;.C1[A3:OutB0;..."
+  "A1;B4:castC3[A1[1:x.A1[5:dtype.A1[3:out.E1[1:xF1[3:outG2[5:dtype1:xL1[B2[A1:xD1:x.A5:dtypeB5:dtypeC100;.C1[A3:outB0;...J2["
+  "A4:CastB6;D1[A1:x.E1[A3:out.F3[A2:to.A8:saturate.A10:round_mode.H1[37:out = cast(x, dtype = onnx_dtype(to))."
+  "A8:CastLikeB15;D2[A1:x.A5:model.E1[A3:out.F2[A8:saturate.A10:round_mode.H1[35:out = cast(x, dtype = dtype(model)).O1[41:x_grad = cast(out_grad, dtype = dtype(x))P1["
+  "A18:drop_needless_castB2;C1[23:cast(x, dtype = wanted)D18:dtype(x) == wantedE1:x.."
+, InferCast);
+
+const OpSpec kCeilOp = UnpackSpec(
+  "A4:ceilB4:mathC23:Rounds each element up.E1["
+  "A1:xB20:Values of any shape.C1022;D0;.G1["
+  "A3:outB16:Shaped like `x`.C1022;D0;.I2["
+  "B4:ceilC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B4:ceilC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...J1["
+  "A4:CeilB6;D1[A1:x.E1[A3:out.H1[17:out = ceil(x = x).K0;L7:ceil(x)."
+, nullptr);
+
+const OpSpec kClipOp = UnpackSpec(
+  "A4:clipB4:mathC31:Limits each element to a range.E1["
+  "A1:xB20:Values of any shape.C1008;D0;.F2["
+  "A3:minB18:The lowest result.C3;J1;."
+  "A3:maxB19:The highest result.C3;J1;.G1["
+  "A3:outB16:Shaped like `x`.C1008;D0;.I2["
+  "B4:clipC4[A1[1:X.A2[3:Min3:min.A2[3:Max3:max.A1[3:Out.G5[3:Max3:Min1:X3:max3:minL1[B5[A1:xD1:X.A3:minB3:minC1;D3:MinF8:dtype(x).A3:maxB3:maxC1;D3:MaxF8:dtype(x).A27:is_constant(min) ? none : 0B3:minC1;.A27:is_constant(max) ? none : 0B3:maxC1;.C1[A3:OutB0;..."
+  "A1;B4:clipC4[A1[1:x.A1[3:min.A1[3:max.A1[3:out.E3[1:x3:min3:maxF1[3:outG3[3:max3:min1:xL1[B3[A1:xD1:x.A3:minD3:min.A3:maxD3:max.C1[A3:outB0;...J1["
+  "A4:ClipB6;D3[A1:x.A3:minB1;.A3:maxB1;.E1[A3:out.F2[A3:min.A3:max.H1[132:out = min != none && max != none ? clip(x, min = min, max = max) : min != none ? maximum(x, min) : max != none ? minimum(x, max) : x.K0;L18:clamp(x, min, max)."
+, nullptr);
+
+const OpSpec kCopysignOp = UnpackSpec(
+  "A8:copysignB4:mathC56:Gives the magnitudes of one tensor the signs of another.E2["
+  "A1:xB15:The magnitudes.C960;D0;."
+  "A1:yB10:The signs.C960;D0;.G1["
+  "A3:outB44:Has the shape that `x` and `y` broadcast to.C960;D0;.I1["
+  "A1;B8:copysignC3[A1[1:x.A1[1:y.A1[3:out.E2[1:x1:yF1[3:outG2[1:x1:yL1[B2[A1:xD1:x.A1:yD1:y.C1[A3:outB0;...K0;L14:copysign(x, y)N2[57:negative = less_than(add(y, reciprocal(y)), full_like(y))85:out = multiply(abs(x), scale(cast(negative, dtype = dtype(x)), scale = -2, bias = 1))."
+, nullptr);
+
+const OpSpec kCosOp = UnpackSpec(
+  "A3:cosB4:mathC56:Takes the cosine of each element. Angles are in radians.E1["
+  "A1:xB20:Values of any shape.C960;D0;.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B3:cosC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B3:cosC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...J1["
+  "A3:CosB7;D1[A1:x.E1[A3:out.H1[16:out = cos(x = x).K0;L6:cos(x)."
+, nullptr);
+
+const OpSpec kCoshOp = UnpackSpec(
+  "A4:coshB4:mathC44:Takes the hyperbolic cosine of each element.E1["
+  "A1:xB20:Values of any shape.C960;D0;.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B4:coshC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B4:coshC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...J1["
+  "A4:CoshB9;D1[A1:x.E1[A3:out.H1[17:out = cosh(x = x).K0;L7:cosh(x)."
+, nullptr);
+
+const OpSpec kDivideOp = UnpackSpec(
+  "A6:divideB4:mathC30:Divides one tensor by another.D80:Integer division rounds toward zero, and an integer divisor of zero is an error.E2["
+  "A1:xB13:The dividend.C1022;D0;."
+  "A1:yB12:The divisor.C1022;D0;.G1["
+  "A3:outB44:Has the shape that `x` and `y` broadcast to.C1022;D0;.I2["
+  "B15:elementwise_divC3[A1[1:XB49:axis == -1 ? X : align_to_axis(X, Y, axis = axis).A1[1:YB49:axis == -1 ? Y : align_to_axis(Y, X, axis = axis).A1[3:Out.D1[A4:axisB2:-1.G3[1:X1:Y4:axisL1[B3[A1:xD1:X.A1:yD1:Y.A2:-1B4:axis.C1[A3:OutB0;..."
+  "A1;B6:divideC3[A1[1:x.A1[1:y.A1[3:out.E2[1:x1:yF1[3:outG2[1:x1:yL1[B2[A1:xD1:x.A1:yD1:y.C1[A3:outB0;...J1["
+  "A3:DivB7;D2[A1:x.A1:y.E1[A3:out.H1[26:out = divide(x = x, y = y).K0;L5:x / yQ1;."
+, nullptr);
+
+const OpSpec kElementwisePowOp = UnpackSpec(
+  "A15:elementwise_powB4:mathC54:Raises the elements of one tensor to those of another.E2["
+  "A1:xB10:The bases.C1008;D0;."
+  "A1:yB14:The exponents.C1008;D0;.G1["
+  "A3:outB44:Has the shape that `x` and `y` broadcast to.C1008;D0;.I2["
+  "B15:elementwise_powC3[A1[1:XB49:axis == -1 ? X : align_to_axis(X, Y, axis = axis).A1[1:YB49:axis == -1 ? Y : align_to_axis(Y, X, axis = axis).A1[3:Out.D1[A4:axisB2:-1.G3[1:X1:Y4:axisL1[B3[A1:xD1:X.A1:yD1:Y.A2:-1B4:axis.C1[A3:OutB0;..."
+  "A1;B15:elementwise_powC3[A1[1:x.A1[1:y.A1[3:out.E2[1:x1:yF1[3:outG2[1:x1:yL1[B2[A1:xD1:x.A1:yD1:y.C1[A3:outB0;...J1["
+  "A3:PowB7;D2[A1:x.A1:y.E1[A3:out.H5[100:is_number = is_constant(y) && size_of(y) == 1 && (rank(y) == 0 || has_rank(x) && rank(x) >= rank(y))59:common = is_float(x) || !is_float(y) ? dtype(x) : 'float64'30:base = cast(x, dtype = common)85:power = is_number ? pow(base, y = y) : elementwise_pow(base, cast(y, dtype = common))35:out = cast(power, dtype = dtype(x)).K0;L9:pow(x, y)."
+, nullptr);
+
+const OpSpec kErfOp = UnpackSpec(
+  "A3:erfB4:mathC41:Takes the error function of each element.E1["
+  "A1:xB20:Values of any shape.C960;D0;.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B3:erfC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B3:erfC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...J1["
+  "A3:ErfB9;D1[A1:x.E1[A3:out.H1[16:out = erf(x = x).K0;L6:erf(x)."
+, nullptr);
+
+const OpSpec kExpOp = UnpackSpec(
+  "A3:expB4:mathC38:Raises e to the power of each element.E1["
+  "A1:xB20:Values of any shape.C960;D0;.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B3:expC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B3:expC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...J1["
+  "A3:ExpB6;D1[A1:x.E1[A3:out.H1[16:out = exp(x = x).K0;L6:exp(x)."
+, nullptr);
+
+const OpSpec kExpm1Op = UnpackSpec(
+  "A5:expm1B4:mathC49:Gives exp(x) - 1, which stays accurate near zero.E1["
+  "A1:xB20:Values of any shape.C960;D0;.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B5:expm1C2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B5:expm1C2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...J1["
+  "A5:Expm1B29;D1[A1:x.E1[A3:out.H1[18:out = expm1(x = x).K0;L8:expm1(x)."
+, nullptr);
+
+const OpSpec kFloorOp = UnpackSpec(
+  "A5:floorB4:mathC25:Rounds each element down.E1["
+  "A1:xB20:Values of any shape.C1022;D0;.G1["
+  "A3:outB16:Shaped like `x`.C1022;D0;.I2["
+  "B5:floorC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B5:floorC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...J1["
+  "A5:FloorB6;D1[A1:x.E1[A3:out.H1[18:out = floor(x = x).K0;L8:floor(x)."
+, nullptr);
+
+const OpSpec kFloorDivideOp = UnpackSpec(
+  "A12:floor_divideB4:mathC25:Divides, and rounds down.E2["
+  "A1:xB13:The dividend.C1022;D0;."
+  "A1:yB12:The divisor.C1022;D0;.G1["
+  "A3:outB44:Has the shape that `x` and `y` broadcast to.C1022;D0;.I2["
+  "B20:elementwise_floordivC3[A1[1:XB49:axis == -1 ? X : align_to_axis(X, Y, axis = axis).A1[1:YB49:axis == -1 ? Y : align_to_axis(Y, X, axis = axis).A1[3:Out.D1[A4:axisB2:-1.G3[1:X1:Y4:axisH52:paddle_version() == 0 || paddle_version() >= 2005000L1[B3[A1:xD1:X.A1:yD1:Y.A2:-1B4:axis.C1[A3:OutB0;..."
+  "A1;B12:floor_divideC3[A1[1:x.A1[1:y.A1[3:out.E2[1:x1:yF1[3:outG2[1:x1:yL1[B2[A1:xD1:x.A1:yD1:y.C1[A3:outB0;...K0;L18:floor_divide(x, y)Q1;."
+, nullptr);
+
+const OpSpec kFmaxOp = UnpackSpec(
+  "A4:fmaxB4:mathC75:Takes the larger of each pair of elements; of a number and NaN, the number.E2["
+  "A1:xB17:The left operand.C1008;D0;."
+  "A1:yB18:The right operand.C1008;D0;.G1["
+  "A3:outB44:Has the shape that `x` and `y` broadcast to.C1008;D0;.I2["
+  "B16:elementwise_fmaxC3[A1[1:X.A1[1:Y.A1[3:Out.D1[A4:axisC2:-1.G3[1:X1:Y4:axisL1[B3[A1:xD1:X.A1:yD1:Y.A2:-1B4:axis.C1[A3:OutB0;..."
+  "A1;B4:fmaxC3[A1[1:x.A1[1:y.A1[3:out.E2[1:x1:yF1[3:outG2[1:x1:yL1[B2[A1:xD1:x.A1:yD1:y.C1[A3:outB0;...K0;L22:x != x ? y : max(x, y)."
+, nullptr);
+
+const OpSpec kFminOp = UnpackSpec(
+  "A4:fminB4:mathC76:Takes the smaller of each pair of elements; of a number and NaN, the number.E2["
+  "A1:xB17:The left operand.C1008;D0;."
+  "A1:yB18:The right operand.C1008;D0;.G1["
+  "A3:outB44:Has the shape that `x` and `y` broadcast to.C1008;D0;.I2["
+  "B16:elementwise_fminC3[A1[1:X.A1[1:Y.A1[3:Out.D1[A4:axisC2:-1.G3[1:X1:Y4:axisL1[B3[A1:xD1:X.A1:yD1:Y.A2:-1B4:axis.C1[A3:OutB0;..."
+  "A1;B4:fminC3[A1[1:x.A1[1:y.A1[3:out.E2[1:x1:yF1[3:outG2[1:x1:yL1[B2[A1:xD1:x.A1:yD1:y.C1[A3:outB0;...K0;L22:x != x ? y : min(x, y)."
+, nullptr);
+
+const OpSpec kHeavisideOp = UnpackSpec(
+  "A9:heavisideB4:mathC34:Gives 0 below zero and 1 above it.E2["
+  "A1:xB19:The values to test.C816;D0;."
+  "A1:yB19:The result at zero.C816;D0;.G1["
+  "A3:outB44:Has the shape that `x` and `y` broadcast to.C816;D0;.I2["
+  "B21:elementwise_heavisideC3[A1[1:X.A1[1:Y.A1[3:Out.D1[A4:axisC2:-1.G3[1:X1:Y4:axisL1[B3[A1:xD1:X.A1:yD1:Y.A2:-1B4:axis.C1[A3:OutB0;..."
+  "A1;B9:heavisideC3[A1[1:x.A1[1:y.A1[3:out.E2[1:x1:yF1[3:outG2[1:x1:yL1[B2[A1:xD1:x.A1:yD1:y.C1[A3:outB0;...K0;L26:x == 0 ? y : x > 0 ? 1 : 0."
+, nullptr);
+
+const OpSpec kIncrementOp = UnpackSpec(
+  "A9:incrementB4:mathC27:Adds a number to a counter.E1["
+  "A1:xB20:Values of any shape.C816;D0;.F1["
+  "A5:valueB11:The addend.C3;D1:1.G1["
+  "A3:outB16:Shaped like `x`.C816;D0;.I2["
+  "B9:incrementC3[A1[1:X.A1[4:step.A1[3:Out.G2[1:X4:stepL1[B2[A1:xD1:X.A5:valueB4:stepC1;.C1[A3:OutB0;..."
+  "A1;B9:incrementC3[A1[1:x.A1[5:value.A1[3:out.E1[1:xF1[3:outG2[5:value1:x.K0;L9:x + valueN1[28:out = scale(x, bias = value)."
+, nullptr);
+
+const OpSpec kLerpOp = UnpackSpec(
+  "A4:lerpB4:mathC35:Interpolates along a straight line.E3["
+  "A1:xB23:The result at weight 0.C960;D0;."
+  "A1:yB23:The result at weight 1.C960;D0;."
+  "A6:weightB14:How far to go.C960;D0;.G1["
+  "A3:outB43:Has the shape that the inputs broadcast to.C960;D0;.I2["
+  "B4:lerpC4[A1[1:X.A1[1:Y.A1[6:Weight.A1[3:Out.G3[6:Weight1:X1:YL1[B3[A1:xD1:X.A1:yD1:Y.A6:weightD6:Weight.C1[A3:OutB0;..."
+  "A1;B4:lerpC4[A1[1:x.A1[1:y.A1[6:weight.A1[3:out.E3[1:x1:y6:weightF1[3:outG3[6:weight1:x1:yL1[B3[A1:xD1:x.A1:yD1:y.A6:weightD6:weight.C1[A3:outB0;...K0;L20:x + weight * (y - x)."
+, nullptr);
+
+const OpSpec kLgammaOp = UnpackSpec(
+  "A6:lgammaB4:mathC75:Takes the logarithm of the magnitude of the gamma function of each element.E1["
+  "A1:xB20:Values of any shape.C960;D0;.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B6:lgammaC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B6:lgammaC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...K0;L9:lgamma(x)."
+, nullptr);
+
+const OpSpec kLogOp = UnpackSpec(
+  "A3:logB4:mathC44:Takes the natural logarithm of each element.E1["
+  "A1:xB20:Values of any shape.C960;D0;.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B3:logC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B3:logC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...J1["
+  "A3:LogB6;D1[A1:x.E1[A3:out.H1[16:out = log(x = x).K0;L6:log(x)."
+, nullptr);
+
+const OpSpec kLog10Op = UnpackSpec(
+  "A5:log10B4:mathC47:Takes the logarithm to base 10 of each element.E1["
+  "A1:xB20:Values of any shape.C960;D0;.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B5:log10C2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B5:log10C2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...K0;L8:log10(x)."
+, nullptr);
+
+const OpSpec kLog1pOp = UnpackSpec(
+  "A5:log1pB4:mathC49:Gives log(1 + x), which stays accurate near zero.E1["
+  "A1:xB20:Values of any shape.C960;D0;.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B5:log1pC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B5:log1pC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...J1["
+  "A5:Log1pB29;D1[A1:x.E1[A3:out.H1[18:out = log1p(x = x).K0;L8:log1p(x)."
+, nullptr);
+
+const OpSpec kLog2Op = UnpackSpec(
+  "A4:log2B4:mathC46:Takes the logarithm to base 2 of each element.E1["
+  "A1:xB20:Values of any shape.C960;D0;.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B4:log2C2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B4:log2C2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...K0;L7:log2(x)."
+, nullptr);
+
+const OpSpec kLogitOp = UnpackSpec(
+  "A5:logitB4:mathC60:Turns probabilities into log-odds: the inverse of `sigmoid`.E1["
+  "A1:xB20:Values of any shape.C960;D0;.F1["
+  "A3:epsB48:How far from 0 and 1 the probabilities are kept.C2;D5:1e-06.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B5:logitC3[A1[1:X.A1[3:eps.A1[3:Out.G2[1:X3:epsL1[B2[A1:xD1:X.A3:epsB3:epsC1;.C1[A3:OutB0;..."
+  "A1;B5:logitC3[A1[1:x.A1[3:eps.A1[3:out.E1[1:xF1[3:outG2[3:eps1:xL1[B2[A1:xD1:x.A3:epsB3:epsC1;.C1[A3:outB0;...K0;L87:eps > 0 ? log(clamp(x, eps, 1 - eps) / (1 - clamp(x, eps, 1 - eps))) : log(x / (1 - x))."
+, nullptr);
+
+const OpSpec kMaximumOp = UnpackSpec(
+  "A7:maximumB4:mathC67:Takes the larger of each pair of elements, or NaN if either is NaN.E2["
+  "A1:xB17:The left operand.C1022;D0;."
+  "A1:yB18:The right operand.C1022;D0;.G1["
+  "A3:outB44:Has the shape that `x` and `y` broadcast to.C1022;D0;.I2["
+  "B15:elementwise_maxC3[A1[1:XB49:axis == -1 ? X : align_to_axis(X, Y, axis = axis).A1[1:YB49:axis == -1 ? Y : align_to_axis(Y, X, axis = axis).A1[3:Out.D1[A4:axisB2:-1.G3[1:X1:Y4:axisL1[B3[A1:xD1:X.A1:yD1:Y.A2:-1B4:axis.C1[A3:OutB0;..."
+  "A1;B7:maximumC3[A1[1:x.A1[1:y.A1[3:out.E2[1:x1:yF1[3:outG2[1:x1:yL1[B2[A1:xD1:x.A1:yD1:y.C1[A3:outB0;...J1["
+  "A3:MaxB6;D1[A1:xC1;.E1[A3:out.H1[104:out = len(x) == 1 ? x : len(x) == 2 ? maximum(x[0], x[1]) : max(stack(broadcast_tensors(x)), axis = [0]).K0;L22:x != x ? x : max(y, x)."
+, nullptr);
+
+const OpSpec kMinimumOp = UnpackSpec(
+  "A7:minimumB4:mathC68:Takes the smaller of each pair of elements, or NaN if either is NaN.E2["
+  "A1:xB17:The left operand.C1022;D0;."
+  "A1:yB18:The right operand.C1022;D0;.G1["
+  "A3:outB44:Has the shape that `x` and `y` broadcast to.C1022;D0;.I2["
+  "B15:elementwise_minC3[A1[1:XB49:axis == -1 ? X : align_to_axis(X, Y, axis = axis).A1[1:YB49:axis == -1 ? Y : align_to_axis(Y, X, axis = axis).A1[3:Out.D1[A4:axisB2:-1.G3[1:X1:Y4:axisL1[B3[A1:xD1:X.A1:yD1:Y.A2:-1B4:axis.C1[A3:OutB0;..."
+  "A1;B7:minimumC3[A1[1:x.A1[1:y.A1[3:out.E2[1:x1:yF1[3:outG2[1:x1:yL1[B2[A1:xD1:x.A1:yD1:y.C1[A3:outB0;...J1["
+  "A3:MinB6;D1[A1:xC1;.E1[A3:out.H1[104:out = len(x) == 1 ? x : len(x) == 2 ? minimum(x[0], x[1]) : min(stack(broadcast_tensors(x)), axis = [0]).K0;L22:x != x ? x : min(y, x)."
+, nullptr);
+
+const OpSpec kMultiplyOp = UnpackSpec(
+  "A8:multiplyB4:mathC43:Multiplies two tensors, element by element.E2["
+  "A1:xB17:The left operand.C1023;D0;."
+  "A1:yB18:The right operand.C1023;D0;.G1["
+  "A3:outB44:Has the shape that `x` and `y` broadcast to.C1023;D0;.I2["
+  "B15:elementwise_mulC3[A1[1:XB49:axis == -1 ? X : align_to_axis(X, Y, axis = axis).A1[1:YB49:axis == -1 ? Y : align_to_axis(Y, X, axis = axis).A1[3:Out.D1[A4:axisB2:-1.G3[1:X1:Y4:axisL1[B3[A1:xD1:X.A1:yD1:Y.A2:-1B4:axis.C1[A3:OutB0;..."
+  "A1;B8:multiplyC3[A1[1:x.A1[1:y.A1[3:out.E2[1:x1:yF1[3:outG2[1:x1:yL1[B2[A1:xD1:x.A1:yD1:y.C1[A3:outB0;...J2["
+  "A3:MulB7;D2[A1:x.A1:y.E1[A3:out.H1[28:out = multiply(x = x, y = y)."
+  "A3:NegB6;D1[A1:x.E1[A3:out.H1[21:out = multiply(x, -1).K0;L5:x * y."
+, nullptr);
+
+const OpSpec kMultiplyAddOp = UnpackSpec(
+  "A12:multiply_addB4:mathC32:Multiplies and adds in one pass.E3["
+  "A1:xC768;D0;."
+  "A6:factorC768;D0;."
+  "A6:addendC768;D0;.G1["
+  "A3:outC768;D0;.K0;L19:x * factor + addendN1[38:out = add(multiply(x, factor), addend)Y1;."
+, nullptr);
+
+const OpSpec kPowOp = UnpackSpec(
+  "A3:powB4:mathC33:Raises each element to one power.E1["
+  "A1:xB20:Values of any shape.C1008;D0;.F1["
+  "A1:yB13:The exponent.C3;D1:1J1;.G1["
+  "A3:outB16:Shaped like `x`.C1008;D0;.I2["
+  "B3:powC3[A1[1:X.A2[12:FactorTensor6:factor.A1[3:Out.G3[12:FactorTensor1:X6:factorL1[B2[A1:xD1:X.A1:yB6:factorC1;D12:FactorTensor.C1[A3:OutB0;..."
+  "A1;B3:powC3[A1[1:x.A1[1:y.A1[3:out.E1[1:xF1[3:outG2[1:x1:yL1[B2[A1:xD1:x.A1:yB1:yC1;.C1[A3:outB0;...K1;M2[33:known = is_constant(y) ? y : none151:out = known == 1 ? x : known == 2 ? square(x) : known == 3 ? multiply(square(x), x) : elementwise_pow(x, full(shape = [], value = y, dtype = dtype(x)))."
+, nullptr);
+
+const OpSpec kReciprocalOp = UnpackSpec(
+  "A10:reciprocalB4:mathC28:Divides one by each element.E1["
+  "A1:xB20:Values of any shape.C960;D0;.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B10:reciprocalC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B10:reciprocalC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...J1["
+  "A10:ReciprocalB6;D1[A1:x.E1[A3:out.H1[23:out = reciprocal(x = x).K0;L5:1 / x."
+, nullptr);
+
+const OpSpec kRemainderOp = UnpackSpec(
+  "A9:remainderB4:mathC72:Takes what is left after `floor_divide`. It has the sign of the divisor.E2["
+  "A1:xB13:The dividend.C1022;D0;."
+  "A1:yB12:The divisor.C1022;D0;.G1["
+  "A3:outB44:Has the shape that `x` and `y` broadcast to.C1022;D0;.I2["
+  "B15:elementwise_modC3[A1[1:XB49:axis == -1 ? X : align_to_axis(X, Y, axis = axis).A1[1:YB49:axis == -1 ? Y : align_to_axis(Y, X, axis = axis).A1[3:Out.D1[A4:axisB2:-1.G3[1:X1:Y4:axisL1[B3[A1:xD1:X.A1:yD1:Y.A2:-1B4:axis.C1[A3:OutB0;..."
+  "A1;B9:remainderC3[A1[1:x.A1[1:y.A1[3:out.E2[1:x1:yF1[3:outG2[1:x1:yL1[B2[A1:xD1:x.A1:yD1:y.C1[A3:outB0;...J1["
+  "A3:ModB10;D2[A1:x.A1:y.E1[A3:out.F1[A4:fmodB1:0.H1[125:out = !fmod ? remainder(x, y) : is_float(x) ? copysign(remainder(abs(x), abs(y)), x) : subtract(x, multiply(divide(x, y), y)).K0;L5:x % yQ1;."
+, nullptr);
+
+const OpSpec kRoundOp = UnpackSpec(
+  "A5:roundB4:mathC64:Rounds each element to the nearest number with so many decimals.E1["
+  "A1:xB20:Values of any shape.C960;D0;.F2["
+  "A8:decimalsB59:The digits to keep after the point; before it, if negative.D1:0."
+  "A12:half_to_evenB57:Whether a tie goes to the even number, or away from zero.C0;D4:true.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B5:roundC4[A1[1:X.A1[8:decimals.A1[12:half_to_evenC5:false.A1[3:Out.G3[1:X8:decimals12:half_to_evenL1[B1[A1:xD1:X.C1[A3:OutB0;.D2[8:decimals12:half_to_even.."
+  "A1;B5:roundC4[A1[1:x.A1[8:decimals.A1[12:half_to_even.A1[3:out.E1[1:xF1[3:outG3[8:decimals12:half_to_even1:xL1[B2[A1:xD1:x.A8:decimalsB8:decimals.C1[A3:outB0;.D1[12:half_to_even..K0;L95:(half_to_even ? rint(x * pow(10, decimals)) : round(x * pow(10, decimals))) / pow(10, decimals)N8[50:unit = pow(full_like(x, value = 10), y = decimals)29:size = abs(multiply(x, unit))19:below = floor(size)28:rest = subtract(size, below)32:half = full_like(x, value = 0.5)74:odd = not_equal(scale(floor(scale(below, scale = 0.5)), scale = 2), below)121:up = half_to_even ? logical_or(greater_than(rest, half), logical_and(equal(rest, half), odd)) : greater_equal(rest, half)77:out = divide(multiply(sign(x), add(below, cast(up, dtype = dtype(x)))), unit)."
+, nullptr);
+
+const OpSpec kRoundToEvenOp = UnpackSpec(
+  "A13:round_to_evenB4:mathC70:As `round` to whole numbers with ties to even, but with a SIMD kernel.E1["
+  "A1:xC960;D0;.G1["
+  "A3:outC960;D0;.J1["
+  "A5:RoundB11;D1[A1:x.E1[A3:out.H1[26:out = round_to_even(x = x).K0;L7:rint(x)N1[14:out = round(x)Y1;."
+, nullptr);
+
+const OpSpec kRsqrtOp = UnpackSpec(
+  "A5:rsqrtB4:mathC47:Divides one by the square root of each element.E1["
+  "A1:xB20:Values of any shape.C960;D0;.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B5:rsqrtC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B5:rsqrtC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...K0;L11:1 / sqrt(x)."
+, nullptr);
+
+const OpSpec kScaleOp = UnpackSpec(
+  "A5:scaleB4:mathC42:Multiplies by one number and adds another.D56:For an integer tensor, both numbers are truncated first.E1["
+  "A1:xB20:Values of any shape.C1022;D0;.F3["
+  "A5:scaleB11:The factor.C3;D1:1J1;."
+  "A4:biasB11:The addend.C3;D1:0J1;."
+  "A16:bias_after_scaleB26:Whether to multiply first.C0;D4:true.G1["
+  "A3:outB16:Shaped like `x`.C1022;D0;.I2["
+  "B5:scaleC5[A1[1:X.A2[11:ScaleTensor5:scale.A2[10:BiasTensor4:bias.A1[16:bias_after_scale.A1[3:Out.G6[10:BiasTensor11:ScaleTensor1:X4:bias16:bias_after_scale5:scaleL1[B4[A1:xD1:X.A5:scaleB5:scaleC1;D11:ScaleTensor.A4:biasB4:biasC1;.A16:bias_after_scaleB16:bias_after_scaleC6;.C1[A3:OutB0;..."
+  "A1;B5:scaleC5[A1[1:x.A1[5:scale.A1[4:bias.A1[16:bias_after_scale.A1[3:out.E3[1:x5:scale4:biasF1[3:outG4[4:bias16:bias_after_scale5:scale1:xL1[B4[A1:xD1:x.A5:scaleD5:scale.A4:biasB4:biasC1;.A16:bias_after_scaleB16:bias_after_scaleC6;.C1[A3:outB0;...K0;L56:bias_after_scale ? x * scale + bias : (x + bias) * scaleN2[55:lift = full(shape = [], value = bias, dtype = dtype(x))96:out = bias_after_scale ? add(scale(x, scale = scale), lift) : scale(add(x, lift), scale = scale)."
+, nullptr);
+
+const OpSpec kSignOp = UnpackSpec(
+  "A4:signB4:mathC46:Gives -1, 0 or 1 for the sign of each element.E1["
+  "A1:xB20:Values of any shape.C1022;D0;.G1["
+  "A3:outB16:Shaped like `x`.C1022;D0;.I2["
+  "B4:signC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B4:signC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...J1["
+  "A4:SignB9;D1[A1:x.E1[A3:out.H1[57:out = is_float(x) ? where(isnan(x), x, sign(x)) : sign(x).K0;L26:x > 0 ? 1 : x < 0 ? -1 : 0."
+, nullptr);
+
+const OpSpec kSinOp = UnpackSpec(
+  "A3:sinB4:mathC54:Takes the sine of each element. Angles are in radians.E1["
+  "A1:xB20:Values of any shape.C960;D0;.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B3:sinC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B3:sinC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...J1["
+  "A3:SinB7;D1[A1:x.E1[A3:out.H1[16:out = sin(x = x).K0;L6:sin(x)."
+, nullptr);
+
+const OpSpec kSinhOp = UnpackSpec(
+  "A4:sinhB4:mathC42:Takes the hyperbolic sine of each element.E1["
+  "A1:xB20:Values of any shape.C960;D0;.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B4:sinhC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B4:sinhC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...J1["
+  "A4:SinhB9;D1[A1:x.E1[A3:out.H1[17:out = sinh(x = x).K0;L7:sinh(x)."
+, nullptr);
+
+const OpSpec kSqrtOp = UnpackSpec(
+  "A4:sqrtB4:mathC38:Takes the square root of each element.E1["
+  "A1:xB20:Values of any shape.C960;D0;.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B4:sqrtC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B4:sqrtC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...J1["
+  "A4:SqrtB6;D1[A1:x.E1[A3:out.H1[17:out = sqrt(x = x).K0;L7:sqrt(x)."
+, nullptr);
+
+const OpSpec kSquareOp = UnpackSpec(
+  "A6:squareB4:mathC34:Multiplies each element by itself.E1["
+  "A1:xB20:Values of any shape.C1008;D0;.G1["
+  "A3:outB16:Shaped like `x`.C1008;D0;.I2["
+  "B6:squareC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B6:squareC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...K0;L5:x * x."
+, nullptr);
+
+const OpSpec kSubtractOp = UnpackSpec(
+  "A8:subtractB4:mathC34:Subtracts one tensor from another.E2["
+  "A1:xB17:The left operand.C1022;D0;."
+  "A1:yB18:The right operand.C1022;D0;.G1["
+  "A3:outB44:Has the shape that `x` and `y` broadcast to.C1022;D0;.I2["
+  "B15:elementwise_subC3[A1[1:XB49:axis == -1 ? X : align_to_axis(X, Y, axis = axis).A1[1:YB49:axis == -1 ? Y : align_to_axis(Y, X, axis = axis).A1[3:Out.D1[A4:axisB2:-1.G3[1:X1:Y4:axisL1[B3[A1:xD1:X.A1:yD1:Y.A2:-1B4:axis.C1[A3:OutB0;..."
+  "A1;B8:subtractC3[A1[1:x.A1[1:y.A1[3:out.E2[1:x1:yF1[3:outG2[1:x1:yL1[B2[A1:xD1:x.A1:yD1:y.C1[A3:outB0;...J1["
+  "A3:SubB7;D2[A1:x.A1:y.E1[A3:out.H1[28:out = subtract(x = x, y = y).K0;L5:x - y."
+, nullptr);
+
+const OpSpec kTanOp = UnpackSpec(
+  "A3:tanB4:mathC57:Takes the tangent of each element. Angles are in radians.E1["
+  "A1:xB20:Values of any shape.C960;D0;.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;.I2["
+  "B3:tanC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B3:tanC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...J1["
+  "A3:TanB7;D1[A1:x.E1[A3:out.H1[16:out = tan(x = x).K0;L6:tan(x)."
+, nullptr);
+
+const OpSpec kTruncOp = UnpackSpec(
+  "A5:truncB4:mathC32:Rounds each element toward zero.E1["
+  "A1:xB20:Values of any shape.C1022;D0;.G1["
+  "A3:outB16:Shaped like `x`.C1022;D0;.I2["
+  "B5:truncC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B5:truncC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...K0;L8:trunc(x)."
+, nullptr);
+
+const OpSpec kTruncDivideOp = UnpackSpec(
+  "A12:trunc_divideB4:mathC32:Divides, and rounds toward zero.D45:Before 2.5, Paddle's floor division did this.E2["
+  "A1:xB13:The dividend.C1022;D0;."
+  "A1:yB12:The divisor.C1022;D0;.G1["
+  "A3:outB44:Has the shape that `x` and `y` broadcast to.C1022;D0;.I2["
+  "B20:elementwise_floordivC3[A1[1:XB49:axis == -1 ? X : align_to_axis(X, Y, axis = axis).A1[1:YB49:axis == -1 ? Y : align_to_axis(Y, X, axis = axis).A1[3:Out.D1[A4:axisB2:-1.G3[1:X1:Y4:axisH50:paddle_version() > 0 && paddle_version() < 2005000."
+  "A1;B12:trunc_divideC3[A1[1:x.A1[1:y.A1[3:out.E2[1:x1:yF1[3:outG2[1:x1:y.K0;L12:trunc(x / y)N1[85:out = dtype(x) == 'int32' || dtype(x) == 'int64' ? divide(x, y) : trunc(divide(x, y))Q1;."
+, nullptr);
 
 }  // namespace skiff

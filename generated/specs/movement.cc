@@ -3,1631 +3,309 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
-#include "core/ops/writing_spec.h"
+#include "core/ops/spec_packing.h"
 
 namespace skiff {
 
-using enum DataType;
-
-namespace broadcast_tensors_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Tensors whose shapes broadcast together.", .dtypes = DataTypeSet::All(),
-      .type_var = 0, .list = true},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "One for each of `x`.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .list = true, .count = "len(x)"},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = broadcast_tensors_tables::kFrom},
-  {.from = broadcast_tensors_tables::kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .list_slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = broadcast_tensors_tables::kFields,
-      .results = broadcast_tensors_tables::kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"x"};
-constexpr std::string_view kFrom4[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = broadcast_tensors_tables::kFrom3},
-  {.from = broadcast_tensors_tables::kFrom4},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .list_slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = broadcast_tensors_tables::kFields2,
-      .results = broadcast_tensors_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "broadcast_tensors",
-      .bindings = broadcast_tensors_tables::kBindings,
-      .known_names = broadcast_tensors_tables::kFrom,
-      .writing = broadcast_tensors_tables::kWriting},
-  {.format = Format::kPir, .type = "broadcast_tensors",
-      .bindings = broadcast_tensors_tables::kBindings2,
-      .operands = broadcast_tensors_tables::kFrom3, .results = broadcast_tensors_tables::kFrom4,
-      .known_names = broadcast_tensors_tables::kFrom3,
-      .writing = broadcast_tensors_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferBroadcastTensors(const OpCall& call) {
   const auto args = BroadcastTensorsArgs::From(call);
   return BroadcastTensorsShape(args);
 }
-}  // namespace broadcast_tensors_tables
+const OpSpec kBroadcastTensorsOp = UnpackSpec(
+  "A17:broadcast_tensorsB8:movementC32:Broadcasts tensors to one shape.E1["
+  "A1:xB40:Tensors whose shapes broadcast together.C1023;D0;E1;.G1["
+  "A3:outB20:One for each of `x`.C1023;D0;E1;M6:len(x).I2["
+  "B17:broadcast_tensorsC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xE1:X.C1[A3:OutB0;..."
+  "A1;B17:broadcast_tensorsC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xE1:x.C1[A3:outB0;...."
+, InferBroadcastTensors);
 
-constinit const OpSpec kBroadcastTensorsOp = {
-  .name = "broadcast_tensors",
-  .family = "movement",
-  .summary = "Broadcasts tensors to one shape.",
-  .inputs = broadcast_tensors_tables::kInputs,
-  .outputs = broadcast_tensors_tables::kOutputs,
-  .spellings = broadcast_tensors_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = broadcast_tensors_tables::Infer,
-};
-
-namespace crop_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "shape", .doc = "Its size on each axis. -1 takes the rest.", .kind = AttrKind::kInts,
-      .min = -1.0, .tensor = true},
-  {.name = "offsets", .doc = "Its first index on each axis; zeros if empty.",
-      .kind = AttrKind::kInts, .default_value = "[]", .min = 0.0, .tensor = true},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The box.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .rank_rule = "rank(x)"},
-};
-constexpr std::string_view kFrom[] = {"ShapeTensor", "Shape", "shape"};
-constexpr std::string_view kFrom2[] = {"OffsetsTensor", "Offsets", "offsets"};
-constexpr BindingSpec kBindings[] = {
-  {.from = broadcast_tensors_tables::kFrom},
-  {.from = crop_tables::kFrom},
-  {.from = crop_tables::kFrom2},
-  {.from = broadcast_tensors_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames[] = {"Offsets", "OffsetsTensor", "Shape", "ShapeTensor", "X",
-    "offsets", "shape"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "shape", .attr = "shape", .type = StoredType::kInts, .slot = "Shape",
-      .list_slot = "ShapeTensor"},
-  {.value = "offsets", .attr = "offsets", .type = StoredType::kInts, .slot = "Offsets",
-      .list_slot = "OffsetsTensor"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = crop_tables::kFields, .results = broadcast_tensors_tables::kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"shape"};
-constexpr std::string_view kFrom4[] = {"offsets"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = broadcast_tensors_tables::kFrom3},
-  {.from = crop_tables::kFrom3},
-  {.from = crop_tables::kFrom4},
-  {.from = broadcast_tensors_tables::kFrom4},
-};
-constexpr std::string_view kOperands[] = {"x", "shape", "offsets"};
-constexpr std::string_view kKnownNames2[] = {"offsets", "shape", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "shape", .slot = "shape", .list_slot = "shape"},
-  {.value = "offsets", .slot = "offsets", .list_slot = "offsets"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = crop_tables::kFields2, .results = broadcast_tensors_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "crop_tensor", .bindings = crop_tables::kBindings,
-      .known_names = crop_tables::kKnownNames, .writing = crop_tables::kWriting},
-  {.format = Format::kPir, .type = "crop", .bindings = crop_tables::kBindings2,
-      .operands = crop_tables::kOperands, .results = broadcast_tensors_tables::kFrom4,
-      .known_names = crop_tables::kKnownNames2, .writing = crop_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferCrop(const OpCall& call) {
   const auto args = CropArgs::From(call);
   return CropShape(args);
 }
-}  // namespace crop_tables
+const OpSpec kCropOp = UnpackSpec(
+  "A4:cropB8:movementC24:Takes a box of elements.E1["
+  "A1:xB11:Any tensor.C1023;D0;.F2["
+  "A5:shapeB41:Its size on each axis. -1 takes the rest.C7;G-1;J1;."
+  "A7:offsetsB45:Its first index on each axis; zeros if empty.C7;D2:[]G0;J1;.G1["
+  "A3:outB8:The box.C1023;D0;K7:rank(x).I2["
+  "B11:crop_tensorC4[A1[1:X.A3[11:ShapeTensor5:Shape5:shape.A3[13:OffsetsTensor7:Offsets7:offsets.A1[3:Out.G7[7:Offsets13:OffsetsTensor5:Shape11:ShapeTensor1:X7:offsets5:shapeL1[B3[A1:xD1:X.A5:shapeB5:shapeC3;D5:ShapeE11:ShapeTensor.A7:offsetsB7:offsetsC3;D7:OffsetsE13:OffsetsTensor.C1[A3:OutB0;..."
+  "A1;B4:cropC4[A1[1:x.A1[5:shape.A1[7:offsets.A1[3:out.E3[1:x5:shape7:offsetsF1[3:outG3[7:offsets5:shape1:xL1[B3[A1:xD1:x.A5:shapeD5:shapeE5:shape.A7:offsetsD7:offsetsE7:offsets.C1[A3:outB0;...."
+, InferCrop);
 
-constinit const OpSpec kCropOp = {
-  .name = "crop",
-  .family = "movement",
-  .summary = "Takes a box of elements.",
-  .inputs = crop_tables::kInputs,
-  .attrs = crop_tables::kAttrs,
-  .outputs = crop_tables::kOutputs,
-  .spellings = crop_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = crop_tables::Infer,
-};
-
-namespace diag_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "A vector or a matrix.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "offset", .doc = "How far above the main diagonal.", .kind = AttrKind::kInt,
-      .default_value = "0"},
-  {.name = "padding_value", .doc = "The elements off the diagonal.", .kind = AttrKind::kScalar,
-      .default_value = "0"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The matrix or the vector.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .rank_rule = "rank(x) == 2 ? 1 : 2"},
-};
-constexpr std::string_view kFrom[] = {"offset"};
-constexpr std::string_view kFrom2[] = {"padding_value"};
-constexpr BindingSpec kBindings[] = {
-  {.from = broadcast_tensors_tables::kFrom},
-  {.from = diag_tables::kFrom},
-  {.from = diag_tables::kFrom2},
-  {.from = broadcast_tensors_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames[] = {"X", "offset", "padding_value"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "offset", .attr = "offset", .type = StoredType::kInt},
-  {.value = "padding_value", .attr = "padding_value", .type = StoredType::kFloat},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = diag_tables::kFields, .results = broadcast_tensors_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = broadcast_tensors_tables::kFrom3},
-  {.from = diag_tables::kFrom},
-  {.from = diag_tables::kFrom2},
-  {.from = broadcast_tensors_tables::kFrom4},
-};
-constexpr std::string_view kKnownNames2[] = {"offset", "padding_value", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "offset", .attr = "offset", .type = StoredType::kInt},
-  {.value = "padding_value", .attr = "padding_value", .type = StoredType::kFloat},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = diag_tables::kFields2, .results = broadcast_tensors_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "diag_v2", .bindings = diag_tables::kBindings,
-      .known_names = diag_tables::kKnownNames, .writing = diag_tables::kWriting},
-  {.format = Format::kPir, .type = "diag", .bindings = diag_tables::kBindings2,
-      .operands = broadcast_tensors_tables::kFrom3, .results = broadcast_tensors_tables::kFrom4,
-      .known_names = diag_tables::kKnownNames2, .writing = diag_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferDiag(const OpCall& call) {
   const auto args = DiagArgs::From(call);
   return DiagShape(args);
 }
-}  // namespace diag_tables
+const OpSpec kDiagOp = UnpackSpec(
+  "A4:diagB8:movementC77:Lays a vector on the diagonal of a matrix, or takes the diagonal of a matrix.E1["
+  "A1:xB21:A vector or a matrix.C1023;D0;.F2["
+  "A6:offsetB32:How far above the main diagonal.D1:0."
+  "A13:padding_valueB30:The elements off the diagonal.C3;D1:0.G1["
+  "A3:outB25:The matrix or the vector.C1023;D0;K20:rank(x) == 2 ? 1 : 2.I2["
+  "B7:diag_v2C4[A1[1:X.A1[6:offset.A1[13:padding_value.A1[3:Out.G3[1:X6:offset13:padding_valueL1[B3[A1:xD1:X.A6:offsetB6:offset.A13:padding_valueB13:padding_valueC1;.C1[A3:OutB0;..."
+  "A1;B4:diagC4[A1[1:x.A1[6:offset.A1[13:padding_value.A1[3:out.E1[1:xF1[3:outG3[6:offset13:padding_value1:xL1[B3[A1:xD1:x.A6:offsetB6:offset.A13:padding_valueB13:padding_valueC1;.C1[A3:outB0;...."
+, InferDiag);
 
-constinit const OpSpec kDiagOp = {
-  .name = "diag",
-  .family = "movement",
-  .summary = "Lays a vector on the diagonal of a matrix, or takes the diagonal of a matrix.",
-  .inputs = diag_tables::kInputs,
-  .attrs = diag_tables::kAttrs,
-  .outputs = diag_tables::kOutputs,
-  .spellings = diag_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = diag_tables::Infer,
-};
-
-namespace diag_embed_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Vectors in the last axis.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "offset", .doc = "How far above the main diagonal.", .kind = AttrKind::kInt,
-      .default_value = "0"},
-  {.name = "dim1", .doc = "The axis of their rows in the result.", .kind = AttrKind::kInt,
-      .default_value = "-2"},
-  {.name = "dim2", .doc = "The axis of their columns.", .kind = AttrKind::kInt,
-      .default_value = "-1"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The matrices.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .rank_rule = "rank(x) + 1"},
-};
-constexpr std::string_view kFrom[] = {"Input"};
-constexpr std::string_view kFrom2[] = {"dim1"};
-constexpr std::string_view kFrom3[] = {"dim2"};
-constexpr BindingSpec kBindings[] = {
-  {.from = diag_embed_tables::kFrom},
-  {.from = diag_tables::kFrom},
-  {.from = diag_embed_tables::kFrom2},
-  {.from = diag_embed_tables::kFrom3},
-  {.from = broadcast_tensors_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames[] = {"Input", "dim1", "dim2", "offset"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "Input"},
-  {.value = "offset", .attr = "offset", .type = StoredType::kInt},
-  {.value = "dim1", .attr = "dim1", .type = StoredType::kInt},
-  {.value = "dim2", .attr = "dim2", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = diag_embed_tables::kFields, .results = broadcast_tensors_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = broadcast_tensors_tables::kFrom3},
-  {.from = diag_tables::kFrom},
-  {.from = diag_embed_tables::kFrom2},
-  {.from = diag_embed_tables::kFrom3},
-  {.from = broadcast_tensors_tables::kFrom4},
-};
-constexpr std::string_view kKnownNames2[] = {"dim1", "dim2", "offset", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "offset", .attr = "offset", .type = StoredType::kInt},
-  {.value = "dim1", .attr = "dim1", .type = StoredType::kInt},
-  {.value = "dim2", .attr = "dim2", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = diag_embed_tables::kFields2, .results = broadcast_tensors_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "diag_embed", .bindings = diag_embed_tables::kBindings,
-      .known_names = diag_embed_tables::kKnownNames, .writing = diag_embed_tables::kWriting},
-  {.format = Format::kPir, .type = "diag_embed", .bindings = diag_embed_tables::kBindings2,
-      .operands = broadcast_tensors_tables::kFrom3, .results = broadcast_tensors_tables::kFrom4,
-      .known_names = diag_embed_tables::kKnownNames2, .writing = diag_embed_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferDiagEmbed(const OpCall& call) {
   const auto args = DiagEmbedArgs::From(call);
   return DiagEmbedShape(args);
 }
-}  // namespace diag_embed_tables
+const OpSpec kDiagEmbedOp = UnpackSpec(
+  "A10:diag_embedB8:movementC54:Lays each vector on the diagonal of a matrix of zeros.E1["
+  "A1:xB25:Vectors in the last axis.C1023;D0;.F3["
+  "A6:offsetB32:How far above the main diagonal.D1:0."
+  "A4:dim1B37:The axis of their rows in the result.D2:-2."
+  "A4:dim2B26:The axis of their columns.D2:-1.G1["
+  "A3:outB13:The matrices.C1023;D0;K11:rank(x) + 1.I2["
+  "B10:diag_embedC5[A1[5:Input.A1[6:offset.A1[4:dim1.A1[4:dim2.A1[3:Out.G4[5:Input4:dim14:dim26:offsetL1[B4[A1:xD5:Input.A6:offsetB6:offset.A4:dim1B4:dim1.A4:dim2B4:dim2.C1[A3:OutB0;..."
+  "A1;B10:diag_embedC5[A1[1:x.A1[6:offset.A1[4:dim1.A1[4:dim2.A1[3:out.E1[1:xF1[3:outG4[4:dim14:dim26:offset1:xL1[B4[A1:xD1:x.A6:offsetB6:offset.A4:dim1B4:dim1.A4:dim2B4:dim2.C1[A3:outB0;...."
+, InferDiagEmbed);
 
-constinit const OpSpec kDiagEmbedOp = {
-  .name = "diag_embed",
-  .family = "movement",
-  .summary = "Lays each vector on the diagonal of a matrix of zeros.",
-  .inputs = diag_embed_tables::kInputs,
-  .attrs = diag_embed_tables::kAttrs,
-  .outputs = diag_embed_tables::kOutputs,
-  .spellings = diag_embed_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = diag_embed_tables::Infer,
-};
-
-namespace diagonal_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Matrices in any two axes.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "offset", .doc = "How far above the main diagonal.", .kind = AttrKind::kInt,
-      .default_value = "0"},
-  {.name = "axis1", .doc = "The axis of the rows.", .kind = AttrKind::kInt, .default_value = "0"},
-  {.name = "axis2", .doc = "The axis of the columns.", .kind = AttrKind::kInt,
-      .default_value = "1"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The other axes, and then the diagonal.", .dtypes = DataTypeSet::All(),
-      .type_var = 0, .rank_rule = "rank(x) - 1"},
-};
-constexpr std::string_view kFrom[] = {"axis1"};
-constexpr std::string_view kFrom2[] = {"axis2"};
-constexpr BindingSpec kBindings[] = {
-  {.from = diag_embed_tables::kFrom},
-  {.from = diag_tables::kFrom},
-  {.from = diagonal_tables::kFrom},
-  {.from = diagonal_tables::kFrom2},
-  {.from = broadcast_tensors_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames[] = {"Input", "axis1", "axis2", "offset"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "Input"},
-  {.value = "offset", .attr = "offset", .type = StoredType::kInt},
-  {.value = "axis1", .attr = "axis1", .type = StoredType::kInt},
-  {.value = "axis2", .attr = "axis2", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = diagonal_tables::kFields, .results = broadcast_tensors_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = broadcast_tensors_tables::kFrom3},
-  {.from = diag_tables::kFrom},
-  {.from = diagonal_tables::kFrom},
-  {.from = diagonal_tables::kFrom2},
-  {.from = broadcast_tensors_tables::kFrom4},
-};
-constexpr std::string_view kKnownNames2[] = {"axis1", "axis2", "offset", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "offset", .attr = "offset", .type = StoredType::kInt},
-  {.value = "axis1", .attr = "axis1", .type = StoredType::kInt},
-  {.value = "axis2", .attr = "axis2", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = diagonal_tables::kFields2, .results = broadcast_tensors_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "diagonal", .bindings = diagonal_tables::kBindings,
-      .known_names = diagonal_tables::kKnownNames, .writing = diagonal_tables::kWriting},
-  {.format = Format::kPir, .type = "diagonal", .bindings = diagonal_tables::kBindings2,
-      .operands = broadcast_tensors_tables::kFrom3, .results = broadcast_tensors_tables::kFrom4,
-      .known_names = diagonal_tables::kKnownNames2, .writing = diagonal_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferDiagonal(const OpCall& call) {
   const auto args = DiagonalArgs::From(call);
   return DiagonalShape(args);
 }
-}  // namespace diagonal_tables
+const OpSpec kDiagonalOp = UnpackSpec(
+  "A8:diagonalB8:movementC29:Takes a diagonal of matrices.E1["
+  "A1:xB25:Matrices in any two axes.C1023;D0;.F3["
+  "A6:offsetB32:How far above the main diagonal.D1:0."
+  "A5:axis1B21:The axis of the rows.D1:0."
+  "A5:axis2B24:The axis of the columns.D1:1.G1["
+  "A3:outB38:The other axes, and then the diagonal.C1023;D0;K11:rank(x) - 1.I2["
+  "B8:diagonalC5[A1[5:Input.A1[6:offset.A1[5:axis1.A1[5:axis2.A1[3:Out.G4[5:Input5:axis15:axis26:offsetL1[B4[A1:xD5:Input.A6:offsetB6:offset.A5:axis1B5:axis1.A5:axis2B5:axis2.C1[A3:OutB0;..."
+  "A1;B8:diagonalC5[A1[1:x.A1[6:offset.A1[5:axis1.A1[5:axis2.A1[3:out.E1[1:xF1[3:outG4[5:axis15:axis26:offset1:xL1[B4[A1:xD1:x.A6:offsetB6:offset.A5:axis1B5:axis1.A5:axis2B5:axis2.C1[A3:outB0;...."
+, InferDiagonal);
 
-constinit const OpSpec kDiagonalOp = {
-  .name = "diagonal",
-  .family = "movement",
-  .summary = "Takes a diagonal of matrices.",
-  .inputs = diagonal_tables::kInputs,
-  .attrs = diagonal_tables::kAttrs,
-  .outputs = diagonal_tables::kOutputs,
-  .spellings = diagonal_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = diagonal_tables::Infer,
-};
-
-namespace expand_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "shape", .doc = "The shape of the result. -1 keeps the size that `x` has.",
-      .kind = AttrKind::kInts, .min = -1.0, .tensor = true},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "`x`, repeated along its axes of size one and along new leading axes.",
-      .dtypes = DataTypeSet::All(), .type_var = 0, .rank_rule = "len(shape)"},
-};
-constexpr std::string_view kFrom[] = {"Shape", "expand_shapes_tensor", "shape"};
-constexpr BindingSpec kBindings[] = {
-  {.from = broadcast_tensors_tables::kFrom},
-  {.from = expand_tables::kFrom},
-  {.from = broadcast_tensors_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames[] = {"Shape", "X", "expand_shapes_tensor", "shape"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "shape", .attr = "shape", .type = StoredType::kInts, .slot = "Shape",
-      .list_slot = "expand_shapes_tensor"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = expand_tables::kFields, .results = broadcast_tensors_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = broadcast_tensors_tables::kFrom3},
-  {.from = crop_tables::kFrom3},
-  {.from = broadcast_tensors_tables::kFrom4},
-};
-constexpr std::string_view kOperands[] = {"x", "shape"};
-constexpr std::string_view kKnownNames2[] = {"shape", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "shape", .slot = "shape", .list_slot = "shape"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = expand_tables::kFields2, .results = broadcast_tensors_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "expand_v2", .bindings = expand_tables::kBindings,
-      .known_names = expand_tables::kKnownNames, .writing = expand_tables::kWriting},
-  {.format = Format::kPir, .type = "expand", .bindings = expand_tables::kBindings2,
-      .operands = expand_tables::kOperands, .results = broadcast_tensors_tables::kFrom4,
-      .known_names = expand_tables::kKnownNames2, .writing = expand_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "shape"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
-constexpr std::string_view kOnnxNodes[] = {"own = shape64(x)", "wanted = flatten(shape)",
-    "extra = subtract(shape64(wanted), shape64(own))",
-    "own = pad(own, paddings = [relu(extra), 0], pad_value = 1)",
-    "wanted = pad(wanted, paddings = [relu(multiply(extra, -1)), 0], pad_value = 1)",
-    "out = expand(x, shape = where(equal(wanted, 1), own, wanted))"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Expand", .since = 8, .inputs = expand_tables::kOnnxInputs,
-      .outputs = expand_tables::kOnnxOutputs, .nodes = expand_tables::kOnnxNodes},
-};
-constexpr std::string_view kGradient[] = {"x_grad = reduce_as(out_grad, x)"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferExpand(const OpCall& call) {
   const auto args = ExpandArgs::From(call);
   return ExpandShape(args);
 }
-}  // namespace expand_tables
+const OpSpec kExpandOp = UnpackSpec(
+  "A6:expandB8:movementC31:Broadcasts a tensor to a shape.E1["
+  "A1:xB11:Any tensor.C1023;D0;.F1["
+  "A5:shapeB56:The shape of the result. -1 keeps the size that `x` has.C7;G-1;J1;.G1["
+  "A3:outB68:`x`, repeated along its axes of size one and along new leading axes.C1023;D0;K10:len(shape).I2["
+  "B9:expand_v2C3[A1[1:X.A3[5:Shape20:expand_shapes_tensor5:shape.A1[3:Out.G4[5:Shape1:X20:expand_shapes_tensor5:shapeL1[B2[A1:xD1:X.A5:shapeB5:shapeC3;D5:ShapeE20:expand_shapes_tensor.C1[A3:OutB0;..."
+  "A1;B6:expandC3[A1[1:x.A1[5:shape.A1[3:out.E2[1:x5:shapeF1[3:outG2[5:shape1:xL1[B2[A1:xD1:x.A5:shapeD5:shapeE5:shape.C1[A3:outB0;...J1["
+  "A6:ExpandB8;D2[A1:x.A5:shape.E1[A3:out.H6[16:own = shape64(x)23:wanted = flatten(shape)47:extra = subtract(shape64(wanted), shape64(own))58:own = pad(own, paddings = [relu(extra), 0], pad_value = 1)78:wanted = pad(wanted, paddings = [relu(multiply(extra, -1)), 0], pad_value = 1)61:out = expand(x, shape = where(equal(wanted, 1), own, wanted)).O1[31:x_grad = reduce_as(out_grad, x)."
+, InferExpand);
 
-constinit const OpSpec kExpandOp = {
-  .name = "expand",
-  .family = "movement",
-  .summary = "Broadcasts a tensor to a shape.",
-  .inputs = crop_tables::kInputs,
-  .attrs = expand_tables::kAttrs,
-  .outputs = expand_tables::kOutputs,
-  .spellings = expand_tables::kSpellings,
-  .onnx = expand_tables::kOnnx,
-  .body = Body::kKernel,
-  .gradient = expand_tables::kGradient,
-  .infer_shapes = expand_tables::Infer,
-};
-
-namespace expand_as_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "y", .doc = "The tensor whose shape is taken.", .dtypes = DataTypeSet::All(),
-      .type_var = 1, .use = Use::kShape},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `y`.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .rank_rule = "rank(y)"},
-};
-constexpr std::string_view kFrom[] = {"Y"};
-constexpr BindingSpec kBindings[] = {
-  {.from = broadcast_tensors_tables::kFrom},
-  {.from = expand_as_tables::kFrom,
-      .value = "it || full(shape = target_shape, value = 0, dtype = 'bool')"},
-  {.from = broadcast_tensors_tables::kFrom2},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "target_shape"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y", "target_shape"};
-constexpr std::string_view kFrom2[] = {"y"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = broadcast_tensors_tables::kFrom3},
-  {.from = expand_as_tables::kFrom2,
-      .value = "it || full(shape = target_shape, value = 0, dtype = 'bool')"},
-  {.from = broadcast_tensors_tables::kFrom4},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr std::string_view kKnownNames2[] = {"target_shape", "x", "y"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "expand_as_v2", .bindings = expand_as_tables::kBindings,
-      .foreign_attrs = expand_as_tables::kForeignAttrs,
-      .known_names = expand_as_tables::kKnownNames},
-  {.format = Format::kPir, .type = "expand_as", .bindings = expand_as_tables::kBindings2,
-      .foreign_attrs = expand_as_tables::kForeignAttrs, .operands = expand_as_tables::kOperands,
-      .results = broadcast_tensors_tables::kFrom4, .known_names = expand_as_tables::kKnownNames2},
-};
-constexpr std::string_view kStandIn[] = {"out = expand(x, shape = shape(y))"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferExpandAs(const OpCall& call) {
   const auto args = ExpandAsArgs::From(call);
   return ExpandAsShape(args);
 }
-}  // namespace expand_as_tables
+const OpSpec kExpandAsOp = UnpackSpec(
+  "A9:expand_asB8:movementC44:Broadcasts a tensor to the shape of another.E2["
+  "A1:xB11:Any tensor.C1023;D0;."
+  "A1:yB32:The tensor whose shape is taken.C1023;D1;H2;.G1["
+  "A3:outB16:Shaped like `y`.C1023;D0;K7:rank(y).I2["
+  "B12:expand_as_v2C3[A1[1:X.A1[1:YB59:it || full(shape = target_shape, value = 0, dtype = 'bool').A1[3:Out.D1[A12:target_shape.G3[1:X1:Y12:target_shape."
+  "A1;B9:expand_asC3[A1[1:x.A1[1:yB59:it || full(shape = target_shape, value = 0, dtype = 'bool').A1[3:out.D1[A12:target_shape.E2[1:x1:yF1[3:outG3[12:target_shape1:x1:y.N1[33:out = expand(x, shape = shape(y))O1[31:x_grad = reduce_as(out_grad, x)."
+, InferExpandAs);
 
-constinit const OpSpec kExpandAsOp = {
-  .name = "expand_as",
-  .family = "movement",
-  .summary = "Broadcasts a tensor to the shape of another.",
-  .inputs = expand_as_tables::kInputs,
-  .outputs = expand_as_tables::kOutputs,
-  .spellings = expand_as_tables::kSpellings,
-  .body = Body::kKernel,
-  .stand_in = expand_as_tables::kStandIn,
-  .gradient = expand_tables::kGradient,
-  .infer_shapes = expand_as_tables::Infer,
-};
-
-namespace flip_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .doc = "The axes to reverse.", .kind = AttrKind::kInts, .tensor = true,
-      .role = AttrRole::kAxis},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .rank_rule = "rank(x)"},
-};
-constexpr std::string_view kFrom[] = {"axis"};
-constexpr BindingSpec kBindings[] = {
-  {.from = broadcast_tensors_tables::kFrom},
-  {.from = flip_tables::kFrom},
-  {.from = broadcast_tensors_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames[] = {"X", "axis"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInts},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = flip_tables::kFields, .results = broadcast_tensors_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = broadcast_tensors_tables::kFrom3},
-  {.from = flip_tables::kFrom},
-  {.from = broadcast_tensors_tables::kFrom4},
-};
-constexpr std::string_view kOperands[] = {"x", "axis"};
-constexpr std::string_view kKnownNames2[] = {"axis", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInts},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = flip_tables::kFields2, .results = broadcast_tensors_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "flip", .bindings = flip_tables::kBindings,
-      .known_names = flip_tables::kKnownNames, .writing = flip_tables::kWriting},
-  {.format = Format::kPdmodel, .type = "reverse", .bindings = flip_tables::kBindings,
-      .known_names = flip_tables::kKnownNames},
-  {.format = Format::kPir, .type = "flip", .bindings = flip_tables::kBindings2,
-      .operands = flip_tables::kOperands, .results = broadcast_tensors_tables::kFrom4,
-      .known_names = flip_tables::kKnownNames2, .writing = flip_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "lengths"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "batch_axis", .default_value = "1"},
-  {.name = "time_axis", .default_value = "0"},
-};
-constexpr CheckSpec kOnnxChecks[] = {
-  {.that = "batch_axis + time_axis == 1 && batch_axis * time_axis == 0",
-      .message = "batch_axis and time_axis must be 0 and 1, in either order"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "times = unsqueeze(arange(start = 0, end = gather(shape64(x), time_axis)), axis = [batch_axis])",
-    "ends = unsqueeze(lengths, axis = [time_axis])",
-    "sources = where(less_than(times, ends), subtract(subtract(ends, 1), times), times)",
-    "out = take_along_axis(x, expand_as(align_to_axis(sources, x, axis = 0), x), axis = time_axis)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "ReverseSequence", .since = 10, .inputs = flip_tables::kOnnxInputs,
-      .outputs = expand_tables::kOnnxOutputs, .attrs = flip_tables::kOnnxAttrs,
-      .checks = flip_tables::kOnnxChecks, .nodes = flip_tables::kOnnxNodes},
-};
-constexpr std::string_view kGradient[] = {"x_grad = flip(out_grad, axis = axis)"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferFlip(const OpCall& call) {
   const auto args = FlipArgs::From(call);
   return FlipShape(args);
 }
-}  // namespace flip_tables
+const OpSpec kFlipOp = UnpackSpec(
+  "A4:flipB8:movementC51:Reverses the order of the elements along some axes.E1["
+  "A1:xB11:Any tensor.C1023;D0;.F1["
+  "A4:axisB20:The axes to reverse.C7;J1;K1;.G1["
+  "A3:outB16:Shaped like `x`.C1023;D0;K7:rank(x).I3["
+  "B4:flipC3[A1[1:X.A1[4:axis.A1[3:Out.G2[1:X4:axisL1[B2[A1:xD1:X.A4:axisB4:axisC3;.C1[A3:OutB0;..."
+  "B7:reverseC3[A1[1:X.A1[4:axis.A1[3:Out.G2[1:X4:axis."
+  "A1;B4:flipC3[A1[1:x.A1[4:axis.A1[3:out.E2[1:x4:axisF1[3:outG2[4:axis1:xL1[B2[A1:xD1:x.A4:axisB4:axisC3;.C1[A3:outB0;...J1["
+  "A15:ReverseSequenceB10;D2[A1:x.A7:lengths.E1[A3:out.F2[A10:batch_axisB1:1.A9:time_axisB1:0.G1[A58:batch_axis + time_axis == 1 && batch_axis * time_axis == 0B57:batch_axis and time_axis must be 0 and 1, in either order.H4[94:times = unsqueeze(arange(start = 0, end = gather(shape64(x), time_axis)), axis = [batch_axis])45:ends = unsqueeze(lengths, axis = [time_axis])82:sources = where(less_than(times, ends), subtract(subtract(ends, 1), times), times)93:out = take_along_axis(x, expand_as(align_to_axis(sources, x, axis = 0), x), axis = time_axis).O1[36:x_grad = flip(out_grad, axis = axis)."
+, InferFlip);
 
-constinit const OpSpec kFlipOp = {
-  .name = "flip",
-  .family = "movement",
-  .summary = "Reverses the order of the elements along some axes.",
-  .inputs = crop_tables::kInputs,
-  .attrs = flip_tables::kAttrs,
-  .outputs = flip_tables::kOutputs,
-  .spellings = flip_tables::kSpellings,
-  .onnx = flip_tables::kOnnx,
-  .body = Body::kKernel,
-  .gradient = flip_tables::kGradient,
-  .infer_shapes = flip_tables::Infer,
-};
-
-namespace frame_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Signals along the first or the last axis.", .dtypes = DataTypeSet::All(),
-      .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "frame_length", .doc = "The length of a window.", .kind = AttrKind::kInt, .min = 1.0},
-  {.name = "hop_length", .doc = "The step from one to the next.", .kind = AttrKind::kInt,
-      .min = 1.0},
-  {.name = "axis", .doc = "The axis of time.", .kind = AttrKind::kInt, .default_value = "-1",
-      .min = -1.0, .max = 0.0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "[..., frame_length, frames], or [frames, frame_length, ...] for axis 0.",
-      .dtypes = DataTypeSet::All(), .type_var = 0, .rank_rule = "rank(x) + 1"},
-};
-constexpr std::string_view kFrom[] = {"frame_length"};
-constexpr std::string_view kFrom2[] = {"hop_length"};
-constexpr BindingSpec kBindings[] = {
-  {.from = broadcast_tensors_tables::kFrom},
-  {.from = frame_tables::kFrom},
-  {.from = frame_tables::kFrom2},
-  {.from = flip_tables::kFrom},
-  {.from = broadcast_tensors_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames[] = {"X", "axis", "frame_length", "hop_length"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "frame_length", .attr = "frame_length", .type = StoredType::kInt},
-  {.value = "hop_length", .attr = "hop_length", .type = StoredType::kInt},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = frame_tables::kFields, .results = broadcast_tensors_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = broadcast_tensors_tables::kFrom3},
-  {.from = frame_tables::kFrom},
-  {.from = frame_tables::kFrom2},
-  {.from = flip_tables::kFrom},
-  {.from = broadcast_tensors_tables::kFrom4},
-};
-constexpr std::string_view kKnownNames2[] = {"axis", "frame_length", "hop_length", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "frame_length", .attr = "frame_length", .type = StoredType::kInt},
-  {.value = "hop_length", .attr = "hop_length", .type = StoredType::kInt},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = frame_tables::kFields2, .results = broadcast_tensors_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "frame", .bindings = frame_tables::kBindings,
-      .known_names = frame_tables::kKnownNames, .writing = frame_tables::kWriting},
-  {.format = Format::kPir, .type = "frame", .bindings = frame_tables::kBindings2,
-      .operands = broadcast_tensors_tables::kFrom3, .results = broadcast_tensors_tables::kFrom4,
-      .known_names = frame_tables::kKnownNames2, .writing = frame_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferFrame(const OpCall& call) {
   const auto args = FrameArgs::From(call);
   return FrameShape(args);
 }
-}  // namespace frame_tables
+const OpSpec kFrameOp = UnpackSpec(
+  "A5:frameB8:movementC44:Cuts a signal into windows that may overlap.E1["
+  "A1:xB41:Signals along the first or the last axis.C1023;D0;.F3["
+  "A12:frame_lengthB23:The length of a window.G1;."
+  "A10:hop_lengthB30:The step from one to the next.G1;."
+  "A4:axisB17:The axis of time.D2:-1G-1;H0;.G1["
+  "A3:outB71:[..., frame_length, frames], or [frames, frame_length, ...] for axis 0.C1023;D0;K11:rank(x) + 1.I2["
+  "B5:frameC5[A1[1:X.A1[12:frame_length.A1[10:hop_length.A1[4:axis.A1[3:Out.G4[1:X4:axis12:frame_length10:hop_lengthL1[B4[A1:xD1:X.A12:frame_lengthB12:frame_length.A10:hop_lengthB10:hop_length.A4:axisB4:axis.C1[A3:OutB0;..."
+  "A1;B5:frameC5[A1[1:x.A1[12:frame_length.A1[10:hop_length.A1[4:axis.A1[3:out.E1[1:xF1[3:outG4[4:axis12:frame_length10:hop_length1:xL1[B4[A1:xD1:x.A12:frame_lengthB12:frame_length.A10:hop_lengthB10:hop_length.A4:axisB4:axis.C1[A3:outB0;...."
+, InferFrame);
 
-constinit const OpSpec kFrameOp = {
-  .name = "frame",
-  .family = "movement",
-  .summary = "Cuts a signal into windows that may overlap.",
-  .inputs = frame_tables::kInputs,
-  .attrs = frame_tables::kAttrs,
-  .outputs = frame_tables::kOutputs,
-  .spellings = frame_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = frame_tables::Infer,
-};
-
-namespace meshgrid_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The coordinates along each axis.", .dtypes = DataTypeSet::All(),
-      .type_var = 0, .list = true},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "For each axis, its coordinate at every point.",
-      .dtypes = DataTypeSet::All(), .type_var = 0, .list = true, .rank_rule = "len(x)",
-      .count = "len(x)"},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "meshgrid", .bindings = broadcast_tensors_tables::kBindings,
-      .known_names = broadcast_tensors_tables::kFrom,
-      .writing = broadcast_tensors_tables::kWriting},
-  {.format = Format::kPir, .type = "meshgrid", .bindings = broadcast_tensors_tables::kBindings2,
-      .operands = broadcast_tensors_tables::kFrom3, .results = broadcast_tensors_tables::kFrom4,
-      .known_names = broadcast_tensors_tables::kFrom3,
-      .writing = broadcast_tensors_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferMeshgrid(const OpCall& call) {
   const auto args = MeshgridArgs::From(call);
   return MeshgridShape(args);
 }
-}  // namespace meshgrid_tables
+const OpSpec kMeshgridOp = UnpackSpec(
+  "A8:meshgridB8:movementC60:Spreads vectors of coordinates over the grid that they span.E1["
+  "A1:xB32:The coordinates along each axis.C1023;D0;E1;.G1["
+  "A3:outB45:For each axis, its coordinate at every point.C1023;D0;E1;K6:len(x)M6:len(x).I2["
+  "B8:meshgridC2[A1[1:X.A1[3:Out.G1[1:XL1[B1[A1:xE1:X.C1[A3:OutB0;..."
+  "A1;B8:meshgridC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xE1:x.C1[A3:outB0;...."
+, InferMeshgrid);
 
-constinit const OpSpec kMeshgridOp = {
-  .name = "meshgrid",
-  .family = "movement",
-  .summary = "Spreads vectors of coordinates over the grid that they span.",
-  .inputs = meshgrid_tables::kInputs,
-  .outputs = meshgrid_tables::kOutputs,
-  .spellings = meshgrid_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = meshgrid_tables::Infer,
-};
+const OpSpec kOpenEndsOp = UnpackSpec(
+  "A9:open_endsB8:movementC72:Respells the ends of backward slices that run through the first element.D155:Paddle 2 spells such an end -1, and stops any lower one short of that element. In Paddle 3, -1 is the last element, and any end that is low enough is open.E1["
+  "A1:xC1023;D0;H2;.F4["
+  "A4:axesC7;."
+  "A4:endsC7;."
+  "A5:stepsC7;."
+  "A6:paddleG2;H3;.G1["
+  "A3:outC32;F1;.K1;M7[53:given = full_int_array(value = ends, dtype = 'int64')23:zero = full_like(given)88:sizes = paddle == 2 && gather(shape64(x), full_int_array(value = axes, dtype = 'int64'))97:is_open = sizes ? less_than(add(given, sizes), zero) : equal(given, full_like(given, value = -1))75:goes_back = less_than(full_int_array(value = steps, dtype = 'int64'), zero)63:open = full_like(given, value = paddle == 2 ? -1 : -2147483648)57:out = where(logical_and(goes_back, is_open), open, given)Y1;."
+, nullptr);
 
-namespace open_ends_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0, .use = Use::kShape},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axes", .kind = AttrKind::kInts},
-  {.name = "ends", .kind = AttrKind::kInts},
-  {.name = "steps", .kind = AttrKind::kInts},
-  {.name = "paddle", .kind = AttrKind::kInt, .min = 2.0, .max = 3.0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kInt64}, .rank = 1},
-};
-constexpr std::string_view kNodes[] = {"given = full_int_array(value = ends, dtype = 'int64')",
-    "zero = full_like(given)",
-    "sizes = paddle == 2 && gather(shape64(x), full_int_array(value = axes, dtype = 'int64'))",
-    "is_open = sizes ? less_than(add(given, sizes), zero) : equal(given, full_like(given, value = -1))",
-    "goes_back = less_than(full_int_array(value = steps, dtype = 'int64'), zero)",
-    "open = full_like(given, value = paddle == 2 ? -1 : -2147483648)",
-    "out = where(logical_and(goes_back, is_open), open, given)"};
-}  // namespace open_ends_tables
-
-constinit const OpSpec kOpenEndsOp = {
-  .name = "open_ends",
-  .family = "movement",
-  .summary = "Respells the ends of backward slices that run through the first element.",
-  .description = "Paddle 2 spells such an end -1, and stops any lower one short of that element. In Paddle 3, -1 is the last element, and any end that is low enough is open.",
-  .inputs = open_ends_tables::kInputs,
-  .attrs = open_ends_tables::kAttrs,
-  .outputs = open_ends_tables::kOutputs,
-  .body = Body::kComposite,
-  .nodes = open_ends_tables::kNodes,
-  .internal = true,
-};
-
-namespace overlap_add_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "[..., frame_length, frames], or [frames, frame_length, ...] for axis 0.",
-      .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "hop_length", .doc = "The step from one window to the next.", .kind = AttrKind::kInt,
-      .min = 1.0},
-  {.name = "axis", .doc = "The axis of time.", .kind = AttrKind::kInt, .default_value = "-1",
-      .min = -1.0, .max = 0.0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The signals.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0, .rank_rule = "rank(x) - 1"},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = broadcast_tensors_tables::kFrom},
-  {.from = frame_tables::kFrom2},
-  {.from = flip_tables::kFrom},
-  {.from = broadcast_tensors_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames[] = {"X", "axis", "hop_length"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "hop_length", .attr = "hop_length", .type = StoredType::kInt},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = overlap_add_tables::kFields, .results = broadcast_tensors_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = broadcast_tensors_tables::kFrom3},
-  {.from = frame_tables::kFrom2},
-  {.from = flip_tables::kFrom},
-  {.from = broadcast_tensors_tables::kFrom4},
-};
-constexpr std::string_view kKnownNames2[] = {"axis", "hop_length", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "hop_length", .attr = "hop_length", .type = StoredType::kInt},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = overlap_add_tables::kFields2, .results = broadcast_tensors_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "overlap_add", .bindings = overlap_add_tables::kBindings,
-      .known_names = overlap_add_tables::kKnownNames, .writing = overlap_add_tables::kWriting},
-  {.format = Format::kPir, .type = "overlap_add", .bindings = overlap_add_tables::kBindings2,
-      .operands = broadcast_tensors_tables::kFrom3, .results = broadcast_tensors_tables::kFrom4,
-      .known_names = overlap_add_tables::kKnownNames2, .writing = overlap_add_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferOverlapAdd(const OpCall& call) {
   const auto args = OverlapAddArgs::From(call);
   return OverlapAddShape(args);
 }
-}  // namespace overlap_add_tables
+const OpSpec kOverlapAddOp = UnpackSpec(
+  "A11:overlap_addB8:movementC70:Adds windows that may overlap into one signal: the reverse of `frame`.E1["
+  "A1:xB71:[..., frame_length, frames], or [frames, frame_length, ...] for axis 0.C816;D0;.F2["
+  "A10:hop_lengthB37:The step from one window to the next.G1;."
+  "A4:axisB17:The axis of time.D2:-1G-1;H0;.G1["
+  "A3:outB12:The signals.C816;D0;K11:rank(x) - 1.I2["
+  "B11:overlap_addC4[A1[1:X.A1[10:hop_length.A1[4:axis.A1[3:Out.G3[1:X4:axis10:hop_lengthL1[B3[A1:xD1:X.A10:hop_lengthB10:hop_length.A4:axisB4:axis.C1[A3:OutB0;..."
+  "A1;B11:overlap_addC4[A1[1:x.A1[10:hop_length.A1[4:axis.A1[3:out.E1[1:xF1[3:outG3[4:axis10:hop_length1:xL1[B3[A1:xD1:x.A10:hop_lengthB10:hop_length.A4:axisB4:axis.C1[A3:outB0;...."
+, InferOverlapAdd);
 
-constinit const OpSpec kOverlapAddOp = {
-  .name = "overlap_add",
-  .family = "movement",
-  .summary = "Adds windows that may overlap into one signal: the reverse of `frame`.",
-  .inputs = overlap_add_tables::kInputs,
-  .attrs = overlap_add_tables::kAttrs,
-  .outputs = overlap_add_tables::kOutputs,
-  .spellings = overlap_add_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = overlap_add_tables::Infer,
-};
-
-namespace pad_tables {
-constexpr Enumerator kAllowed[] = {Allow(PadMode::kConstant), Allow(PadMode::kReflect),
-    Allow(PadMode::kReplicate), Allow(PadMode::kCircular)};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "paddings", .doc = "For each axis in turn, the size before and the size after.",
-      .kind = AttrKind::kInts, .tensor = true},
-  {.name = "pad_value", .doc = "The elements of a constant border.", .kind = AttrKind::kScalar,
-      .default_value = "0", .tensor = true},
-  {.name = "mode",
-      .doc = "What fills the border: `pad_value`, the mirror image without the edge, the edge, or the opposite side.",
-      .kind = AttrKind::kEnum, .default_value = "'constant'", .enum_name = "PadMode",
-      .allowed = pad_tables::kAllowed},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "`x` within its border.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .rank_rule = "rank(x)"},
-};
-constexpr std::string_view kFrom[] = {"paddings"};
-constexpr std::string_view kFrom2[] = {"pad_value"};
-constexpr std::string_view kFrom3[] = {"mode"};
-constexpr BindingSpec kBindings[] = {
-  {.from = broadcast_tensors_tables::kFrom},
-  {.from = pad_tables::kFrom},
-  {.from = pad_tables::kFrom2},
-  {.from = pad_tables::kFrom3},
-  {.from = broadcast_tensors_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames[] = {"X", "mode", "pad_value", "paddings"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
-  {.value = "pad_value", .attr = "pad_value", .type = StoredType::kFloat, .slot = "pad_value"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = pad_tables::kFields, .results = broadcast_tensors_tables::kStoredResults,
-      .lacks = pad_tables::kFrom3},
-};
-constexpr std::string_view kFrom4[] = {"Paddings", "paddings"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = broadcast_tensors_tables::kFrom},
-  {.from = pad_tables::kFrom4,
-      .value = "data_format == 'NHWC' ? [0, 0] + it + [0, 0] : [0, 0, 0, 0] + it"},
-  {.from = pad_tables::kFrom2},
-  {.from = pad_tables::kFrom3, .value = "it == 'edge' ? 'replicate' : it"},
-  {.from = broadcast_tensors_tables::kFrom2},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "data_format"},
-};
-constexpr std::string_view kKnownNames2[] = {"Paddings", "X", "data_format", "mode", "pad_value",
-    "paddings"};
-constexpr BindingSpec kBindings3[] = {
-  {.from = broadcast_tensors_tables::kFrom3},
-  {.from = pad_tables::kFrom},
-  {.from = pad_tables::kFrom2},
-  {.from = pad_tables::kFrom3},
-  {.from = broadcast_tensors_tables::kFrom4},
-};
-constexpr std::string_view kOperands[] = {"x", "pad_value"};
-constexpr std::string_view kKnownNames3[] = {"mode", "pad_value", "paddings", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "pad_value", .slot = "pad_value"},
-  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = pad_tables::kFields2, .results = broadcast_tensors_tables::kStoredResults2,
-      .lacks = pad_tables::kFrom3},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "pad", .bindings = pad_tables::kBindings,
-      .known_names = pad_tables::kKnownNames, .writing = pad_tables::kWriting},
-  {.format = Format::kPdmodel, .type = "pad2d", .bindings = pad_tables::kBindings2,
-      .foreign_attrs = pad_tables::kForeignAttrs, .known_names = pad_tables::kKnownNames2},
-  {.format = Format::kPir, .type = "pad", .bindings = pad_tables::kBindings3,
-      .operands = pad_tables::kOperands, .results = broadcast_tensors_tables::kFrom4,
-      .known_names = pad_tables::kKnownNames3, .writing = pad_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "pads"},
-  {.name = "value", .optional = true},
-  {.name = "axes", .optional = true},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "pads"},
-  {.name = "value"},
-  {.name = "mode", .default_value = "'constant'"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "pairs = transpose(reshape(pads, shape = [2, -1]), perm = [1, 0])",
-    "pairs = axes ? scatter(full(shape = [rank(x), 2], value = 0, dtype = 'int64'), axes, pairs) : pairs",
-    "known = elements_of(pairs)", "cuts = !known || least(known) < 0",
-    "y = cuts && mode != 'constant' ? pad(x, paddings = minimum(pairs, 0)) : x",
-    "y = known && known == [0] * len(known) ? y : pad(y, paddings = maximum(pairs, 0), pad_value = size_of(value) == 0 ? 0 : value, mode = mode == 'edge' ? 'replicate' : mode == 'wrap' ? 'circular' : mode)",
-    "out = cuts && mode == 'constant' ? pad(y, paddings = minimum(pairs, 0)) : y"};
-constexpr ForeignAttrSpec kOnnxAttrs2[] = {
-  {.name = "axes"},
-};
-constexpr std::string_view kOnnxNodes2[] = {"own = shape64(x)",
-    "wanted = cast(shape, dtype = 'int64')",
-    "growth = subtract(axes ? scatter(own, axes, wanted) : wanted, own)",
-    "before = divide(growth, 2)",
-    "out = pad(x, paddings = stack([before, subtract(growth, before)], axis = 1))"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Pad", .since = 2, .inputs = pad_tables::kOnnxInputs,
-      .outputs = expand_tables::kOnnxOutputs, .attrs = pad_tables::kOnnxAttrs,
-      .nodes = pad_tables::kOnnxNodes},
-  {.type = "CenterCropPad", .since = 18, .inputs = expand_tables::kOnnxInputs,
-      .outputs = expand_tables::kOnnxOutputs, .attrs = pad_tables::kOnnxAttrs2,
-      .nodes = pad_tables::kOnnxNodes2},
-};
-constexpr std::string_view kStandIn[] = {"p = paddings",
-    "is_first = p == [0, 0, 0, 0, p[4], p[5], p[6], p[7]]",
-    "is_last = p == [0, 0, p[2], p[3], p[4], p[5], 0, 0]",
-    "sides = is_first ? [p[6], p[7], p[4], p[5]] : is_last && [p[4], p[5], p[2], p[3]]",
-    "depth = [is_first ? 2 : 1]",
-    "out = squeeze(pad3d(unsqueeze(x, axis = depth), paddings = sides + [0, 0], mode = mode, data_format = is_first ? 'NCDHW' : 'NDHWC'), axis = depth)"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferPad(const OpCall& call) {
   const auto args = PadArgs::From(call);
   return PadShape(args);
 }
-}  // namespace pad_tables
+const OpSpec kPadOp = UnpackSpec(
+  "A3:padB8:movementC27:Adds a border to each axis.E1["
+  "A1:xB11:Any tensor.C1023;D0;.F3["
+  "A8:paddingsB58:For each axis in turn, the size before and the size after.C7;J1;."
+  "A9:pad_valueB34:The elements of a constant border.C3;D1:0J1;."
+  "A4:modeB102:What fills the border: `pad_value`, the mirror image without the edge, the edge, or the opposite side.C5;D10:'constant'E7:PadModeF4[A1;B8:constant.A2;B7:reflect.A3;B9:replicate.B8:circular..G1["
+  "A3:outB22:`x` within its border.C1023;D0;K7:rank(x).I3["
+  "B3:padC5[A1[1:X.A1[8:paddings.A1[9:pad_value.A1[4:mode.A1[3:Out.G4[1:X4:mode9:pad_value8:paddingsL1[B3[A1:xD1:X.A8:paddingsB8:paddingsC3;.A9:pad_valueB9:pad_valueC1;D9:pad_value.C1[A3:OutB0;.D1[4:mode.."
+  "B5:pad2dC5[A1[1:X.A2[8:Paddings8:paddingsB64:data_format == 'NHWC' ? [0, 0] + it + [0, 0] : [0, 0, 0, 0] + it.A1[9:pad_value.A1[4:modeB31:it == 'edge' ? 'replicate' : it.A1[3:Out.D1[A11:data_format.G6[8:Paddings1:X11:data_format4:mode9:pad_value8:paddings."
+  "A1;B3:padC5[A1[1:x.A1[8:paddings.A1[9:pad_value.A1[4:mode.A1[3:out.E2[1:x9:pad_valueF1[3:outG4[4:mode9:pad_value8:paddings1:xL1[B3[A1:xD1:x.A9:pad_valueD9:pad_value.A8:paddingsB8:paddingsC3;.C1[A3:outB0;.D1[4:mode..J2["
+  "A3:PadB2;D4[A1:x.A4:pads.A5:valueB1;.A4:axesB1;.E1[A3:out.F3[A4:pads.A5:value.A4:modeB10:'constant'.H7[64:pairs = transpose(reshape(pads, shape = [2, -1]), perm = [1, 0])99:pairs = axes ? scatter(full(shape = [rank(x), 2], value = 0, dtype = 'int64'), axes, pairs) : pairs26:known = elements_of(pairs)33:cuts = !known || least(known) < 073:y = cuts && mode != 'constant' ? pad(x, paddings = minimum(pairs, 0)) : x200:y = known && known == [0] * len(known) ? y : pad(y, paddings = maximum(pairs, 0), pad_value = size_of(value) == 0 ? 0 : value, mode = mode == 'edge' ? 'replicate' : mode == 'wrap' ? 'circular' : mode)75:out = cuts && mode == 'constant' ? pad(y, paddings = minimum(pairs, 0)) : y."
+  "A13:CenterCropPadB18;D2[A1:x.A5:shape.E1[A3:out.F1[A4:axes.H5[16:own = shape64(x)37:wanted = cast(shape, dtype = 'int64')66:growth = subtract(axes ? scatter(own, axes, wanted) : wanted, own)26:before = divide(growth, 2)76:out = pad(x, paddings = stack([before, subtract(growth, before)], axis = 1)).N6[12:p = paddings52:is_first = p == [0, 0, 0, 0, p[4], p[5], p[6], p[7]]51:is_last = p == [0, 0, p[2], p[3], p[4], p[5], 0, 0]81:sides = is_first ? [p[6], p[7], p[4], p[5]] : is_last && [p[4], p[5], p[2], p[3]]26:depth = [is_first ? 2 : 1]146:out = squeeze(pad3d(unsqueeze(x, axis = depth), paddings = sides + [0, 0], mode = mode, data_format = is_first ? 'NCDHW' : 'NDHWC'), axis = depth)."
+, InferPad);
 
-constinit const OpSpec kPadOp = {
-  .name = "pad",
-  .family = "movement",
-  .summary = "Adds a border to each axis.",
-  .inputs = crop_tables::kInputs,
-  .attrs = pad_tables::kAttrs,
-  .outputs = pad_tables::kOutputs,
-  .spellings = pad_tables::kSpellings,
-  .onnx = pad_tables::kOnnx,
-  .body = Body::kKernel,
-  .stand_in = pad_tables::kStandIn,
-  .infer_shapes = pad_tables::Infer,
-};
-
-namespace pad3d_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "A batch of volumes.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .rank = 5},
-};
-constexpr int64_t kLengths[] = {6};
-constexpr Enumerator kAllowed[] = {Allow(DataFormat::kNcdhw), Allow(DataFormat::kNdhwc)};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "paddings", .doc = "[left, right, top, bottom, front, back].", .kind = AttrKind::kInts,
-      .lengths = pad3d_tables::kLengths, .tensor = true},
-  {.name = "pad_value", .doc = "The elements of a constant border.", .kind = AttrKind::kScalar,
-      .default_value = "0"},
-  {.name = "mode",
-      .doc = "What fills the border: `pad_value`, the mirror image without the edge, the edge, or the opposite side.",
-      .kind = AttrKind::kEnum, .default_value = "'constant'", .enum_name = "PadMode",
-      .allowed = pad_tables::kAllowed},
-  {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
-      .default_value = "'NCDHW'", .enum_name = "DataFormat", .allowed = pad3d_tables::kAllowed},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The volumes within their borders.", .dtypes = DataTypeSet::All(),
-      .type_var = 0, .rank = 5},
-};
-constexpr std::string_view kFrom[] = {"value"};
-constexpr std::string_view kFrom2[] = {"data_format"};
-constexpr BindingSpec kBindings[] = {
-  {.from = broadcast_tensors_tables::kFrom},
-  {.from = pad_tables::kFrom4},
-  {.from = pad3d_tables::kFrom},
-  {.from = pad_tables::kFrom3},
-  {.from = pad3d_tables::kFrom2},
-  {.from = broadcast_tensors_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames[] = {"Paddings", "X", "data_format", "mode", "paddings",
-    "value"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts, .slot = "Paddings"},
-  {.value = "pad_value", .attr = "value", .type = StoredType::kFloat},
-  {.value = "mode", .attr = "mode", .type = StoredType::kString},
-  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
-  {.value = "is_constant(paddings) ? none : [0] * 6", .attr = "paddings",
-      .type = StoredType::kInts},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = pad3d_tables::kFields, .results = broadcast_tensors_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = broadcast_tensors_tables::kFrom3},
-  {.from = pad_tables::kFrom},
-  {.from = pad_tables::kFrom2},
-  {.from = pad_tables::kFrom3},
-  {.from = pad3d_tables::kFrom2},
-  {.from = broadcast_tensors_tables::kFrom4},
-};
-constexpr std::string_view kOperands[] = {"x", "paddings"};
-constexpr std::string_view kKnownNames2[] = {"data_format", "mode", "pad_value", "paddings", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "paddings", .slot = "paddings", .list_slot = "paddings"},
-  {.value = "pad_value", .attr = "pad_value", .type = StoredType::kFloat},
-  {.value = "mode", .attr = "mode", .type = StoredType::kString},
-  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = pad3d_tables::kFields2, .results = broadcast_tensors_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "pad3d", .bindings = pad3d_tables::kBindings,
-      .known_names = pad3d_tables::kKnownNames, .writing = pad3d_tables::kWriting},
-  {.format = Format::kPir, .type = "pad3d", .bindings = pad3d_tables::kBindings2,
-      .operands = pad3d_tables::kOperands, .results = broadcast_tensors_tables::kFrom4,
-      .known_names = pad3d_tables::kKnownNames2, .writing = pad3d_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferPad3d(const OpCall& call) {
   const auto args = Pad3dArgs::From(call);
   return Pad3dShape(args);
 }
-}  // namespace pad3d_tables
+const OpSpec kPad3dOp = UnpackSpec(
+  "A5:pad3dB8:movementC25:Adds a border to volumes.E1["
+  "A1:xB19:A batch of volumes.C1023;D0;F5;.F4["
+  "A8:paddingsB40:[left, right, top, bottom, front, back].C7;I1[6;J1;."
+  "A9:pad_valueB34:The elements of a constant border.C3;D1:0."
+  "A4:modeB102:What fills the border: `pad_value`, the mirror image without the edge, the edge, or the opposite side.C5;D10:'constant'E7:PadModeF4[A1;B8:constant.A2;B7:reflect.A3;B9:replicate.B8:circular.."
+  "A11:data_formatB39:The order of the axes of `x` and `out`.C5;D7:'NCDHW'E10:DataFormatF2[B5:NCDHW.A2;B5:NDHWC..G1["
+  "A3:outB33:The volumes within their borders.C1023;D0;F5;.I2["
+  "B5:pad3dC6[A1[1:X.A2[8:Paddings8:paddings.A1[5:value.A1[4:mode.A1[11:data_format.A1[3:Out.G6[8:Paddings1:X11:data_format4:mode8:paddings5:valueL1[B6[A1:xD1:X.A8:paddingsB8:paddingsC3;D8:Paddings.A9:pad_valueB5:valueC1;.A4:modeB4:modeC2;.A11:data_formatB11:data_formatC2;.A38:is_constant(paddings) ? none : [0] * 6B8:paddingsC3;.C1[A3:OutB0;..."
+  "A1;B5:pad3dC6[A1[1:x.A1[8:paddings.A1[9:pad_value.A1[4:mode.A1[11:data_format.A1[3:out.E2[1:x8:paddingsF1[3:outG5[11:data_format4:mode9:pad_value8:paddings1:xL1[B5[A1:xD1:x.A8:paddingsD8:paddingsE8:paddings.A9:pad_valueB9:pad_valueC1;.A4:modeB4:modeC2;.A11:data_formatB11:data_formatC2;.C1[A3:outB0;...."
+, InferPad3d);
 
-constinit const OpSpec kPad3dOp = {
-  .name = "pad3d",
-  .family = "movement",
-  .summary = "Adds a border to volumes.",
-  .inputs = pad3d_tables::kInputs,
-  .attrs = pad3d_tables::kAttrs,
-  .outputs = pad3d_tables::kOutputs,
-  .spellings = pad3d_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = pad3d_tables::Infer,
-};
-
-namespace repeat_interleave_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "repeats", .doc = "How often: one number for all, or one for each slice.",
-      .kind = AttrKind::kInts, .min = 0.0, .tensor = true},
-  {.name = "axis", .doc = "The axis of the slices.", .kind = AttrKind::kInt, .default_value = "0"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The slices and their copies.", .dtypes = DataTypeSet::All(),
-      .type_var = 0, .rank_rule = "rank(x)"},
-};
-constexpr std::string_view kFrom[] = {"RepeatsTensor", "Repeats"};
-constexpr std::string_view kFrom2[] = {"dim"};
-constexpr BindingSpec kBindings[] = {
-  {.from = broadcast_tensors_tables::kFrom},
-  {.from = repeat_interleave_tables::kFrom},
-  {.from = repeat_interleave_tables::kFrom2},
-  {.from = broadcast_tensors_tables::kFrom2},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "output_size"},
-};
-constexpr std::string_view kKnownNames[] = {"Repeats", "RepeatsTensor", "X", "dim", "output_size"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "repeats", .attr = "Repeats", .type = StoredType::kInt, .slot = "RepeatsTensor"},
-  {.value = "axis", .attr = "dim", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = repeat_interleave_tables::kFields,
-      .results = broadcast_tensors_tables::kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"repeats"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = broadcast_tensors_tables::kFrom3},
-  {.from = repeat_interleave_tables::kFrom3},
-  {.from = flip_tables::kFrom},
-  {.from = broadcast_tensors_tables::kFrom4},
-};
-constexpr std::string_view kOperands[] = {"x", "repeats"};
-constexpr std::string_view kKnownNames2[] = {"axis", "output_size", "repeats", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "repeats", .attr = "repeats", .type = StoredType::kInt},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.when = "is_constant(repeats) && len(repeats) == 1",
-      .fields = repeat_interleave_tables::kFields2,
-      .results = broadcast_tensors_tables::kStoredResults2},
-};
-constexpr FieldSpec kFields3[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "repeats", .slot = "repeats", .list_slot = "repeats"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting3[] = {
-  {.when = "!is_constant(repeats) || len(repeats) != 1",
-      .fields = repeat_interleave_tables::kFields3,
-      .results = broadcast_tensors_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "repeat_interleave",
-      .bindings = repeat_interleave_tables::kBindings,
-      .foreign_attrs = repeat_interleave_tables::kForeignAttrs,
-      .known_names = repeat_interleave_tables::kKnownNames,
-      .writing = repeat_interleave_tables::kWriting},
-  {.format = Format::kPir, .type = "repeat_interleave",
-      .bindings = repeat_interleave_tables::kBindings2,
-      .foreign_attrs = repeat_interleave_tables::kForeignAttrs,
-      .operands = repeat_interleave_tables::kOperands, .results = broadcast_tensors_tables::kFrom4,
-      .known_names = repeat_interleave_tables::kKnownNames2,
-      .writing = repeat_interleave_tables::kWriting2},
-  {.format = Format::kPir, .type = "repeat_interleave_with_tensor_index",
-      .bindings = repeat_interleave_tables::kBindings2,
-      .foreign_attrs = repeat_interleave_tables::kForeignAttrs,
-      .operands = repeat_interleave_tables::kOperands, .results = broadcast_tensors_tables::kFrom4,
-      .known_names = repeat_interleave_tables::kKnownNames2,
-      .writing = repeat_interleave_tables::kWriting3},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferRepeatInterleave(const OpCall& call) {
   const auto args = RepeatInterleaveArgs::From(call);
   return RepeatInterleaveShape(args);
 }
-}  // namespace repeat_interleave_tables
+const OpSpec kRepeatInterleaveOp = UnpackSpec(
+  "A17:repeat_interleaveB8:movementC49:Repeats each slice along an axis where it stands.E1["
+  "A1:xB11:Any tensor.C1023;D0;.F2["
+  "A7:repeatsB53:How often: one number for all, or one for each slice.C7;G0;J1;."
+  "A4:axisB23:The axis of the slices.D1:0.G1["
+  "A3:outB28:The slices and their copies.C1023;D0;K7:rank(x).I3["
+  "B17:repeat_interleaveC4[A1[1:X.A2[13:RepeatsTensor7:Repeats.A1[3:dim.A1[3:Out.D1[A11:output_size.G5[7:Repeats13:RepeatsTensor1:X3:dim11:output_sizeL1[B3[A1:xD1:X.A7:repeatsB7:RepeatsD13:RepeatsTensor.A4:axisB3:dim.C1[A3:OutB0;..."
+  "A1;B17:repeat_interleaveC4[A1[1:x.A1[7:repeats.A1[4:axis.A1[3:out.D1[A11:output_size.E2[1:x7:repeatsF1[3:outG4[4:axis11:output_size7:repeats1:xL1[A41:is_constant(repeats) && len(repeats) == 1B3[A1:xD1:x.A7:repeatsB7:repeats.A4:axisB4:axis.C1[A3:outB0;..."
+  "A1;B35:repeat_interleave_with_tensor_indexC4[A1[1:x.A1[7:repeats.A1[4:axis.A1[3:out.D1[A11:output_size.E2[1:x7:repeatsF1[3:outG4[4:axis11:output_size7:repeats1:xL1[A42:!is_constant(repeats) || len(repeats) != 1B3[A1:xD1:x.A7:repeatsD7:repeatsE7:repeats.A4:axisB4:axis.C1[A3:outB0;...."
+, InferRepeatInterleave);
 
-constinit const OpSpec kRepeatInterleaveOp = {
-  .name = "repeat_interleave",
-  .family = "movement",
-  .summary = "Repeats each slice along an axis where it stands.",
-  .inputs = crop_tables::kInputs,
-  .attrs = repeat_interleave_tables::kAttrs,
-  .outputs = repeat_interleave_tables::kOutputs,
-  .spellings = repeat_interleave_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = repeat_interleave_tables::Infer,
-};
-
-namespace roll_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "shifts", .doc = "How far, for each of `axis`.", .kind = AttrKind::kInts,
-      .tensor = true},
-  {.name = "axis",
-      .doc = "The axes to shift along; if empty, all the elements shift as one vector.",
-      .kind = AttrKind::kInts, .default_value = "[]"},
-};
-constexpr std::string_view kFrom[] = {"ShiftsTensor", "shifts"};
-constexpr BindingSpec kBindings[] = {
-  {.from = broadcast_tensors_tables::kFrom},
-  {.from = roll_tables::kFrom},
-  {.from = flip_tables::kFrom},
-  {.from = broadcast_tensors_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames[] = {"ShiftsTensor", "X", "axis", "shifts"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "shifts", .attr = "shifts", .type = StoredType::kLongs, .slot = "ShiftsTensor"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kLongs},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = roll_tables::kFields, .results = broadcast_tensors_tables::kStoredResults},
-};
-constexpr std::string_view kFrom2[] = {"shifts"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = broadcast_tensors_tables::kFrom3},
-  {.from = roll_tables::kFrom2},
-  {.from = flip_tables::kFrom},
-  {.from = broadcast_tensors_tables::kFrom4},
-};
-constexpr std::string_view kOperands[] = {"x", "shifts"};
-constexpr std::string_view kKnownNames2[] = {"axis", "shifts", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "shifts", .slot = "shifts", .list_slot = "shifts"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kLongs},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = roll_tables::kFields2, .results = broadcast_tensors_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "roll", .bindings = roll_tables::kBindings,
-      .known_names = roll_tables::kKnownNames, .writing = roll_tables::kWriting},
-  {.format = Format::kPir, .type = "roll", .bindings = roll_tables::kBindings2,
-      .operands = roll_tables::kOperands, .results = broadcast_tensors_tables::kFrom4,
-      .known_names = roll_tables::kKnownNames2, .writing = roll_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferRoll(const OpCall& call) {
   const auto args = RollArgs::From(call);
   return RollShape(args);
 }
-}  // namespace roll_tables
+const OpSpec kRollOp = UnpackSpec(
+  "A4:rollB8:movementC85:Shifts the elements along some axes; those that leave at one end return at the other.E1["
+  "A1:xB11:Any tensor.C1023;D0;.F2["
+  "A6:shiftsB28:How far, for each of `axis`.C7;J1;."
+  "A4:axisB72:The axes to shift along; if empty, all the elements shift as one vector.C7;D2:[].G1["
+  "A3:outB16:Shaped like `x`.C1023;D0;K7:rank(x).I2["
+  "B4:rollC4[A1[1:X.A2[12:ShiftsTensor6:shifts.A1[4:axis.A1[3:Out.G4[12:ShiftsTensor1:X4:axis6:shiftsL1[B3[A1:xD1:X.A6:shiftsB6:shiftsC11;D12:ShiftsTensor.A4:axisB4:axisC11;.C1[A3:OutB0;..."
+  "A1;B4:rollC4[A1[1:x.A1[6:shifts.A1[4:axis.A1[3:out.E2[1:x6:shiftsF1[3:outG3[4:axis6:shifts1:xL1[B3[A1:xD1:x.A6:shiftsD6:shiftsE6:shifts.A4:axisB4:axisC11;.C1[A3:outB0;...."
+, InferRoll);
 
-constinit const OpSpec kRollOp = {
-  .name = "roll",
-  .family = "movement",
-  .summary = "Shifts the elements along some axes; those that leave at one end return at the other.",
-  .inputs = crop_tables::kInputs,
-  .attrs = roll_tables::kAttrs,
-  .outputs = flip_tables::kOutputs,
-  .spellings = roll_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = roll_tables::Infer,
-};
-
-namespace strided_slice_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axes", .doc = "The axes to cut.", .kind = AttrKind::kInts},
-  {.name = "starts", .doc = "The first index on each of `axes`.", .kind = AttrKind::kInts,
-      .tensor = true},
-  {.name = "ends", .doc = "Where to stop on each; that index is left out.", .kind = AttrKind::kInts,
-      .tensor = true},
-  {.name = "strides", .doc = "The step on each.", .kind = AttrKind::kInts, .tensor = true},
-  {.name = "decrease_axis", .doc = "Axes to remove from the result, where their size must be one.",
-      .kind = AttrKind::kInts, .default_value = "[]"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The elements within all the ranges.", .dtypes = DataTypeSet::All(),
-      .type_var = 0, .rank_rule = "rank(x) - len(decrease_axis)"},
-};
-constexpr std::string_view kFrom[] = {"axes"};
-constexpr std::string_view kFrom2[] = {"StartsTensor", "StartsTensorList", "starts"};
-constexpr std::string_view kFrom3[] = {"EndsTensor", "EndsTensorList", "ends"};
-constexpr std::string_view kFrom4[] = {"StridesTensor", "StridesTensorList", "strides"};
-constexpr std::string_view kFrom5[] = {"decrease_axis"};
-constexpr BindingSpec kBindings[] = {
-  {.from = diag_embed_tables::kFrom},
-  {.from = strided_slice_tables::kFrom},
-  {.from = strided_slice_tables::kFrom2},
-  {.from = strided_slice_tables::kFrom3},
-  {.from = strided_slice_tables::kFrom4},
-  {.from = strided_slice_tables::kFrom5},
-  {.from = broadcast_tensors_tables::kFrom2},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "infer_flags"},
-};
-constexpr std::string_view kKnownNames[] = {"EndsTensor", "EndsTensorList", "Input", "StartsTensor",
-    "StartsTensorList", "StridesTensor", "StridesTensorList", "axes", "decrease_axis", "ends",
-    "infer_flags", "starts", "strides"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "Input"},
-  {.value = "axes", .attr = "axes", .type = StoredType::kInts},
-  {.value = "starts", .attr = "starts", .type = StoredType::kInts, .slot = "StartsTensor",
-      .list_slot = "StartsTensorList"},
-  {
-      .value = "least(strides) < 0 && is_constant(ends) ? open_ends(x, axes = axes, ends = ends, steps = strides, paddle = 2) : ends",
-      .attr = "ends", .type = StoredType::kInts, .slot = "EndsTensor",
-      .list_slot = "EndsTensorList"},
-  {.value = "strides", .attr = "strides", .type = StoredType::kInts, .slot = "StridesTensor",
-      .list_slot = "StridesTensorList"},
-  {.value = "decrease_axis", .attr = "decrease_axis", .type = StoredType::kInts},
-  {
-      .value = "[is_constant(starts) && is_constant(ends) && is_constant(strides) && least(strides) == 0 ? 1 : -1] * len(axes)",
-      .attr = "infer_flags", .type = StoredType::kInts},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = strided_slice_tables::kFields, .results = broadcast_tensors_tables::kStoredResults},
-};
-constexpr std::string_view kFrom6[] = {"starts"};
-constexpr std::string_view kFrom7[] = {"ends"};
-constexpr std::string_view kFrom8[] = {"strides"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = broadcast_tensors_tables::kFrom3},
-  {.from = strided_slice_tables::kFrom},
-  {.from = strided_slice_tables::kFrom6},
-  {.from = strided_slice_tables::kFrom7},
-  {.from = strided_slice_tables::kFrom8},
-  {.from = strided_slice_tables::kFrom5},
-  {.from = broadcast_tensors_tables::kFrom4},
-};
-constexpr std::string_view kOperands[] = {"x", "starts", "ends", "strides"};
-constexpr std::string_view kKnownNames2[] = {"axes", "decrease_axis", "ends", "infer_flags",
-    "starts", "strides", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "starts", .slot = "starts", .list_slot = "starts"},
-  {
-      .value = "least(strides) < 0 && is_constant(ends) ? open_ends(x, axes = axes, ends = ends, steps = strides, paddle = 3) : ends",
-      .slot = "ends", .list_slot = "ends"},
-  {.value = "strides", .slot = "strides", .list_slot = "strides"},
-  {.value = "axes", .attr = "axes", .type = StoredType::kInts},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = strided_slice_tables::kFields2, .results = broadcast_tensors_tables::kStoredResults2,
-      .lacks = strided_slice_tables::kFrom5},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "strided_slice", .bindings = strided_slice_tables::kBindings,
-      .foreign_attrs = strided_slice_tables::kForeignAttrs,
-      .known_names = strided_slice_tables::kKnownNames, .declares_scalar_rank = true,
-      .writing = strided_slice_tables::kWriting},
-  {.format = Format::kPir, .type = "strided_slice", .bindings = strided_slice_tables::kBindings2,
-      .foreign_attrs = strided_slice_tables::kForeignAttrs,
-      .operands = strided_slice_tables::kOperands, .results = broadcast_tensors_tables::kFrom4,
-      .known_names = strided_slice_tables::kKnownNames2,
-      .writing = strided_slice_tables::kWriting2},
-};
-constexpr std::string_view kStandIn[] = {
-    "sliced = strided_slice(x, axes = axes, starts = starts, ends = ends, strides = strides)",
-    "out = squeeze(sliced, axis = decrease_axis)"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferStridedSlice(const OpCall& call) {
   const auto args = StridedSliceArgs::From(call);
   return StridedSliceShape(args);
 }
-}  // namespace strided_slice_tables
+const OpSpec kStridedSliceOp = UnpackSpec(
+  "A13:strided_sliceB8:movementC64:Takes every so many elements of a range along each of some axes.D145:A negative bound counts from the end, and bounds outside the axis are moved to its ends. With a negative step, an end of -1 runs through index 0.E1["
+  "A1:xB11:Any tensor.C1023;D0;.F5["
+  "A4:axesB16:The axes to cut.C7;."
+  "A6:startsB34:The first index on each of `axes`.C7;J1;."
+  "A4:endsB46:Where to stop on each; that index is left out.C7;J1;."
+  "A7:stridesB17:The step on each.C7;J1;."
+  "A13:decrease_axisB61:Axes to remove from the result, where their size must be one.C7;D2:[].G1["
+  "A3:outB35:The elements within all the ranges.C1023;D0;K28:rank(x) - len(decrease_axis).I2["
+  "B13:strided_sliceC7[A1[5:Input.A1[4:axes.A3[12:StartsTensor16:StartsTensorList6:starts.A3[10:EndsTensor14:EndsTensorList4:ends.A3[13:StridesTensor17:StridesTensorList7:strides.A1[13:decrease_axis.A1[3:Out.D1[A11:infer_flags.G13[10:EndsTensor14:EndsTensorList5:Input12:StartsTensor16:StartsTensorList13:StridesTensor17:StridesTensorList4:axes13:decrease_axis4:ends11:infer_flags6:starts7:stridesI1;L1[B7[A1:xD5:Input.A4:axesB4:axesC3;.A6:startsB6:startsC3;D12:StartsTensorE16:StartsTensorList.A116:least(strides) < 0 && is_constant(ends) ? open_ends(x, axes = axes, ends = ends, steps = strides, paddle = 2) : endsB4:endsC3;D10:EndsTensorE14:EndsTensorList.A7:stridesB7:stridesC3;D13:StridesTensorE17:StridesTensorList.A13:decrease_axisB13:decrease_axisC3;.A110:[is_constant(starts) && is_constant(ends) && is_constant(strides) && least(strides) == 0 ? 1 : -1] * len(axes)B11:infer_flagsC3;.C1[A3:OutB0;..."
+  "A1;B13:strided_sliceC7[A1[1:x.A1[4:axes.A1[6:starts.A1[4:ends.A1[7:strides.A1[13:decrease_axis.A1[3:out.D1[A11:infer_flags.E4[1:x6:starts4:ends7:stridesF1[3:outG7[4:axes13:decrease_axis4:ends11:infer_flags6:starts7:strides1:xL1[B5[A1:xD1:x.A6:startsD6:startsE6:starts.A116:least(strides) < 0 && is_constant(ends) ? open_ends(x, axes = axes, ends = ends, steps = strides, paddle = 3) : endsD4:endsE4:ends.A7:stridesD7:stridesE7:strides.A4:axesB4:axesC3;.C1[A3:outB0;.D1[13:decrease_axis..N2[87:sliced = strided_slice(x, axes = axes, starts = starts, ends = ends, strides = strides)43:out = squeeze(sliced, axis = decrease_axis)."
+, InferStridedSlice);
 
-constinit const OpSpec kStridedSliceOp = {
-  .name = "strided_slice",
-  .family = "movement",
-  .summary = "Takes every so many elements of a range along each of some axes.",
-  .description = "A negative bound counts from the end, and bounds outside the axis are moved to its ends. With a negative step, an end of -1 runs through index 0.",
-  .inputs = crop_tables::kInputs,
-  .attrs = strided_slice_tables::kAttrs,
-  .outputs = strided_slice_tables::kOutputs,
-  .spellings = strided_slice_tables::kSpellings,
-  .body = Body::kKernel,
-  .stand_in = strided_slice_tables::kStandIn,
-  .infer_shapes = strided_slice_tables::Infer,
-};
-
-namespace tile_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "repeat_times", .doc = "How many copies along each of the last axes.",
-      .kind = AttrKind::kInts, .min = 0.0, .tensor = true},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The copies, side by side.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .rank_rule = "rank(x) > len(repeat_times) ? rank(x) : len(repeat_times)"},
-};
-constexpr std::string_view kFrom[] = {"RepeatTimes", "repeat_times_tensor", "repeat_times"};
-constexpr BindingSpec kBindings[] = {
-  {.from = broadcast_tensors_tables::kFrom},
-  {.from = tile_tables::kFrom},
-  {.from = broadcast_tensors_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames[] = {"RepeatTimes", "X", "repeat_times",
-    "repeat_times_tensor"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "repeat_times", .attr = "repeat_times", .type = StoredType::kInts,
-      .slot = "RepeatTimes", .list_slot = "repeat_times_tensor"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = tile_tables::kFields, .results = broadcast_tensors_tables::kStoredResults},
-};
-constexpr std::string_view kFrom2[] = {"ExpandTimes", "expand_times_tensor", "expand_times"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = broadcast_tensors_tables::kFrom},
-  {.from = tile_tables::kFrom2},
-  {.from = broadcast_tensors_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames2[] = {"ExpandTimes", "X", "expand_times",
-    "expand_times_tensor"};
-constexpr std::string_view kFrom3[] = {"repeat_times"};
-constexpr BindingSpec kBindings3[] = {
-  {.from = broadcast_tensors_tables::kFrom3},
-  {.from = tile_tables::kFrom3},
-  {.from = broadcast_tensors_tables::kFrom4},
-};
-constexpr std::string_view kOperands[] = {"x", "repeat_times"};
-constexpr std::string_view kKnownNames3[] = {"repeat_times", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "repeat_times", .slot = "repeat_times", .list_slot = "repeat_times"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = tile_tables::kFields2, .results = broadcast_tensors_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "tile", .bindings = tile_tables::kBindings,
-      .known_names = tile_tables::kKnownNames, .writing = tile_tables::kWriting},
-  {.format = Format::kPdmodel, .type = "expand", .bindings = tile_tables::kBindings2,
-      .known_names = tile_tables::kKnownNames2},
-  {.format = Format::kPir, .type = "tile", .bindings = tile_tables::kBindings3,
-      .operands = tile_tables::kOperands, .results = broadcast_tensors_tables::kFrom4,
-      .known_names = tile_tables::kKnownNames3, .writing = tile_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "repeat_times"},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = tile(x = x, repeat_times = repeat_times)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Tile", .since = 6, .inputs = tile_tables::kOnnxInputs,
-      .outputs = expand_tables::kOnnxOutputs, .nodes = tile_tables::kOnnxNodes},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferTile(const OpCall& call) {
   const auto args = TileArgs::From(call);
   return TileShape(args);
 }
-}  // namespace tile_tables
+const OpSpec kTileOp = UnpackSpec(
+  "A4:tileB8:movementC39:Repeats a whole tensor along each axis.E1["
+  "A1:xB11:Any tensor.C1023;D0;.F1["
+  "A12:repeat_timesB44:How many copies along each of the last axes.C7;G0;J1;.G1["
+  "A3:outB25:The copies, side by side.C1023;D0;K57:rank(x) > len(repeat_times) ? rank(x) : len(repeat_times).I3["
+  "B4:tileC3[A1[1:X.A3[11:RepeatTimes19:repeat_times_tensor12:repeat_times.A1[3:Out.G4[11:RepeatTimes1:X12:repeat_times19:repeat_times_tensorL1[B2[A1:xD1:X.A12:repeat_timesB12:repeat_timesC3;D11:RepeatTimesE19:repeat_times_tensor.C1[A3:OutB0;..."
+  "B6:expandC3[A1[1:X.A3[11:ExpandTimes19:expand_times_tensor12:expand_times.A1[3:Out.G4[11:ExpandTimes1:X12:expand_times19:expand_times_tensor."
+  "A1;B4:tileC3[A1[1:x.A1[12:repeat_times.A1[3:out.E2[1:x12:repeat_timesF1[3:outG2[12:repeat_times1:xL1[B2[A1:xD1:x.A12:repeat_timesD12:repeat_timesE12:repeat_times.C1[A3:outB0;...J1["
+  "A4:TileB6;D2[A1:x.A12:repeat_times.E1[A3:out.H1[46:out = tile(x = x, repeat_times = repeat_times).."
+, InferTile);
 
-constinit const OpSpec kTileOp = {
-  .name = "tile",
-  .family = "movement",
-  .summary = "Repeats a whole tensor along each axis.",
-  .inputs = crop_tables::kInputs,
-  .attrs = tile_tables::kAttrs,
-  .outputs = tile_tables::kOutputs,
-  .spellings = tile_tables::kSpellings,
-  .onnx = tile_tables::kOnnx,
-  .body = Body::kKernel,
-  .infer_shapes = tile_tables::Infer,
-};
-
-namespace tril_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Matrices in the last two axes.", .dtypes = DataTypeSet::All(),
-      .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "diagonal", .doc = "How far above the main diagonal it is.", .kind = AttrKind::kInt,
-      .default_value = "0", .tensor = true},
-};
-constexpr std::string_view kFrom[] = {"diagonal"};
-constexpr BindingSpec kBindings[] = {
-  {.from = broadcast_tensors_tables::kFrom},
-  {.from = tril_tables::kFrom},
-  {.from = broadcast_tensors_tables::kFrom2},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "lower", .default_value = "false"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "diagonal", "lower"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "diagonal", .attr = "diagonal", .type = StoredType::kInt},
-  {.value = "true", .attr = "lower", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = tril_tables::kFields, .results = broadcast_tensors_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = broadcast_tensors_tables::kFrom3},
-  {.from = tril_tables::kFrom},
-  {.from = broadcast_tensors_tables::kFrom4},
-};
-constexpr std::string_view kOperands[] = {"x", "diagonal"};
-constexpr std::string_view kKnownNames2[] = {"diagonal", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "diagonal", .attr = "diagonal", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = tril_tables::kFields2, .results = broadcast_tensors_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "tril_triu", .bindings = tril_tables::kBindings,
-      .foreign_attrs = tril_tables::kForeignAttrs, .known_names = tril_tables::kKnownNames,
-      .when = "lower", .writing = tril_tables::kWriting},
-  {.format = Format::kPir, .type = "tril", .bindings = tril_tables::kBindings2,
-      .operands = tril_tables::kOperands, .results = broadcast_tensors_tables::kFrom4,
-      .known_names = tril_tables::kKnownNames2, .writing = tril_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "k", .optional = true},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "upper", .default_value = "1"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = upper ? triu(x, diagonal = k) : tril(x, diagonal = k)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Trilu", .since = 14, .inputs = tril_tables::kOnnxInputs,
-      .outputs = expand_tables::kOnnxOutputs, .attrs = tril_tables::kOnnxAttrs,
-      .nodes = tril_tables::kOnnxNodes},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferTril(const OpCall& call) {
   const auto args = TrilArgs::From(call);
   return TrilShape(args);
 }
-}  // namespace tril_tables
+const OpSpec kTrilOp = UnpackSpec(
+  "A4:trilB8:movementC43:Sets the elements above a diagonal to zero.E1["
+  "A1:xB30:Matrices in the last two axes.C1023;D0;.F1["
+  "A8:diagonalB38:How far above the main diagonal it is.D1:0J1;.G1["
+  "A3:outB16:Shaped like `x`.C1023;D0;K7:rank(x).I2["
+  "B9:tril_triuC3[A1[1:X.A1[8:diagonal.A1[3:Out.D1[A5:lowerB5:false.G3[1:X8:diagonal5:lowerH5:lowerL1[B3[A1:xD1:X.A8:diagonalB8:diagonal.A4:trueB5:lowerC6;.C1[A3:OutB0;..."
+  "A1;B4:trilC3[A1[1:x.A1[8:diagonal.A1[3:out.E2[1:x8:diagonalF1[3:outG2[8:diagonal1:xL1[B2[A1:xD1:x.A8:diagonalB8:diagonal.C1[A3:outB0;...J1["
+  "A5:TriluB14;D2[A1:x.A1:kB1;.E1[A3:out.F1[A5:upperB1:1.H1[59:out = upper ? triu(x, diagonal = k) : tril(x, diagonal = k).S0;."
+, InferTril);
 
-constinit const OpSpec kTrilOp = {
-  .name = "tril",
-  .family = "movement",
-  .summary = "Sets the elements above a diagonal to zero.",
-  .inputs = tril_tables::kInputs,
-  .attrs = tril_tables::kAttrs,
-  .outputs = flip_tables::kOutputs,
-  .spellings = tril_tables::kSpellings,
-  .onnx = tril_tables::kOnnx,
-  .body = Body::kKernel,
-  .in_place = 0,
-  .infer_shapes = tril_tables::Infer,
-};
-
-namespace triu_tables {
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "diagonal", .attr = "diagonal", .type = StoredType::kInt},
-  {.value = "false", .attr = "lower", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = triu_tables::kFields, .results = broadcast_tensors_tables::kStoredResults},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "tril_triu", .bindings = tril_tables::kBindings,
-      .foreign_attrs = tril_tables::kForeignAttrs, .known_names = tril_tables::kKnownNames,
-      .when = "!lower", .writing = triu_tables::kWriting},
-  {.format = Format::kPir, .type = "triu", .bindings = tril_tables::kBindings2,
-      .operands = tril_tables::kOperands, .results = broadcast_tensors_tables::kFrom4,
-      .known_names = tril_tables::kKnownNames2, .writing = tril_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferTriu(const OpCall& call) {
   const auto args = TriuArgs::From(call);
   return TriuShape(args);
 }
-}  // namespace triu_tables
+const OpSpec kTriuOp = UnpackSpec(
+  "A4:triuB8:movementC43:Sets the elements below a diagonal to zero.E1["
+  "A1:xB30:Matrices in the last two axes.C1023;D0;.F1["
+  "A8:diagonalB38:How far above the main diagonal it is.D1:0J1;.G1["
+  "A3:outB16:Shaped like `x`.C1023;D0;K7:rank(x).I2["
+  "B9:tril_triuC3[A1[1:X.A1[8:diagonal.A1[3:Out.D1[A5:lowerB5:false.G3[1:X8:diagonal5:lowerH6:!lowerL1[B3[A1:xD1:X.A8:diagonalB8:diagonal.A5:falseB5:lowerC6;.C1[A3:OutB0;..."
+  "A1;B4:triuC3[A1[1:x.A1[8:diagonal.A1[3:out.E2[1:x8:diagonalF1[3:outG2[8:diagonal1:xL1[B2[A1:xD1:x.A8:diagonalB8:diagonal.C1[A3:outB0;...S0;."
+, InferTriu);
 
-constinit const OpSpec kTriuOp = {
-  .name = "triu",
-  .family = "movement",
-  .summary = "Sets the elements below a diagonal to zero.",
-  .inputs = tril_tables::kInputs,
-  .attrs = tril_tables::kAttrs,
-  .outputs = flip_tables::kOutputs,
-  .spellings = triu_tables::kSpellings,
-  .body = Body::kKernel,
-  .in_place = 0,
-  .infer_shapes = triu_tables::Infer,
-};
-
-namespace unstack_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The tensor to cut.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "num", .doc = "The size of the axis.", .kind = AttrKind::kInt, .min = 0.0},
-  {.name = "axis", .doc = "The axis to cut.", .kind = AttrKind::kInt, .default_value = "0"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The slices, without that axis.", .dtypes = DataTypeSet::All(),
-      .type_var = 0, .list = true, .rank_rule = "rank(x) - 1", .count = "num"},
-};
-constexpr std::string_view kFrom[] = {"num"};
-constexpr BindingSpec kBindings[] = {
-  {.from = broadcast_tensors_tables::kFrom},
-  {.from = unstack_tables::kFrom},
-  {.from = flip_tables::kFrom},
-  {.from = expand_as_tables::kFrom},
-};
-constexpr std::string_view kKnownNames[] = {"X", "axis", "num"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "len(out)", .attr = "num", .type = StoredType::kInt},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Y", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = unstack_tables::kFields, .results = unstack_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = broadcast_tensors_tables::kFrom},
-  {.from = unstack_tables::kFrom, .default_value = "0"},
-  {.from = flip_tables::kFrom},
-  {.from = broadcast_tensors_tables::kFrom2},
-};
-constexpr BindingSpec kBindings3[] = {
-  {.from = broadcast_tensors_tables::kFrom3},
-  {.from = unstack_tables::kFrom},
-  {.from = flip_tables::kFrom},
-  {.from = broadcast_tensors_tables::kFrom4},
-};
-constexpr std::string_view kKnownNames2[] = {"axis", "num", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "len(out)", .attr = "num", .type = StoredType::kInt},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = unstack_tables::kFields2, .results = broadcast_tensors_tables::kStoredResults2},
-};
-constexpr BindingSpec kBindings4[] = {
-  {.from = broadcast_tensors_tables::kFrom3},
-  {.from = unstack_tables::kFrom, .default_value = "0"},
-  {.from = flip_tables::kFrom},
-  {.from = broadcast_tensors_tables::kFrom4},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "unstack", .bindings = unstack_tables::kBindings,
-      .known_names = unstack_tables::kKnownNames, .writing = unstack_tables::kWriting},
-  {.format = Format::kPdmodel, .type = "unbind", .bindings = unstack_tables::kBindings2,
-      .known_names = unstack_tables::kKnownNames},
-  {.format = Format::kPir, .type = "unstack", .bindings = unstack_tables::kBindings3,
-      .operands = broadcast_tensors_tables::kFrom3, .results = broadcast_tensors_tables::kFrom4,
-      .known_names = unstack_tables::kKnownNames2, .writing = unstack_tables::kWriting2},
-  {.format = Format::kPir, .type = "unbind", .bindings = unstack_tables::kBindings4,
-      .operands = broadcast_tensors_tables::kFrom3, .results = broadcast_tensors_tables::kFrom4,
-      .known_names = unstack_tables::kKnownNames2},
-};
-constexpr std::string_view kGradient[] = {"x_grad = stack(out_grad, axis = axis)"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferUnstack(const OpCall& call) {
   const auto args = UnstackArgs::From(call);
   return UnstackShape(args);
 }
-}  // namespace unstack_tables
-
-constinit const OpSpec kUnstackOp = {
-  .name = "unstack",
-  .family = "movement",
-  .summary = "Cuts a tensor into its slices along an axis.",
-  .inputs = unstack_tables::kInputs,
-  .attrs = unstack_tables::kAttrs,
-  .outputs = unstack_tables::kOutputs,
-  .spellings = unstack_tables::kSpellings,
-  .body = Body::kKernel,
-  .gradient = unstack_tables::kGradient,
-  .infer_shapes = unstack_tables::Infer,
-};
+const OpSpec kUnstackOp = UnpackSpec(
+  "A7:unstackB8:movementC44:Cuts a tensor into its slices along an axis.E1["
+  "A1:xB18:The tensor to cut.C1023;D0;.F2["
+  "A3:numB21:The size of the axis.G0;."
+  "A4:axisB16:The axis to cut.D1:0.G1["
+  "A3:outB30:The slices, without that axis.C1023;D0;E1;K11:rank(x) - 1M3:num.I4["
+  "B7:unstackC4[A1[1:X.A1[3:num.A1[4:axis.A1[1:Y.G3[1:X4:axis3:numL1[B3[A1:xD1:X.A8:len(out)B3:num.A4:axisB4:axis.C1[A1:YB0;..."
+  "B6:unbindC4[A1[1:X.A1[3:numC1:0.A1[4:axis.A1[3:Out.G3[1:X4:axis3:num."
+  "A1;B7:unstackC4[A1[1:x.A1[3:num.A1[4:axis.A1[3:out.E1[1:xF1[3:outG3[4:axis3:num1:xL1[B3[A1:xD1:x.A8:len(out)B3:num.A4:axisB4:axis.C1[A3:outB0;..."
+  "A1;B6:unbindC4[A1[1:x.A1[3:numC1:0.A1[4:axis.A1[3:out.E1[1:xF1[3:outG3[4:axis3:num1:x.O1[37:x_grad = stack(out_grad, axis = axis)."
+, InferUnstack);
 
 }  // namespace skiff

@@ -3,1128 +3,146 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
-#include "core/ops/writing_spec.h"
+#include "core/ops/spec_packing.h"
 
 namespace skiff {
 
-using enum DataType;
+const OpSpec kAffineChannelOp = UnpackSpec(
+  "A14:affine_channelB13:normalizationC31:Scales and shifts each channel.E3["
+  "A1:xB44:A batch, with a channel axis and any others.C768;D0;."
+  "A5:scaleB26:A factor for each channel.C768;D0;F1;G1;."
+  "A4:biasB27:An addend for each channel.C768;D0;F1;G1;.F1["
+  "A11:data_formatB51:Whether the channel axis is the second or the last.C5;D6:'NCHW'E10:DataFormatF2[A1;B4:NCHW.A3;B4:NHWC..G1["
+  "A3:outB16:Shaped like `x`.C768;D0;J1:x.I2["
+  "B14:affine_channelC5[A1[1:X.A1[5:Scale.A1[4:Bias.A1[11:data_layoutB31:it == 'AnyLayout' ? 'NHWC' : it.A1[3:Out.G4[4:Bias5:Scale1:X11:data_layoutL1[A13:scale && biasB4[A1:xD1:X.A5:scaleD5:Scale.A4:biasD4:Bias.A11:data_formatB11:data_layoutC2;.C1[A3:OutB0;..."
+  "A1;B14:affine_channelC5[A1[1:x.A1[5:scale.A1[4:bias.A1[11:data_layoutB31:it == 'AnyLayout' ? 'NHWC' : it.A1[3:out.E3[1:x5:scale4:biasF1[3:outG4[4:bias11:data_layout5:scale1:xL1[A13:scale && biasB4[A1:xD1:x.A5:scaleD5:scale.A4:biasD4:bias.A11:data_formatB11:data_layoutC2;.C1[A3:outB0;...K1;M3[81:gain = scale && data_format == 'NCHW' ? align_to_axis(scale, x, axis = 1) : scale79:shift = bias && data_format == 'NCHW' ? align_to_axis(bias, x, axis = 1) : bias105:out = gain && shift ? multiply_add(x, gain, shift) : gain ? multiply(x, gain) : shift ? add(x, shift) : x."
+, nullptr);
 
-namespace affine_channel_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "A batch, with a channel axis and any others.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "scale", .doc = "A factor for each channel.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .rank = 1, .optional = true},
-  {.name = "bias", .doc = "An addend for each channel.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .rank = 1, .optional = true},
-};
-constexpr Enumerator kAllowed[] = {Allow(DataFormat::kNchw), Allow(DataFormat::kNhwc)};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "data_format", .doc = "Whether the channel axis is the second or the last.",
-      .kind = AttrKind::kEnum, .default_value = "'NCHW'", .enum_name = "DataFormat",
-      .allowed = affine_channel_tables::kAllowed},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .shape = "x"},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Scale"};
-constexpr std::string_view kFrom3[] = {"Bias"};
-constexpr std::string_view kFrom4[] = {"data_layout"};
-constexpr std::string_view kFrom5[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = affine_channel_tables::kFrom},
-  {.from = affine_channel_tables::kFrom2},
-  {.from = affine_channel_tables::kFrom3},
-  {.from = affine_channel_tables::kFrom4, .value = "it == 'AnyLayout' ? 'NHWC' : it"},
-  {.from = affine_channel_tables::kFrom5},
-};
-constexpr std::string_view kKnownNames[] = {"Bias", "Scale", "X", "data_layout"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "scale", .slot = "Scale"},
-  {.value = "bias", .slot = "Bias"},
-  {.value = "data_format", .attr = "data_layout", .type = StoredType::kString},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.when = "scale && bias", .fields = affine_channel_tables::kFields,
-      .results = affine_channel_tables::kStoredResults},
-};
-constexpr std::string_view kFrom6[] = {"x"};
-constexpr std::string_view kFrom7[] = {"scale"};
-constexpr std::string_view kFrom8[] = {"bias"};
-constexpr std::string_view kFrom9[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = affine_channel_tables::kFrom6},
-  {.from = affine_channel_tables::kFrom7},
-  {.from = affine_channel_tables::kFrom8},
-  {.from = affine_channel_tables::kFrom4, .value = "it == 'AnyLayout' ? 'NHWC' : it"},
-  {.from = affine_channel_tables::kFrom9},
-};
-constexpr std::string_view kOperands[] = {"x", "scale", "bias"};
-constexpr std::string_view kKnownNames2[] = {"bias", "data_layout", "scale", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "scale", .slot = "scale"},
-  {.value = "bias", .slot = "bias"},
-  {.value = "data_format", .attr = "data_layout", .type = StoredType::kString},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.when = "scale && bias", .fields = affine_channel_tables::kFields2,
-      .results = affine_channel_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "affine_channel",
-      .bindings = affine_channel_tables::kBindings,
-      .known_names = affine_channel_tables::kKnownNames,
-      .writing = affine_channel_tables::kWriting},
-  {.format = Format::kPir, .type = "affine_channel", .bindings = affine_channel_tables::kBindings2,
-      .operands = affine_channel_tables::kOperands, .results = affine_channel_tables::kFrom9,
-      .known_names = affine_channel_tables::kKnownNames2,
-      .writing = affine_channel_tables::kWriting2},
-};
-constexpr std::string_view kNodes[] = {
-    "gain = scale && data_format == 'NCHW' ? align_to_axis(scale, x, axis = 1) : scale",
-    "shift = bias && data_format == 'NCHW' ? align_to_axis(bias, x, axis = 1) : bias",
-    "out = gain && shift ? multiply_add(x, gain, shift) : gain ? multiply(x, gain) : shift ? add(x, shift) : x"};
-}  // namespace affine_channel_tables
+const OpSpec kBatchNormOp = UnpackSpec(
+  "A10:batch_normB13:normalizationC76:Normalises each channel, as a rule with the statistics that training stored.D62:It gives (x - mean) / sqrt(variance + epsilon) * scale + bias.E5["
+  "A1:xB44:A batch, with a channel axis and any others.C768;D0;."
+  "A4:meanB21:One for each channel.C768;D0;F1;."
+  "A8:varianceB21:One for each channel.C768;D0;F1;."
+  "A5:scaleB26:A factor for each channel.C768;D0;F1;G1;."
+  "A4:biasB27:An addend for each channel.C768;D0;F1;G1;.F3["
+  "A7:epsilonB23:Added to each variance.C2;D5:1e-05."
+  "A11:data_formatB51:Whether the channel axis is the second or the last.C5;D6:'NCHW'E10:DataFormatF2[A1;B4:NCHW.A3;B4:NHWC.."
+  "A16:use_global_statsB68:Whether to use `mean` and `variance` rather than those of the batch.C0;D4:true.G1["
+  "A3:outB16:Shaped like `x`.C768;D0;J1:x.I5["
+  "B10:batch_normC9[A1[1:X.A1[4:Mean.A1[8:Variance.A1[5:Scale.A1[4:Bias.A1[7:epsilon.A1[11:data_layoutB31:it == 'AnyLayout' ? 'NCHW' : it.A1[16:use_global_statsB38:it || is_test && !trainable_statistics.A1[1:Y.D4[A8:momentum.A7:is_testB5:false.A20:trainable_statistics.A14:fuse_with_reluC5:false.G13[4:Bias4:Mean14:MomentumTensor5:Scale8:Variance1:X11:data_layout7:epsilon14:fuse_with_relu7:is_test8:momentum20:trainable_statistics16:use_global_statsL1[A33:use_global_stats && scale && biasB11[A1:xD1:X.A4:meanD4:Mean.A8:varianceD8:Variance.A5:scaleD5:Scale.A4:biasD4:Bias.A7:epsilonB7:epsilonC1;.A11:data_formatB11:data_layoutC2;.A16:use_global_statsB16:use_global_statsC6;.A4:trueB7:is_testC6;.A3:0.9B8:momentumC1;.A5:falseB20:trainable_statisticsC6;.C5[A1:YB0;.A7:MeanOutF4:Mean.A11:VarianceOutF8:Variance.A9:SavedMean.A13:SavedVariance..."
+  "B15:sync_batch_normC9[A1[1:X.A1[4:Mean.A1[8:Variance.A1[5:Scale.A1[4:Bias.A1[7:epsilon.A1[11:data_layoutB31:it == 'AnyLayout' ? 'NCHW' : it.A1[16:use_global_statsB38:it || is_test && !trainable_statistics.A1[1:Y.D4[A8:momentum.A7:is_testB5:false.A20:trainable_statistics.A14:fuse_with_reluC5:false.G13[4:Bias4:Mean14:MomentumTensor5:Scale8:Variance1:X11:data_layout7:epsilon14:fuse_with_relu7:is_test8:momentum20:trainable_statistics16:use_global_stats."
+  "A1;B10:batch_normC9[A1[1:x.A1[4:mean.A1[8:variance.A1[5:scale.A1[4:bias.A1[7:epsilon.A1[11:data_format.A1[16:use_global_statsB38:it || is_test && !trainable_statistics.A1[3:out.D4[A8:momentum.A7:is_testB5:false.A20:trainable_statistics.A14:fuse_with_reluC5:false.E5[1:x4:mean8:variance5:scale4:biasF1[3:outG12[4:bias11:data_format7:epsilon14:fuse_with_relu7:is_test4:mean8:momentum5:scale20:trainable_statistics16:use_global_stats8:variance1:xL1[A33:use_global_stats && scale && biasB11[A1:xD1:x.A4:meanD4:mean.A8:varianceD8:variance.A5:scaleD5:scale.A4:biasD4:bias.A7:epsilonB7:epsilonC1;.A11:data_formatB11:data_formatC2;.A16:use_global_statsB16:use_global_statsC6;.A4:trueB7:is_testC6;.A3:0.9B8:momentumC1;.A5:falseB20:trainable_statisticsC6;.C6[A3:outB0;.A8:mean_out.A12:variance_out.A10:saved_mean.A14:saved_variance.A13:reserve_spaceC7:'uint8'..."
+  "A1;B11:batch_norm_C9[A1[1:x.A1[4:mean.A1[8:variance.A1[5:scale.A1[4:bias.A1[7:epsilon.A1[11:data_format.A1[16:use_global_statsB38:it || is_test && !trainable_statistics.A1[3:out.D4[A8:momentum.A7:is_testB5:false.A20:trainable_statistics.A14:fuse_with_reluC5:false.E5[1:x4:mean8:variance5:scale4:biasF1[3:outG12[4:bias11:data_format7:epsilon14:fuse_with_relu7:is_test4:mean8:momentum5:scale20:trainable_statistics16:use_global_stats8:variance1:x."
+  "A1;B16:sync_batch_norm_C9[A1[1:x.A1[4:mean.A1[8:variance.A1[5:scale.A1[4:bias.A1[7:epsilon.A1[11:data_format.A1[16:use_global_statsB38:it || is_test && !trainable_statistics.A1[3:out.D4[A8:momentum.A7:is_testB5:false.A20:trainable_statistics.A14:fuse_with_reluC5:false.E5[1:x4:mean8:variance5:scale4:biasF1[3:outG12[4:bias11:data_format7:epsilon14:fuse_with_relu7:is_test4:mean8:momentum5:scale20:trainable_statistics16:use_global_stats8:variance1:x.J1["
+  "A18:BatchNormalizationB7;D5[A1:x.A5:scale.A4:bias.A4:mean.A8:variance.E1[A3:out.F4[A7:epsilon.A8:momentum.A7:spatialB1:1.A13:training_modeB1:0.G1[A25:spatial && !training_modeB58:Skiff has only inference, with statistics for each channelC1;.H3[83:common = dtype(x) == dtype(scale) && dtype(x) == dtype(mean) ? dtype(x) : 'float32'175:y = batch_norm(cast(x, dtype = common), cast(mean, dtype = common), cast(variance, dtype = common), cast(scale, dtype = common), cast(bias, dtype = common), epsilon = epsilon)31:out = cast(y, dtype = dtype(x)).K1;M8[43:axes = data_format == 'NHWC' ? [0] : [0, 2]139:samples = use_global_stats ? none : data_format == 'NHWC' ? flatten(x, stop_axis = -2) : flatten(unsqueeze(x, axis = [-1]), start_axis = 2)52:centre = samples ? mean(samples, axis = axes) : mean71:spread = samples ? var(samples, axis = axes, correction = 0) : variance47:deviation = sqrt(scale(spread, bias = epsilon))72:gain = divide(scale || scale(deviation, scale = 0, bias = 1), deviation)49:shift = scale(multiply(centre, gain), scale = -1)89:out = affine_channel(x, gain, bias ? add(shift, bias) : shift, data_format = data_format)."
+, nullptr);
 
-constinit const OpSpec kAffineChannelOp = {
-  .name = "affine_channel",
-  .family = "normalization",
-  .summary = "Scales and shifts each channel.",
-  .inputs = affine_channel_tables::kInputs,
-  .attrs = affine_channel_tables::kAttrs,
-  .outputs = affine_channel_tables::kOutputs,
-  .spellings = affine_channel_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = affine_channel_tables::kNodes,
-};
+const OpSpec kFusedRmsNormOp = UnpackSpec(
+  "A14:fused_rms_normB13:normalizationC75:Adds a bias and a residual, and gives the sum both normalised and as it is.D62:Without a residual the bias is not added either, as in Paddle.E5["
+  "A1:xC960;D0;."
+  "A4:biasC960;D0;G1;."
+  "A8:residualC960;D0;G1;."
+  "A11:norm_weightC960;D1;."
+  "A9:norm_biasC960;D1;G1;.F3["
+  "A7:epsilonC2;D5:1e-05."
+  "A15:begin_norm_axisD2:-1."
+  "A11:quant_scaleC2;D3:0.0.G2["
+  "A3:outC960;D0;."
+  "A12:residual_outC960;D0;.H1["
+  "A16:quant_scale <= 0B58:quant_scale is positive, which asks for a quantised resultC1;.I3["
+  "B8:rms_normC10[A1[1:x.A1[4:bias.A1[8:residual.A1[11:norm_weight.A1[9:norm_bias.A1[7:epsilon.A1[15:begin_norm_axis.A1[11:quant_scale.A1[3:out.A1[12:residual_out.D3[A16:quant_round_type.A15:quant_max_bound.A15:quant_min_bound.G11[15:begin_norm_axis4:bias7:epsilon9:norm_bias11:norm_weight15:quant_max_bound15:quant_min_bound16:quant_round_type11:quant_scale8:residual1:xH40:residual || norm_bias || quant_scale > 0."
+  "A1;B8:rms_normC10[A1[1:x.A1[4:bias.A1[8:residual.A1[11:norm_weight.A1[9:norm_bias.A1[7:epsilon.A1[15:begin_norm_axis.A1[11:quant_scale.A1[3:out.A1[12:residual_out.D3[A16:quant_round_type.A15:quant_max_bound.A15:quant_min_bound.E5[1:x4:bias8:residual11:norm_weight9:norm_biasF2[3:out12:residual_outG11[15:begin_norm_axis4:bias7:epsilon9:norm_bias11:norm_weight15:quant_max_bound15:quant_min_bound16:quant_round_type11:quant_scale8:residual1:xH23:begin_norm_axis != none."
+  "A1;B20:fused_rms_norm_quantC10[A1[1:x.A1[4:bias.A1[8:residual.A1[11:norm_weight.A1[9:norm_bias.A1[7:epsilon.A1[15:begin_norm_axis.A1[11:quant_scale.A1[3:out.A1[12:residual_out.D3[A16:quant_round_type.A15:quant_max_bound.A15:quant_min_bound.E5[1:x4:bias8:residual11:norm_weight9:norm_biasF2[3:out12:residual_outG11[15:begin_norm_axis4:bias7:epsilon9:norm_bias11:norm_weight15:quant_max_bound15:quant_min_bound16:quant_round_type11:quant_scale8:residual1:x.K1;M5[39:total = residual ? add(x, residual) : x58:residual_out = residual && bias ? add(total, bias) : total98:normal = rms_norm(residual_out, norm_weight, epsilon = epsilon, begin_norm_axis = begin_norm_axis)52:rows = flatten(normal, start_axis = begin_norm_axis)97:out = norm_bias ? reshape_like(add(rows, cast(flatten(norm_bias), dtype = dtype(x))), x) : normalY1;."
+, nullptr);
 
-namespace batch_norm_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "A batch, with a channel axis and any others.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "mean", .doc = "One for each channel.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .rank = 1},
-  {.name = "variance", .doc = "One for each channel.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .rank = 1},
-  {.name = "scale", .doc = "A factor for each channel.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .rank = 1, .optional = true},
-  {.name = "bias", .doc = "An addend for each channel.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .rank = 1, .optional = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "epsilon", .doc = "Added to each variance.", .kind = AttrKind::kFloat,
-      .default_value = "1e-05"},
-  {.name = "data_format", .doc = "Whether the channel axis is the second or the last.",
-      .kind = AttrKind::kEnum, .default_value = "'NCHW'", .enum_name = "DataFormat",
-      .allowed = affine_channel_tables::kAllowed},
-  {.name = "use_global_stats",
-      .doc = "Whether to use `mean` and `variance` rather than those of the batch.",
-      .kind = AttrKind::kBool, .default_value = "true"},
-};
-constexpr std::string_view kFrom[] = {"Mean"};
-constexpr std::string_view kFrom2[] = {"Variance"};
-constexpr std::string_view kFrom3[] = {"epsilon"};
-constexpr std::string_view kFrom4[] = {"use_global_stats"};
-constexpr std::string_view kFrom5[] = {"Y"};
-constexpr BindingSpec kBindings[] = {
-  {.from = affine_channel_tables::kFrom},
-  {.from = batch_norm_tables::kFrom},
-  {.from = batch_norm_tables::kFrom2},
-  {.from = affine_channel_tables::kFrom2},
-  {.from = affine_channel_tables::kFrom3},
-  {.from = batch_norm_tables::kFrom3},
-  {.from = affine_channel_tables::kFrom4, .value = "it == 'AnyLayout' ? 'NCHW' : it"},
-  {.from = batch_norm_tables::kFrom4, .value = "it || is_test && !trainable_statistics"},
-  {.from = batch_norm_tables::kFrom5},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "momentum"},
-  {.name = "is_test", .default_value = "false"},
-  {.name = "trainable_statistics"},
-  {.name = "fuse_with_relu", .only = "false"},
-};
-constexpr std::string_view kKnownNames[] = {"Bias", "Mean", "MomentumTensor", "Scale", "Variance",
-    "X", "data_layout", "epsilon", "fuse_with_relu", "is_test", "momentum", "trainable_statistics",
-    "use_global_stats"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "mean", .slot = "Mean"},
-  {.value = "variance", .slot = "Variance"},
-  {.value = "scale", .slot = "Scale"},
-  {.value = "bias", .slot = "Bias"},
-  {.value = "epsilon", .attr = "epsilon", .type = StoredType::kFloat},
-  {.value = "data_format", .attr = "data_layout", .type = StoredType::kString},
-  {.value = "use_global_stats", .attr = "use_global_stats", .type = StoredType::kBoolean},
-  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
-  {.value = "0.9", .attr = "momentum", .type = StoredType::kFloat},
-  {.value = "false", .attr = "trainable_statistics", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Y", .output = 0},
-  {.name = "MeanOut", .overwrites = "Mean"},
-  {.name = "VarianceOut", .overwrites = "Variance"},
-  {.name = "SavedMean"},
-  {.name = "SavedVariance"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.when = "use_global_stats && scale && bias", .fields = batch_norm_tables::kFields,
-      .results = batch_norm_tables::kStoredResults},
-};
-constexpr std::string_view kFrom6[] = {"mean"};
-constexpr std::string_view kFrom7[] = {"variance"};
-constexpr std::string_view kFrom8[] = {"data_format"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = affine_channel_tables::kFrom6},
-  {.from = batch_norm_tables::kFrom6},
-  {.from = batch_norm_tables::kFrom7},
-  {.from = affine_channel_tables::kFrom7},
-  {.from = affine_channel_tables::kFrom8},
-  {.from = batch_norm_tables::kFrom3},
-  {.from = batch_norm_tables::kFrom8},
-  {.from = batch_norm_tables::kFrom4, .value = "it || is_test && !trainable_statistics"},
-  {.from = affine_channel_tables::kFrom9},
-};
-constexpr std::string_view kOperands[] = {"x", "mean", "variance", "scale", "bias"};
-constexpr std::string_view kKnownNames2[] = {"bias", "data_format", "epsilon", "fuse_with_relu",
-    "is_test", "mean", "momentum", "scale", "trainable_statistics", "use_global_stats", "variance",
-    "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "mean", .slot = "mean"},
-  {.value = "variance", .slot = "variance"},
-  {.value = "scale", .slot = "scale"},
-  {.value = "bias", .slot = "bias"},
-  {.value = "epsilon", .attr = "epsilon", .type = StoredType::kFloat},
-  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
-  {.value = "use_global_stats", .attr = "use_global_stats", .type = StoredType::kBoolean},
-  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
-  {.value = "0.9", .attr = "momentum", .type = StoredType::kFloat},
-  {.value = "false", .attr = "trainable_statistics", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-  {.name = "mean_out"},
-  {.name = "variance_out"},
-  {.name = "saved_mean"},
-  {.name = "saved_variance"},
-  {.name = "reserve_space", .dtype = "'uint8'"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.when = "use_global_stats && scale && bias", .fields = batch_norm_tables::kFields2,
-      .results = batch_norm_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "batch_norm", .bindings = batch_norm_tables::kBindings,
-      .foreign_attrs = batch_norm_tables::kForeignAttrs,
-      .known_names = batch_norm_tables::kKnownNames, .writing = batch_norm_tables::kWriting},
-  {.format = Format::kPdmodel, .type = "sync_batch_norm", .bindings = batch_norm_tables::kBindings,
-      .foreign_attrs = batch_norm_tables::kForeignAttrs,
-      .known_names = batch_norm_tables::kKnownNames},
-  {.format = Format::kPir, .type = "batch_norm", .bindings = batch_norm_tables::kBindings2,
-      .foreign_attrs = batch_norm_tables::kForeignAttrs, .operands = batch_norm_tables::kOperands,
-      .results = affine_channel_tables::kFrom9, .known_names = batch_norm_tables::kKnownNames2,
-      .writing = batch_norm_tables::kWriting2},
-  {.format = Format::kPir, .type = "batch_norm_", .bindings = batch_norm_tables::kBindings2,
-      .foreign_attrs = batch_norm_tables::kForeignAttrs, .operands = batch_norm_tables::kOperands,
-      .results = affine_channel_tables::kFrom9, .known_names = batch_norm_tables::kKnownNames2},
-  {.format = Format::kPir, .type = "sync_batch_norm_", .bindings = batch_norm_tables::kBindings2,
-      .foreign_attrs = batch_norm_tables::kForeignAttrs, .operands = batch_norm_tables::kOperands,
-      .results = affine_channel_tables::kFrom9, .known_names = batch_norm_tables::kKnownNames2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "scale"},
-  {.name = "bias"},
-  {.name = "mean"},
-  {.name = "variance"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "epsilon"},
-  {.name = "momentum"},
-  {.name = "spatial", .default_value = "1"},
-  {.name = "training_mode", .default_value = "0"},
-};
-constexpr CheckSpec kOnnxChecks[] = {
-  {.that = "spatial && !training_mode",
-      .message = "Skiff has only inference, with statistics for each channel",
-      .unimplemented = true},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "common = dtype(x) == dtype(scale) && dtype(x) == dtype(mean) ? dtype(x) : 'float32'",
-    "y = batch_norm(cast(x, dtype = common), cast(mean, dtype = common), cast(variance, dtype = common), cast(scale, dtype = common), cast(bias, dtype = common), epsilon = epsilon)",
-    "out = cast(y, dtype = dtype(x))"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "BatchNormalization", .since = 7, .inputs = batch_norm_tables::kOnnxInputs,
-      .outputs = batch_norm_tables::kOnnxOutputs, .attrs = batch_norm_tables::kOnnxAttrs,
-      .checks = batch_norm_tables::kOnnxChecks, .nodes = batch_norm_tables::kOnnxNodes},
-};
-constexpr std::string_view kNodes[] = {"axes = data_format == 'NHWC' ? [0] : [0, 2]",
-    "samples = use_global_stats ? none : data_format == 'NHWC' ? flatten(x, stop_axis = -2) : flatten(unsqueeze(x, axis = [-1]), start_axis = 2)",
-    "centre = samples ? mean(samples, axis = axes) : mean",
-    "spread = samples ? var(samples, axis = axes, correction = 0) : variance",
-    "deviation = sqrt(scale(spread, bias = epsilon))",
-    "gain = divide(scale || scale(deviation, scale = 0, bias = 1), deviation)",
-    "shift = scale(multiply(centre, gain), scale = -1)",
-    "out = affine_channel(x, gain, bias ? add(shift, bias) : shift, data_format = data_format)"};
-}  // namespace batch_norm_tables
+const OpSpec kGroupNormOp = UnpackSpec(
+  "A10:group_normB13:normalizationC87:Normalises each run of channels of each sample to a mean of zero and a variance of one.E3["
+  "A1:xB44:A batch, with a channel axis and any others.C768;D0;."
+  "A5:scaleB26:A factor for each channel.C768;D0;F1;G1;."
+  "A4:biasB27:An addend for each channel.C768;D0;F1;G1;.F3["
+  "A6:groupsB40:Into how many runs the channels are cut.G1;."
+  "A7:epsilonB23:Added to each variance.C2;D5:1e-05."
+  "A11:data_formatB51:Whether the channel axis is the second or the last.C5;D6:'NCHW'E10:DataFormatF2[A1;B4:NCHW.A3;B4:NHWC..G1["
+  "A3:outB16:Shaped like `x`.C768;D0;J1:x.I2["
+  "B10:group_normC7[A1[1:X.A1[5:Scale.A1[4:Bias.A1[6:groups.A1[7:epsilon.A1[11:data_layoutB31:it == 'AnyLayout' ? 'NCHW' : it.A1[1:Y.G6[4:Bias5:Scale1:X11:data_layout7:epsilon6:groupsL1[B6[A1:xD1:X.A5:scaleD5:Scale.A4:biasD4:Bias.A6:groupsB6:groups.A7:epsilonB7:epsilonC1;.A11:data_formatB11:data_layoutC2;.C3[A1:YB0;.A4:Mean.A8:Variance..."
+  "A1;B10:group_normC7[A1[1:x.A1[5:scale.A1[4:bias.A1[6:groups.A1[7:epsilon.A1[11:data_format.A1[3:out.E3[1:x5:scale4:biasF1[3:outG6[4:bias11:data_format7:epsilon6:groups5:scale1:xL1[B6[A1:xD1:x.A5:scaleD5:scale.A4:biasD4:bias.A6:groupsB6:groups.A7:epsilonB7:epsilonC1;.A11:data_formatB11:data_formatC2;.C3[A3:outB0;.A4:mean.A8:variance...J1["
+  "A18:GroupNormalizationB21;D3[A1:x.A5:scaleB1;.A4:biasB1;.E1[A3:out.F3[A10:num_groups.A7:epsilon.A10:stash_type.H1[72:out = group_norm(x, scale, bias, groups = num_groups, epsilon = epsilon).K1;M7[31:is_last = data_format == 'NHWC'85:pixels = is_last && flatten(unsqueeze(x, axis = [1]), start_axis = 1, stop_axis = -2)58:planes = is_last ? transpose(pixels, perm = [0, 2, 1]) : x56:runs = unflatten(planes, axis = 1, sizes = [groups, -1])87:normal = reshape_like(layer_norm(runs, epsilon = epsilon, begin_norm_axis = 2), planes)80:normal = is_last ? reshape_like(transpose(normal, perm = [0, 2, 1]), x) : normal68:out = affine_channel(normal, scale, bias, data_format = data_format)."
+, nullptr);
 
-constinit const OpSpec kBatchNormOp = {
-  .name = "batch_norm",
-  .family = "normalization",
-  .summary = "Normalises each channel, as a rule with the statistics that training stored.",
-  .description = "It gives (x - mean) / sqrt(variance + epsilon) * scale + bias.",
-  .inputs = batch_norm_tables::kInputs,
-  .attrs = batch_norm_tables::kAttrs,
-  .outputs = affine_channel_tables::kOutputs,
-  .spellings = batch_norm_tables::kSpellings,
-  .onnx = batch_norm_tables::kOnnx,
-  .body = Body::kComposite,
-  .nodes = batch_norm_tables::kNodes,
-};
+const OpSpec kInstanceNormOp = UnpackSpec(
+  "A13:instance_normB13:normalizationC79:Normalises each channel of each sample to a mean of zero and a variance of one.E3["
+  "A1:xB46:A batch, with the channels on the second axis.C768;D0;."
+  "A5:scaleB26:A factor for each channel.C768;D0;F1;G1;."
+  "A4:biasB27:An addend for each channel.C768;D0;F1;G1;.F1["
+  "A7:epsilonB23:Added to each variance.C2;D5:1e-05.G1["
+  "A3:outB16:Shaped like `x`.C768;D0;J1:x.I2["
+  "B13:instance_normC5[A1[1:X.A1[5:Scale.A1[4:Bias.A1[7:epsilon.A1[1:Y.D2[A8:momentum.A11:data_formatC6:'NCHW'.G6[4:Bias5:Scale1:X11:data_format7:epsilon8:momentumL1[B4[A1:xD1:X.A5:scaleD5:Scale.A4:biasD4:Bias.A7:epsilonB7:epsilonC1;.C3[A1:YB0;.A9:SavedMean.A13:SavedVariance..."
+  "A1;B13:instance_normC5[A1[1:x.A1[5:scale.A1[4:bias.A1[7:epsilon.A1[3:out.D2[A8:momentum.A11:data_formatC6:'NCHW'.E3[1:x5:scale4:biasF1[3:outG6[4:bias11:data_format7:epsilon8:momentum5:scale1:xL1[B4[A1:xD1:x.A5:scaleD5:scale.A4:biasD4:bias.A7:epsilonB7:epsilonC1;.C3[A3:outB0;.A10:saved_mean.A14:saved_variance...J2["
+  "A21:InstanceNormalizationB6;D3[A1:x.A5:scaleB1;.A4:biasB1;.E1[A3:out.F1[A7:epsilon.H1[73:out = instance_norm(x = x, scale = scale, bias = bias, epsilon = epsilon)."
+  "A25:MeanVarianceNormalizationB9;D1[A1:x.E1[A3:out.F2[A4:axesB9:[0, 2, 3].A7:epsilonB5:1e-09.H2[59:centred = subtract(x, mean(x, axis = axes, keepdim = true))93:out = divide(centred, add(sqrt(mean(square(centred), axis = axes, keepdim = true)), epsilon)).K1;M2[86:normal = layer_norm(unsqueeze(x, axis = [-1]), epsilon = epsilon, begin_norm_axis = 2)58:out = affine_channel(reshape_like(normal, x), scale, bias)."
+, nullptr);
 
-namespace fused_rms_norm_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-  {.name = "bias", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0,
-      .optional = true},
-  {.name = "residual", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0,
-      .optional = true},
-  {.name = "norm_weight", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 1},
-  {.name = "norm_bias", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 1,
-      .optional = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "epsilon", .kind = AttrKind::kFloat, .default_value = "1e-05"},
-  {.name = "begin_norm_axis", .kind = AttrKind::kInt, .default_value = "-1"},
-  {.name = "quant_scale", .kind = AttrKind::kFloat, .default_value = "0.0"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-  {.name = "residual_out", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr CheckSpec kChecks[] = {
-  {.that = "quant_scale <= 0",
-      .message = "quant_scale is positive, which asks for a quantised result",
-      .unimplemented = true},
-};
-constexpr std::string_view kFrom[] = {"residual"};
-constexpr std::string_view kFrom2[] = {"norm_weight"};
-constexpr std::string_view kFrom3[] = {"norm_bias"};
-constexpr std::string_view kFrom4[] = {"begin_norm_axis"};
-constexpr std::string_view kFrom5[] = {"quant_scale"};
-constexpr std::string_view kFrom6[] = {"residual_out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = affine_channel_tables::kFrom6},
-  {.from = affine_channel_tables::kFrom8},
-  {.from = fused_rms_norm_tables::kFrom},
-  {.from = fused_rms_norm_tables::kFrom2},
-  {.from = fused_rms_norm_tables::kFrom3},
-  {.from = batch_norm_tables::kFrom3},
-  {.from = fused_rms_norm_tables::kFrom4},
-  {.from = fused_rms_norm_tables::kFrom5},
-  {.from = affine_channel_tables::kFrom9},
-  {.from = fused_rms_norm_tables::kFrom6},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "quant_round_type"},
-  {.name = "quant_max_bound"},
-  {.name = "quant_min_bound"},
-};
-constexpr std::string_view kKnownNames[] = {"begin_norm_axis", "bias", "epsilon", "norm_bias",
-    "norm_weight", "quant_max_bound", "quant_min_bound", "quant_round_type", "quant_scale",
-    "residual", "x"};
-constexpr std::string_view kOperands[] = {"x", "bias", "residual", "norm_weight", "norm_bias"};
-constexpr std::string_view kResults[] = {"out", "residual_out"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "rms_norm", .bindings = fused_rms_norm_tables::kBindings,
-      .foreign_attrs = fused_rms_norm_tables::kForeignAttrs,
-      .known_names = fused_rms_norm_tables::kKnownNames,
-      .when = "residual || norm_bias || quant_scale > 0"},
-  {.format = Format::kPir, .type = "rms_norm", .bindings = fused_rms_norm_tables::kBindings,
-      .foreign_attrs = fused_rms_norm_tables::kForeignAttrs,
-      .operands = fused_rms_norm_tables::kOperands, .results = fused_rms_norm_tables::kResults,
-      .known_names = fused_rms_norm_tables::kKnownNames, .when = "begin_norm_axis != none"},
-  {.format = Format::kPir, .type = "fused_rms_norm_quant",
-      .bindings = fused_rms_norm_tables::kBindings,
-      .foreign_attrs = fused_rms_norm_tables::kForeignAttrs,
-      .operands = fused_rms_norm_tables::kOperands, .results = fused_rms_norm_tables::kResults,
-      .known_names = fused_rms_norm_tables::kKnownNames},
-};
-constexpr std::string_view kNodes[] = {"total = residual ? add(x, residual) : x",
-    "residual_out = residual && bias ? add(total, bias) : total",
-    "normal = rms_norm(residual_out, norm_weight, epsilon = epsilon, begin_norm_axis = begin_norm_axis)",
-    "rows = flatten(normal, start_axis = begin_norm_axis)",
-    "out = norm_bias ? reshape_like(add(rows, cast(flatten(norm_bias), dtype = dtype(x))), x) : normal"};
-}  // namespace fused_rms_norm_tables
-
-constinit const OpSpec kFusedRmsNormOp = {
-  .name = "fused_rms_norm",
-  .family = "normalization",
-  .summary = "Adds a bias and a residual, and gives the sum both normalised and as it is.",
-  .description = "Without a residual the bias is not added either, as in Paddle.",
-  .inputs = fused_rms_norm_tables::kInputs,
-  .attrs = fused_rms_norm_tables::kAttrs,
-  .outputs = fused_rms_norm_tables::kOutputs,
-  .checks = fused_rms_norm_tables::kChecks,
-  .spellings = fused_rms_norm_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = fused_rms_norm_tables::kNodes,
-  .internal = true,
-};
-
-namespace group_norm_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "groups", .doc = "Into how many runs the channels are cut.", .kind = AttrKind::kInt,
-      .min = 1.0},
-  {.name = "epsilon", .doc = "Added to each variance.", .kind = AttrKind::kFloat,
-      .default_value = "1e-05"},
-  {.name = "data_format", .doc = "Whether the channel axis is the second or the last.",
-      .kind = AttrKind::kEnum, .default_value = "'NCHW'", .enum_name = "DataFormat",
-      .allowed = affine_channel_tables::kAllowed},
-};
-constexpr std::string_view kFrom[] = {"groups"};
-constexpr BindingSpec kBindings[] = {
-  {.from = affine_channel_tables::kFrom},
-  {.from = affine_channel_tables::kFrom2},
-  {.from = affine_channel_tables::kFrom3},
-  {.from = group_norm_tables::kFrom},
-  {.from = batch_norm_tables::kFrom3},
-  {.from = affine_channel_tables::kFrom4, .value = "it == 'AnyLayout' ? 'NCHW' : it"},
-  {.from = batch_norm_tables::kFrom5},
-};
-constexpr std::string_view kKnownNames[] = {"Bias", "Scale", "X", "data_layout", "epsilon",
-    "groups"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "scale", .slot = "Scale"},
-  {.value = "bias", .slot = "Bias"},
-  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
-  {.value = "epsilon", .attr = "epsilon", .type = StoredType::kFloat},
-  {.value = "data_format", .attr = "data_layout", .type = StoredType::kString},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Y", .output = 0},
-  {.name = "Mean"},
-  {.name = "Variance"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = group_norm_tables::kFields, .results = group_norm_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = affine_channel_tables::kFrom6},
-  {.from = affine_channel_tables::kFrom7},
-  {.from = affine_channel_tables::kFrom8},
-  {.from = group_norm_tables::kFrom},
-  {.from = batch_norm_tables::kFrom3},
-  {.from = batch_norm_tables::kFrom8},
-  {.from = affine_channel_tables::kFrom9},
-};
-constexpr std::string_view kKnownNames2[] = {"bias", "data_format", "epsilon", "groups", "scale",
-    "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "scale", .slot = "scale"},
-  {.value = "bias", .slot = "bias"},
-  {.value = "groups", .attr = "groups", .type = StoredType::kInt},
-  {.value = "epsilon", .attr = "epsilon", .type = StoredType::kFloat},
-  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-  {.name = "mean"},
-  {.name = "variance"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = group_norm_tables::kFields2, .results = group_norm_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "group_norm", .bindings = group_norm_tables::kBindings,
-      .known_names = group_norm_tables::kKnownNames, .writing = group_norm_tables::kWriting},
-  {.format = Format::kPir, .type = "group_norm", .bindings = group_norm_tables::kBindings2,
-      .operands = affine_channel_tables::kOperands, .results = affine_channel_tables::kFrom9,
-      .known_names = group_norm_tables::kKnownNames2, .writing = group_norm_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "scale", .optional = true},
-  {.name = "bias", .optional = true},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "num_groups"},
-  {.name = "epsilon"},
-  {.name = "stash_type"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = group_norm(x, scale, bias, groups = num_groups, epsilon = epsilon)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "GroupNormalization", .since = 21, .inputs = group_norm_tables::kOnnxInputs,
-      .outputs = batch_norm_tables::kOnnxOutputs, .attrs = group_norm_tables::kOnnxAttrs,
-      .nodes = group_norm_tables::kOnnxNodes},
-};
-constexpr std::string_view kNodes[] = {"is_last = data_format == 'NHWC'",
-    "pixels = is_last && flatten(unsqueeze(x, axis = [1]), start_axis = 1, stop_axis = -2)",
-    "planes = is_last ? transpose(pixels, perm = [0, 2, 1]) : x",
-    "runs = unflatten(planes, axis = 1, sizes = [groups, -1])",
-    "normal = reshape_like(layer_norm(runs, epsilon = epsilon, begin_norm_axis = 2), planes)",
-    "normal = is_last ? reshape_like(transpose(normal, perm = [0, 2, 1]), x) : normal",
-    "out = affine_channel(normal, scale, bias, data_format = data_format)"};
-}  // namespace group_norm_tables
-
-constinit const OpSpec kGroupNormOp = {
-  .name = "group_norm",
-  .family = "normalization",
-  .summary = "Normalises each run of channels of each sample to a mean of zero and a variance of one.",
-  .inputs = affine_channel_tables::kInputs,
-  .attrs = group_norm_tables::kAttrs,
-  .outputs = affine_channel_tables::kOutputs,
-  .spellings = group_norm_tables::kSpellings,
-  .onnx = group_norm_tables::kOnnx,
-  .body = Body::kComposite,
-  .nodes = group_norm_tables::kNodes,
-};
-
-namespace instance_norm_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "A batch, with the channels on the second axis.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "scale", .doc = "A factor for each channel.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .rank = 1, .optional = true},
-  {.name = "bias", .doc = "An addend for each channel.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .rank = 1, .optional = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "epsilon", .doc = "Added to each variance.", .kind = AttrKind::kFloat,
-      .default_value = "1e-05"},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = affine_channel_tables::kFrom},
-  {.from = affine_channel_tables::kFrom2},
-  {.from = affine_channel_tables::kFrom3},
-  {.from = batch_norm_tables::kFrom3},
-  {.from = batch_norm_tables::kFrom5},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "momentum"},
-  {.name = "data_format", .only = "'NCHW'"},
-};
-constexpr std::string_view kKnownNames[] = {"Bias", "Scale", "X", "data_format", "epsilon",
-    "momentum"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "scale", .slot = "Scale"},
-  {.value = "bias", .slot = "Bias"},
-  {.value = "epsilon", .attr = "epsilon", .type = StoredType::kFloat},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Y", .output = 0},
-  {.name = "SavedMean"},
-  {.name = "SavedVariance"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = instance_norm_tables::kFields, .results = instance_norm_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = affine_channel_tables::kFrom6},
-  {.from = affine_channel_tables::kFrom7},
-  {.from = affine_channel_tables::kFrom8},
-  {.from = batch_norm_tables::kFrom3},
-  {.from = affine_channel_tables::kFrom9},
-};
-constexpr std::string_view kKnownNames2[] = {"bias", "data_format", "epsilon", "momentum", "scale",
-    "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "scale", .slot = "scale"},
-  {.value = "bias", .slot = "bias"},
-  {.value = "epsilon", .attr = "epsilon", .type = StoredType::kFloat},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-  {.name = "saved_mean"},
-  {.name = "saved_variance"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = instance_norm_tables::kFields2, .results = instance_norm_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "instance_norm", .bindings = instance_norm_tables::kBindings,
-      .foreign_attrs = instance_norm_tables::kForeignAttrs,
-      .known_names = instance_norm_tables::kKnownNames, .writing = instance_norm_tables::kWriting},
-  {.format = Format::kPir, .type = "instance_norm", .bindings = instance_norm_tables::kBindings2,
-      .foreign_attrs = instance_norm_tables::kForeignAttrs,
-      .operands = affine_channel_tables::kOperands, .results = affine_channel_tables::kFrom9,
-      .known_names = instance_norm_tables::kKnownNames2,
-      .writing = instance_norm_tables::kWriting2},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "epsilon"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = instance_norm(x = x, scale = scale, bias = bias, epsilon = epsilon)"};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs2[] = {
-  {.name = "axes", .default_value = "[0, 2, 3]"},
-  {.name = "epsilon", .default_value = "1e-09"},
-};
-constexpr std::string_view kOnnxNodes2[] = {
-    "centred = subtract(x, mean(x, axis = axes, keepdim = true))",
-    "out = divide(centred, add(sqrt(mean(square(centred), axis = axes, keepdim = true)), epsilon))"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "InstanceNormalization", .since = 6, .inputs = group_norm_tables::kOnnxInputs,
-      .outputs = batch_norm_tables::kOnnxOutputs, .attrs = instance_norm_tables::kOnnxAttrs,
-      .nodes = instance_norm_tables::kOnnxNodes},
-  {.type = "MeanVarianceNormalization", .since = 9, .inputs = instance_norm_tables::kOnnxInputs,
-      .outputs = batch_norm_tables::kOnnxOutputs, .attrs = instance_norm_tables::kOnnxAttrs2,
-      .nodes = instance_norm_tables::kOnnxNodes2},
-};
-constexpr std::string_view kNodes[] = {
-    "normal = layer_norm(unsqueeze(x, axis = [-1]), epsilon = epsilon, begin_norm_axis = 2)",
-    "out = affine_channel(reshape_like(normal, x), scale, bias)"};
-}  // namespace instance_norm_tables
-
-constinit const OpSpec kInstanceNormOp = {
-  .name = "instance_norm",
-  .family = "normalization",
-  .summary = "Normalises each channel of each sample to a mean of zero and a variance of one.",
-  .inputs = instance_norm_tables::kInputs,
-  .attrs = instance_norm_tables::kAttrs,
-  .outputs = affine_channel_tables::kOutputs,
-  .spellings = instance_norm_tables::kSpellings,
-  .onnx = instance_norm_tables::kOnnx,
-  .body = Body::kComposite,
-  .nodes = instance_norm_tables::kNodes,
-};
-
-namespace layer_norm_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values to normalise.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "scale", .doc = "A factor for each element of those axes.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
-  {.name = "bias", .doc = "An addend for each element of those axes.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "epsilon", .doc = "Added to each variance.", .kind = AttrKind::kFloat,
-      .default_value = "1e-05"},
-  {.name = "begin_norm_axis", .doc = "The first of those axes.", .kind = AttrKind::kInt,
-      .default_value = "1"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .rank_rule = "rank(x)"},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = affine_channel_tables::kFrom},
-  {.from = affine_channel_tables::kFrom2},
-  {.from = affine_channel_tables::kFrom3},
-  {.from = batch_norm_tables::kFrom3},
-  {.from = fused_rms_norm_tables::kFrom4},
-  {.from = batch_norm_tables::kFrom5},
-};
-constexpr std::string_view kKnownNames[] = {"Bias", "Scale", "X", "begin_norm_axis", "epsilon"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "scale", .slot = "Scale"},
-  {.value = "bias", .slot = "Bias"},
-  {.value = "epsilon", .attr = "epsilon", .type = StoredType::kFloat},
-  {.value = "begin_norm_axis < 0 && has_rank(x) ? begin_norm_axis + rank(x) : begin_norm_axis",
-      .attr = "begin_norm_axis", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = layer_norm_tables::kFields, .results = group_norm_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = affine_channel_tables::kFrom6},
-  {.from = affine_channel_tables::kFrom7},
-  {.from = affine_channel_tables::kFrom8},
-  {.from = batch_norm_tables::kFrom3},
-  {.from = fused_rms_norm_tables::kFrom4},
-  {.from = affine_channel_tables::kFrom9},
-};
-constexpr std::string_view kKnownNames2[] = {"begin_norm_axis", "bias", "epsilon", "scale", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "scale", .slot = "scale"},
-  {.value = "bias", .slot = "bias"},
-  {.value = "epsilon", .attr = "epsilon", .type = StoredType::kFloat},
-  {.value = "begin_norm_axis < 0 && has_rank(x) ? begin_norm_axis + rank(x) : begin_norm_axis",
-      .attr = "begin_norm_axis", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = layer_norm_tables::kFields2, .results = group_norm_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "layer_norm", .bindings = layer_norm_tables::kBindings,
-      .known_names = layer_norm_tables::kKnownNames, .writing = layer_norm_tables::kWriting},
-  {.format = Format::kPir, .type = "layer_norm", .bindings = layer_norm_tables::kBindings2,
-      .operands = affine_channel_tables::kOperands, .results = affine_channel_tables::kFrom9,
-      .known_names = layer_norm_tables::kKnownNames2, .writing = layer_norm_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-  {.name = "centre"},
-  {.name = "gain"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "axis", .default_value = "-1"},
-  {.name = "epsilon", .default_value = "1e-05"},
-  {.name = "stash_type", .default_value = "1"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "is_last = axis == -1 || has_rank(x) && axis == rank(x) - 1",
-    "fits = is_last && has_rank(scale) && rank(scale) == 1 && size_of(scale) != 1 && (!bias || size_of(bias) == size_of(scale))",
-    "y = layer_norm(x, fits ? scale : none, fits ? bias : none, epsilon = epsilon, begin_norm_axis = axis)",
-    "y = fits || !scale ? y : multiply(y, scale)", "out = fits || !bias ? y : add(y, bias)",
-    "rows = cast(flatten(x, start_axis = axis), dtype = onnx_dtype(stash_type))",
-    "centre = writes('centre') && align_to_axis(mean(rows, axis = [-1]), x, axis = 0)",
-    "gain = writes('gain') && align_to_axis(rsqrt(add(var(rows, axis = [-1], correction = 0), epsilon)), x, axis = 0)"};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "skip"},
-  {.name = "scale"},
-  {.name = "bias", .optional = true},
-  {.name = "shift", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs2[] = {
-  {.name = "out"},
-  {.name = "centre"},
-  {.name = "gain"},
-  {.name = "total"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs2[] = {
-  {.name = "epsilon", .default_value = "1e-12"},
-};
-constexpr std::string_view kOnnxNodes2[] = {"total = add(shift ? add(x, shift) : x, skip)",
-    "out = layer_norm(total, scale, bias, epsilon = epsilon, begin_norm_axis = -1)",
-    "centre = mean(total, axis = [-1], keepdim = true)",
-    "gain = rsqrt(add(var(total, axis = [-1], keepdim = true, correction = 0), epsilon))"};
-constexpr OnnxOperandSpec kOnnxInputs2[] = {
-  {.name = "words"},
-  {.name = "segments", .optional = true},
-  {.name = "of_words"},
-  {.name = "of_positions"},
-  {.name = "of_segments", .optional = true},
-  {.name = "scale"},
-  {.name = "bias"},
-  {.name = "mask", .optional = true},
-  {.name = "positions", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs3[] = {
-  {.name = "out"},
-  {.name = "lengths"},
-  {.name = "total"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs3[] = {
-  {.name = "epsilon", .default_value = "1e-12"},
-  {.name = "mask_index_type"},
-};
-constexpr std::string_view kOnnxNodes3[] = {
-    "positions = positions || arange(start = 0, end = gather(shape64(words), 1), dtype = 'int64')",
-    "total = add(embedding(words, of_words), embedding(positions, of_positions))",
-    "total = segments ? add(total, embedding(segments, of_segments)) : total",
-    "out = layer_norm(total, scale, bias, epsilon = epsilon, begin_norm_axis = -1)",
-    "lengths = sum(mask || full_like(words), axis = [1], dtype = 'int32')"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "LayerNormalization", .since = 1, .inputs = group_norm_tables::kOnnxInputs,
-      .outputs = layer_norm_tables::kOnnxOutputs, .attrs = layer_norm_tables::kOnnxAttrs,
-      .nodes = layer_norm_tables::kOnnxNodes},
-  {.type = "com.microsoft.SkipLayerNormalization", .since = 1,
-      .inputs = layer_norm_tables::kOnnxInputs, .outputs = layer_norm_tables::kOnnxOutputs2,
-      .attrs = layer_norm_tables::kOnnxAttrs2, .nodes = layer_norm_tables::kOnnxNodes2},
-  {.type = "com.microsoft.EmbedLayerNormalization", .since = 1,
-      .inputs = layer_norm_tables::kOnnxInputs2, .outputs = layer_norm_tables::kOnnxOutputs3,
-      .attrs = layer_norm_tables::kOnnxAttrs3, .nodes = layer_norm_tables::kOnnxNodes3},
-};
-constexpr std::string_view kGradient[] = {"rows = flatten(x, start_axis = begin_norm_axis)",
-    "seed = reshape_like(out_grad, rows)",
-    "unit = layer_norm(rows, epsilon = epsilon, begin_norm_axis = -1)",
-    "scaled = scale ? multiply(seed, flatten(scale)) : seed",
-    "along = multiply(unit, mean(multiply(scaled, unit), axis = [-1], keepdim = true))",
-    "across = subtract(subtract(scaled, mean(scaled, axis = [-1], keepdim = true)), along)",
-    "spread = mean(square(subtract(rows, mean(rows, axis = [-1], keepdim = true))), axis = [-1], keepdim = true)",
-    "x_grad = reshape_like(divide(across, sqrt(scale(spread, bias = epsilon))), x)",
-    "scale_grad = scale && reshape_like(reduce_as(multiply(seed, unit), flatten(scale)), scale)",
-    "bias_grad = bias && reshape_like(reduce_as(seed, flatten(bias)), bias)"};
-constexpr std::string_view kMatch[] = {"divide(centred, sqrt(add(variance, epsilon)))",
-    "variance = mean(square(centred) || multiply(centred, centred), axis = axis, keepdim = true)",
-    "centred = subtract(x, mean(x, axis = axis, keepdim = true))"};
-constexpr std::string_view kMatch2[] = {
-    "multiply(layer_norm(x, none, none, begin_norm_axis = -1, others = norm), gain)"};
-constexpr std::string_view kMatch3[] = {
-    "add(layer_norm(x, gain, none, begin_norm_axis = -1, others = norm), shift)"};
-constexpr RewriteSpec kRewrites[] = {
-  {.name = "recognise_layer_norm", .match = layer_norm_tables::kMatch,
-      .when = "(dtype(x) == 'float32' || dtype(x) == 'float64') && (axis == [-1] || axis == [rank(x) - 1]) && len(elements_of(epsilon)) == 1 && rank(epsilon) <= 1",
-      .replace = "layer_norm(x, epsilon = elements_of(epsilon)[0], begin_norm_axis = -1)"},
-  {.name = "absorb_scale_of_layer_norm", .match = layer_norm_tables::kMatch2,
-      .when = "rank(gain) == 1 && size_of(gain) > 1",
-      .replace = "layer_norm(x, gain, others = norm)"},
-  {.name = "absorb_bias_of_layer_norm", .match = layer_norm_tables::kMatch3,
-      .when = "rank(shift) == 1 && size_of(shift) > 1 && size_of(shift) == size_of(gain)",
-      .replace = "layer_norm(x, gain, shift, others = norm)"},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferLayerNorm(const OpCall& call) {
   const auto args = LayerNormArgs::From(call);
   return LayerNormShape(args);
 }
-}  // namespace layer_norm_tables
+const OpSpec kLayerNormOp = UnpackSpec(
+  "A10:layer_normB13:normalizationC65:Normalises the last axes to a mean of zero and a variance of one.E3["
+  "A1:xB20:Values to normalise.C768;D0;."
+  "A5:scaleB40:A factor for each element of those axes.C768;D0;G1;."
+  "A4:biasB41:An addend for each element of those axes.C768;D0;G1;.F2["
+  "A7:epsilonB23:Added to each variance.C2;D5:1e-05."
+  "A15:begin_norm_axisB24:The first of those axes.D1:1.G1["
+  "A3:outB16:Shaped like `x`.C768;D0;K7:rank(x).I2["
+  "B10:layer_normC6[A1[1:X.A1[5:Scale.A1[4:Bias.A1[7:epsilon.A1[15:begin_norm_axis.A1[1:Y.G5[4:Bias5:Scale1:X15:begin_norm_axis7:epsilonL1[B5[A1:xD1:X.A5:scaleD5:Scale.A4:biasD4:Bias.A7:epsilonB7:epsilonC1;.A80:begin_norm_axis < 0 && has_rank(x) ? begin_norm_axis + rank(x) : begin_norm_axisB15:begin_norm_axis.C3[A1:YB0;.A4:Mean.A8:Variance..."
+  "A1;B10:layer_normC6[A1[1:x.A1[5:scale.A1[4:bias.A1[7:epsilon.A1[15:begin_norm_axis.A1[3:out.E3[1:x5:scale4:biasF1[3:outG5[15:begin_norm_axis4:bias7:epsilon5:scale1:xL1[B5[A1:xD1:x.A5:scaleD5:scale.A4:biasD4:bias.A7:epsilonB7:epsilonC1;.A80:begin_norm_axis < 0 && has_rank(x) ? begin_norm_axis + rank(x) : begin_norm_axisB15:begin_norm_axis.C3[A3:outB0;.A4:mean.A8:variance...J3["
+  "A18:LayerNormalizationD3[A1:x.A5:scaleB1;.A4:biasB1;.E3[A3:out.A6:centre.A4:gain.F3[A4:axisB2:-1.A7:epsilonB5:1e-05.A10:stash_typeB1:1.H8[58:is_last = axis == -1 || has_rank(x) && axis == rank(x) - 1122:fits = is_last && has_rank(scale) && rank(scale) == 1 && size_of(scale) != 1 && (!bias || size_of(bias) == size_of(scale))101:y = layer_norm(x, fits ? scale : none, fits ? bias : none, epsilon = epsilon, begin_norm_axis = axis)43:y = fits || !scale ? y : multiply(y, scale)38:out = fits || !bias ? y : add(y, bias)74:rows = cast(flatten(x, start_axis = axis), dtype = onnx_dtype(stash_type))80:centre = writes('centre') && align_to_axis(mean(rows, axis = [-1]), x, axis = 0)112:gain = writes('gain') && align_to_axis(rsqrt(add(var(rows, axis = [-1], correction = 0), epsilon)), x, axis = 0)."
+  "A36:com.microsoft.SkipLayerNormalizationD5[A1:x.A4:skip.A5:scale.A4:biasB1;.A5:shiftB1;.E4[A3:out.A6:centre.A4:gain.A5:total.F1[A7:epsilonB5:1e-12.H4[44:total = add(shift ? add(x, shift) : x, skip)77:out = layer_norm(total, scale, bias, epsilon = epsilon, begin_norm_axis = -1)49:centre = mean(total, axis = [-1], keepdim = true)83:gain = rsqrt(add(var(total, axis = [-1], keepdim = true, correction = 0), epsilon))."
+  "A37:com.microsoft.EmbedLayerNormalizationD9[A5:words.A8:segmentsB1;.A8:of_words.A12:of_positions.A11:of_segmentsB1;.A5:scale.A4:bias.A4:maskB1;.A9:positionsB1;.E3[A3:out.A7:lengths.A5:total.F2[A7:epsilonB5:1e-12.A15:mask_index_type.H5[92:positions = positions || arange(start = 0, end = gather(shape64(words), 1), dtype = 'int64')75:total = add(embedding(words, of_words), embedding(positions, of_positions))71:total = segments ? add(total, embedding(segments, of_segments)) : total77:out = layer_norm(total, scale, bias, epsilon = epsilon, begin_norm_axis = -1)68:lengths = sum(mask || full_like(words), axis = [1], dtype = 'int32').O10[47:rows = flatten(x, start_axis = begin_norm_axis)35:seed = reshape_like(out_grad, rows)64:unit = layer_norm(rows, epsilon = epsilon, begin_norm_axis = -1)54:scaled = scale ? multiply(seed, flatten(scale)) : seed81:along = multiply(unit, mean(multiply(scaled, unit), axis = [-1], keepdim = true))85:across = subtract(subtract(scaled, mean(scaled, axis = [-1], keepdim = true)), along)107:spread = mean(square(subtract(rows, mean(rows, axis = [-1], keepdim = true))), axis = [-1], keepdim = true)77:x_grad = reshape_like(divide(across, sqrt(scale(spread, bias = epsilon))), x)90:scale_grad = scale && reshape_like(reduce_as(multiply(seed, unit), flatten(scale)), scale)70:bias_grad = bias && reshape_like(reduce_as(seed, flatten(bias)), bias)P3["
+  "A20:recognise_layer_normC3[45:divide(centred, sqrt(add(variance, epsilon)))91:variance = mean(square(centred) || multiply(centred, centred), axis = axis, keepdim = true)59:centred = subtract(x, mean(x, axis = axis, keepdim = true))D147:(dtype(x) == 'float32' || dtype(x) == 'float64') && (axis == [-1] || axis == [rank(x) - 1]) && len(elements_of(epsilon)) == 1 && rank(epsilon) <= 1E70:layer_norm(x, epsilon = elements_of(epsilon)[0], begin_norm_axis = -1)."
+  "A26:absorb_scale_of_layer_normC1[78:multiply(layer_norm(x, none, none, begin_norm_axis = -1, others = norm), gain)D36:rank(gain) == 1 && size_of(gain) > 1E34:layer_norm(x, gain, others = norm)."
+  "A25:absorb_bias_of_layer_normC1[74:add(layer_norm(x, gain, none, begin_norm_axis = -1, others = norm), shift)D73:rank(shift) == 1 && size_of(shift) > 1 && size_of(shift) == size_of(gain)E41:layer_norm(x, gain, shift, others = norm).S0;."
+, InferLayerNorm);
 
-constinit const OpSpec kLayerNormOp = {
-  .name = "layer_norm",
-  .family = "normalization",
-  .summary = "Normalises the last axes to a mean of zero and a variance of one.",
-  .inputs = layer_norm_tables::kInputs,
-  .attrs = layer_norm_tables::kAttrs,
-  .outputs = layer_norm_tables::kOutputs,
-  .spellings = layer_norm_tables::kSpellings,
-  .onnx = layer_norm_tables::kOnnx,
-  .body = Body::kKernel,
-  .gradient = layer_norm_tables::kGradient,
-  .rewrites = layer_norm_tables::kRewrites,
-  .in_place = 0,
-  .infer_shapes = layer_norm_tables::Infer,
-};
+const OpSpec kLrnOp = UnpackSpec(
+  "A3:lrnB13:normalizationC72:Divides each element by a power of the energy in the channels around it.D49:It gives x / (k + alpha * sum of squares) ^ beta.E1["
+  "A1:xB18:A batch of images.C768;D0;F4;.F5["
+  "A1:nB44:How many channels are summed: an odd number.D1:5G1;H16777216;."
+  "A1:kB24:Added to the scaled sum.C2;D3:2.0."
+  "A5:alphaB22:The factor of the sum.C2;D5:1e-04."
+  "A4:betaB10:The power.C2;D4:0.75."
+  "A11:data_formatB39:The order of the axes of `x` and `out`.C5;D6:'NCHW'E10:DataFormatF2[A1;B4:NCHW.A3;B4:NHWC..G1["
+  "A3:outB16:Shaped like `x`.C768;D0;J1:x.H1["
+  "A10:n % 2 == 1B13:n must be odd.I2["
+  "B3:lrnC7[A1[1:X.A1[1:n.A1[1:k.A1[5:alpha.A1[4:beta.A1[11:data_formatB31:it == 'AnyLayout' ? 'NCHW' : it.A1[3:Out.G6[1:X5:alpha4:beta11:data_format1:k1:nL1[B6[A1:xD1:X.A1:nB1:n.A1:kB1:kC1;.A5:alphaB5:alphaC1;.A4:betaB4:betaC1;.A11:data_formatB11:data_formatC2;.C2[A3:OutB0;.A6:MidOut..."
+  "A1;B3:lrnC7[A1[1:x.A1[1:n.A1[1:k.A1[5:alpha.A1[4:beta.A1[11:data_formatB31:it == 'AnyLayout' ? 'NCHW' : it.A1[3:out.E1[1:xF1[3:outG6[5:alpha4:beta11:data_format1:k1:n1:xL1[B6[A1:xD1:x.A1:nB1:n.A1:kB1:kC1;.A5:alphaB5:alphaC1;.A4:betaB4:betaC1;.A11:data_formatB11:data_formatC2;.C2[A3:outB0;.A7:mid_out...J1["
+  "A3:LRND1[A1:x.E1[A3:out.F4[A4:size.A5:alphaB6:0.0001.A4:betaB4:0.75.A4:biasB3:1.0.H3[88:rows = unsqueeze(flatten(unsqueeze(square(x), axis = [-1]), start_axis = 2), axis = [1])154:energy = pool2d(rows, kernel_size = [size, 1], paddings = [(size - 1) / 2, size / 2, 0, 0], pooling_type = 'avg', exclusive = false, data_format = 'NCHW')204:out = has_rank(x) && rank(x) == 4 && size % 2 == 1 ? lrn(x, n = size, k = bias, alpha = alpha / size, beta = beta) : multiply(x, pow(scale(reshape_like(energy, x), scale = alpha, bias = bias), y = -beta)).K1;M3[31:is_last = data_format == 'NHWC'195:energy = pool2d(square(x), kernel_size = is_last ? [1, n] : [n, 1], paddings = is_last ? [0, n / 2] : [n / 2, 0], pooling_type = 'avg', exclusive = false, data_format = is_last ? 'NCHW' : 'NHWC')77:out = multiply(x, pow(scale(energy, scale = alpha * n, bias = k), y = -beta))."
+, nullptr);
 
-namespace lrn_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "A batch of images.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .rank = 4},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "n", .doc = "How many channels are summed: an odd number.", .kind = AttrKind::kInt,
-      .default_value = "5", .min = 1.0, .max = 16777216.0},
-  {.name = "k", .doc = "Added to the scaled sum.", .kind = AttrKind::kFloat,
-      .default_value = "2.0"},
-  {.name = "alpha", .doc = "The factor of the sum.", .kind = AttrKind::kFloat,
-      .default_value = "1e-04"},
-  {.name = "beta", .doc = "The power.", .kind = AttrKind::kFloat, .default_value = "0.75"},
-  {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
-      .default_value = "'NCHW'", .enum_name = "DataFormat",
-      .allowed = affine_channel_tables::kAllowed},
-};
-constexpr CheckSpec kChecks[] = {
-  {.that = "n % 2 == 1", .message = "n must be odd"},
-};
-constexpr std::string_view kFrom[] = {"n"};
-constexpr std::string_view kFrom2[] = {"k"};
-constexpr std::string_view kFrom3[] = {"alpha"};
-constexpr std::string_view kFrom4[] = {"beta"};
-constexpr BindingSpec kBindings[] = {
-  {.from = affine_channel_tables::kFrom},
-  {.from = lrn_tables::kFrom},
-  {.from = lrn_tables::kFrom2},
-  {.from = lrn_tables::kFrom3},
-  {.from = lrn_tables::kFrom4},
-  {.from = batch_norm_tables::kFrom8, .value = "it == 'AnyLayout' ? 'NCHW' : it"},
-  {.from = affine_channel_tables::kFrom5},
-};
-constexpr std::string_view kKnownNames[] = {"X", "alpha", "beta", "data_format", "k", "n"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "n", .attr = "n", .type = StoredType::kInt},
-  {.value = "k", .attr = "k", .type = StoredType::kFloat},
-  {.value = "alpha", .attr = "alpha", .type = StoredType::kFloat},
-  {.value = "beta", .attr = "beta", .type = StoredType::kFloat},
-  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-  {.name = "MidOut"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = lrn_tables::kFields, .results = lrn_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = affine_channel_tables::kFrom6},
-  {.from = lrn_tables::kFrom},
-  {.from = lrn_tables::kFrom2},
-  {.from = lrn_tables::kFrom3},
-  {.from = lrn_tables::kFrom4},
-  {.from = batch_norm_tables::kFrom8, .value = "it == 'AnyLayout' ? 'NCHW' : it"},
-  {.from = affine_channel_tables::kFrom9},
-};
-constexpr std::string_view kKnownNames2[] = {"alpha", "beta", "data_format", "k", "n", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "n", .attr = "n", .type = StoredType::kInt},
-  {.value = "k", .attr = "k", .type = StoredType::kFloat},
-  {.value = "alpha", .attr = "alpha", .type = StoredType::kFloat},
-  {.value = "beta", .attr = "beta", .type = StoredType::kFloat},
-  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-  {.name = "mid_out"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = lrn_tables::kFields2, .results = lrn_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "lrn", .bindings = lrn_tables::kBindings,
-      .known_names = lrn_tables::kKnownNames, .writing = lrn_tables::kWriting},
-  {.format = Format::kPir, .type = "lrn", .bindings = lrn_tables::kBindings2,
-      .operands = affine_channel_tables::kFrom6, .results = affine_channel_tables::kFrom9,
-      .known_names = lrn_tables::kKnownNames2, .writing = lrn_tables::kWriting2},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "size"},
-  {.name = "alpha", .default_value = "0.0001"},
-  {.name = "beta", .default_value = "0.75"},
-  {.name = "bias", .default_value = "1.0"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "rows = unsqueeze(flatten(unsqueeze(square(x), axis = [-1]), start_axis = 2), axis = [1])",
-    "energy = pool2d(rows, kernel_size = [size, 1], paddings = [(size - 1) / 2, size / 2, 0, 0], pooling_type = 'avg', exclusive = false, data_format = 'NCHW')",
-    "out = has_rank(x) && rank(x) == 4 && size % 2 == 1 ? lrn(x, n = size, k = bias, alpha = alpha / size, beta = beta) : multiply(x, pow(scale(reshape_like(energy, x), scale = alpha, bias = bias), y = -beta))"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "LRN", .since = 1, .inputs = instance_norm_tables::kOnnxInputs,
-      .outputs = batch_norm_tables::kOnnxOutputs, .attrs = lrn_tables::kOnnxAttrs,
-      .nodes = lrn_tables::kOnnxNodes},
-};
-constexpr std::string_view kNodes[] = {"is_last = data_format == 'NHWC'",
-    "energy = pool2d(square(x), kernel_size = is_last ? [1, n] : [n, 1], paddings = is_last ? [0, n / 2] : [n / 2, 0], pooling_type = 'avg', exclusive = false, data_format = is_last ? 'NCHW' : 'NHWC')",
-    "out = multiply(x, pow(scale(energy, scale = alpha * n, bias = k), y = -beta))"};
-}  // namespace lrn_tables
+const OpSpec kNormOp = UnpackSpec(
+  "A4:normB13:normalizationC52:Scales the vectors along an axis to a length of one.E1["
+  "A1:xB21:Vectors along `axis`.C768;D0;.F2["
+  "A4:axisB24:The axis of the vectors.."
+  "A7:epsilonB29:Added to each sum of squares.C2;D5:1e-10.G1["
+  "A3:outB16:Shaped like `x`.C768;D0;J1:x.I2["
+  "B4:normC4[A1[1:X.A1[4:axis.A1[7:epsilon.A1[3:Out.G3[1:X4:axis7:epsilonL1[B4[A1:xD1:X.A4:axisB4:axis.A7:epsilonB7:epsilonC1;.A4:trueB7:is_testC6;.C2[A3:OutB0;.A4:Norm..."
+  "A1;B4:normC4[A1[1:x.A1[4:axis.A1[7:epsilon.A1[3:out.E1[1:xF1[3:outG3[4:axis7:epsilon1:xL1[B4[A1:xD1:x.A4:axisB4:axis.A7:epsilonB7:epsilonC1;.A4:trueB7:is_testC6;.C2[A3:outB0;.A4:norm...J1["
+  "A15:LpNormalizationD1[A1:x.E1[A3:out.F2[A4:axisB2:-1.A1:pB1:2.H2[59:length = p_norm(x, porder = p, axis = axis, keepdim = true)51:out = divide(x, where(equal(length, 0), 1, length)).K1;M2[55:squares = sum(square(x), axis = [axis], keepdim = true)53:out = divide(x, sqrt(scale(squares, bias = epsilon)))."
+, nullptr);
 
-constinit const OpSpec kLrnOp = {
-  .name = "lrn",
-  .family = "normalization",
-  .summary = "Divides each element by a power of the energy in the channels around it.",
-  .description = "It gives x / (k + alpha * sum of squares) ^ beta.",
-  .inputs = lrn_tables::kInputs,
-  .attrs = lrn_tables::kAttrs,
-  .outputs = affine_channel_tables::kOutputs,
-  .checks = lrn_tables::kChecks,
-  .spellings = lrn_tables::kSpellings,
-  .onnx = lrn_tables::kOnnx,
-  .body = Body::kComposite,
-  .nodes = lrn_tables::kNodes,
-};
-
-namespace norm_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Vectors along `axis`.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .doc = "The axis of the vectors.", .kind = AttrKind::kInt},
-  {.name = "epsilon", .doc = "Added to each sum of squares.", .kind = AttrKind::kFloat,
-      .default_value = "1e-10"},
-};
-constexpr std::string_view kFrom[] = {"axis"};
-constexpr BindingSpec kBindings[] = {
-  {.from = affine_channel_tables::kFrom},
-  {.from = norm_tables::kFrom},
-  {.from = batch_norm_tables::kFrom3},
-  {.from = affine_channel_tables::kFrom5},
-};
-constexpr std::string_view kKnownNames[] = {"X", "axis", "epsilon"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-  {.value = "epsilon", .attr = "epsilon", .type = StoredType::kFloat},
-  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-  {.name = "Norm"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = norm_tables::kFields, .results = norm_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = affine_channel_tables::kFrom6},
-  {.from = norm_tables::kFrom},
-  {.from = batch_norm_tables::kFrom3},
-  {.from = affine_channel_tables::kFrom9},
-};
-constexpr std::string_view kKnownNames2[] = {"axis", "epsilon", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-  {.value = "epsilon", .attr = "epsilon", .type = StoredType::kFloat},
-  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-  {.name = "norm"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = norm_tables::kFields2, .results = norm_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "norm", .bindings = norm_tables::kBindings,
-      .known_names = norm_tables::kKnownNames, .writing = norm_tables::kWriting},
-  {.format = Format::kPir, .type = "norm", .bindings = norm_tables::kBindings2,
-      .operands = affine_channel_tables::kFrom6, .results = affine_channel_tables::kFrom9,
-      .known_names = norm_tables::kKnownNames2, .writing = norm_tables::kWriting2},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "axis", .default_value = "-1"},
-  {.name = "p", .default_value = "2"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "length = p_norm(x, porder = p, axis = axis, keepdim = true)",
-    "out = divide(x, where(equal(length, 0), 1, length))"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "LpNormalization", .since = 1, .inputs = instance_norm_tables::kOnnxInputs,
-      .outputs = batch_norm_tables::kOnnxOutputs, .attrs = norm_tables::kOnnxAttrs,
-      .nodes = norm_tables::kOnnxNodes},
-};
-constexpr std::string_view kNodes[] = {"squares = sum(square(x), axis = [axis], keepdim = true)",
-    "out = divide(x, sqrt(scale(squares, bias = epsilon)))"};
-}  // namespace norm_tables
-
-constinit const OpSpec kNormOp = {
-  .name = "norm",
-  .family = "normalization",
-  .summary = "Scales the vectors along an axis to a length of one.",
-  .inputs = norm_tables::kInputs,
-  .attrs = norm_tables::kAttrs,
-  .outputs = affine_channel_tables::kOutputs,
-  .spellings = norm_tables::kSpellings,
-  .onnx = norm_tables::kOnnx,
-  .body = Body::kComposite,
-  .nodes = norm_tables::kNodes,
-};
-
-namespace rms_norm_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values to normalise.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-  {.name = "scale", .doc = "A factor for each element of those axes.",
-      .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 1, .optional = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "epsilon", .doc = "Added to each mean of squares.", .kind = AttrKind::kFloat,
-      .default_value = "1e-05"},
-  {.name = "begin_norm_axis", .doc = "The first of those axes.", .kind = AttrKind::kInt,
-      .default_value = "-1"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0, .shape = "x"},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = affine_channel_tables::kFrom6},
-  {.from = fused_rms_norm_tables::kFrom2},
-  {.from = batch_norm_tables::kFrom3},
-  {.from = fused_rms_norm_tables::kFrom4},
-  {.from = affine_channel_tables::kFrom9},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "quant_scale"},
-  {.name = "quant_round_type"},
-  {.name = "quant_max_bound"},
-  {.name = "quant_min_bound"},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = affine_channel_tables::kFrom6},
-  {.from = affine_channel_tables::kFrom7},
-  {.from = batch_norm_tables::kFrom3},
-  {.from = fused_rms_norm_tables::kFrom4,
-      .value = "normalized_shape ? -len(normalized_shape) : -1"},
-  {.from = affine_channel_tables::kFrom9},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "normalized_shape"},
-};
-constexpr std::string_view kOperands[] = {"x", "scale"};
-constexpr std::string_view kKnownNames[] = {"begin_norm_axis", "epsilon", "normalized_shape",
-    "scale", "x"};
-constexpr BindingSpec kBindings3[] = {
-  {.from = affine_channel_tables::kFrom6},
-  {.from = affine_channel_tables::kFrom7},
-  {.from = batch_norm_tables::kFrom3},
-  {.from = fused_rms_norm_tables::kFrom4},
-  {.from = affine_channel_tables::kFrom9},
-};
-constexpr std::string_view kKnownNames2[] = {"begin_norm_axis", "epsilon", "scale", "x"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "rms_norm", .bindings = rms_norm_tables::kBindings,
-      .foreign_attrs = rms_norm_tables::kForeignAttrs,
-      .known_names = fused_rms_norm_tables::kKnownNames,
-      .when = "!residual && !norm_bias && quant_scale <= 0"},
-  {.format = Format::kPir, .type = "rms_norm", .bindings = rms_norm_tables::kBindings2,
-      .foreign_attrs = rms_norm_tables::kForeignAttrs2, .operands = rms_norm_tables::kOperands,
-      .results = affine_channel_tables::kFrom9, .known_names = rms_norm_tables::kKnownNames,
-      .when = "normalized_shape != none"},
-  {.format = Format::kPir, .type = "fused_rms_norm_ext", .bindings = rms_norm_tables::kBindings3,
-      .operands = rms_norm_tables::kOperands, .results = affine_channel_tables::kFrom9,
-      .known_names = rms_norm_tables::kKnownNames2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "scale"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "axis", .default_value = "-1"},
-  {.name = "epsilon"},
-  {.name = "stash_type"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = multiply(cast(rms_norm(x, epsilon = epsilon, begin_norm_axis = axis), dtype = dtype(scale)), scale)"};
-constexpr ForeignAttrSpec kOnnxAttrs2[] = {
-  {.name = "axis", .default_value = "-1"},
-  {.name = "epsilon", .default_value = "1e-05"},
-  {.name = "stash_type"},
-};
-constexpr std::string_view kOnnxNodes2[] = {
-    "out = cast(rms_norm(x, scale, epsilon = epsilon, begin_norm_axis = axis), dtype = dtype(scale))"};
-constexpr OnnxOperandSpec kOnnxInputs2[] = {
-  {.name = "x"},
-  {.name = "skip"},
-  {.name = "scale"},
-  {.name = "shift", .optional = true},
-};
-constexpr std::string_view kOnnxNodes3[] = {"total = add(shift ? add(x, shift) : x, skip)",
-    "out = rms_norm(total, scale, epsilon = epsilon, begin_norm_axis = -1)",
-    "gain = rsqrt(add(mean(square(total), axis = [-1], keepdim = true), epsilon))",
-    "centre = full_like(gain)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "RMSNormalization", .since = 23, .inputs = rms_norm_tables::kOnnxInputs,
-      .outputs = batch_norm_tables::kOnnxOutputs, .attrs = rms_norm_tables::kOnnxAttrs,
-      .nodes = rms_norm_tables::kOnnxNodes},
-  {.type = "SimplifiedLayerNormalization", .since = 1, .inputs = rms_norm_tables::kOnnxInputs,
-      .outputs = batch_norm_tables::kOnnxOutputs, .attrs = rms_norm_tables::kOnnxAttrs2,
-      .nodes = rms_norm_tables::kOnnxNodes2},
-  {.type = "com.microsoft.SkipSimplifiedLayerNormalization", .since = 1,
-      .inputs = rms_norm_tables::kOnnxInputs2, .outputs = layer_norm_tables::kOnnxOutputs2,
-      .attrs = layer_norm_tables::kOnnxAttrs2, .nodes = rms_norm_tables::kOnnxNodes3},
-};
-constexpr std::string_view kNodes[] = {"wide = dtype(x) == 'float64' ? 'float64' : 'float32'",
-    "rows = flatten(dtype(x) == wide ? x : cast(x, dtype = wide), start_axis = begin_norm_axis)",
-    "power = mean(square(rows), axis = [-1], keepdim = true)",
-    "normal = multiply(rows, rsqrt(scale(power, bias = epsilon)))",
-    "scaled = scale ? multiply(normal, cast(flatten(scale), dtype = wide)) : normal",
-    "out = reshape_like(dtype(x) == wide ? scaled : cast(scaled, dtype = dtype(x)), x)"};
-}  // namespace rms_norm_tables
-
-constinit const OpSpec kRmsNormOp = {
-  .name = "rms_norm",
-  .family = "normalization",
-  .summary = "Divides the last axes by the root of the mean of their squares.",
-  .inputs = rms_norm_tables::kInputs,
-  .attrs = rms_norm_tables::kAttrs,
-  .outputs = rms_norm_tables::kOutputs,
-  .spellings = rms_norm_tables::kSpellings,
-  .onnx = rms_norm_tables::kOnnx,
-  .body = Body::kComposite,
-  .nodes = rms_norm_tables::kNodes,
-};
+const OpSpec kRmsNormOp = UnpackSpec(
+  "A8:rms_normB13:normalizationC63:Divides the last axes by the root of the mean of their squares.E2["
+  "A1:xB20:Values to normalise.C960;D0;."
+  "A5:scaleB40:A factor for each element of those axes.C960;D1;G1;.F2["
+  "A7:epsilonB30:Added to each mean of squares.C2;D5:1e-05."
+  "A15:begin_norm_axisB24:The first of those axes.D2:-1.G1["
+  "A3:outB16:Shaped like `x`.C960;D0;J1:x.I3["
+  "B8:rms_normC5[A1[1:x.A1[11:norm_weight.A1[7:epsilon.A1[15:begin_norm_axis.A1[3:out.D4[A11:quant_scale.A16:quant_round_type.A15:quant_max_bound.A15:quant_min_bound.G11[15:begin_norm_axis4:bias7:epsilon9:norm_bias11:norm_weight15:quant_max_bound15:quant_min_bound16:quant_round_type11:quant_scale8:residual1:xH43:!residual && !norm_bias && quant_scale <= 0."
+  "A1;B8:rms_normC5[A1[1:x.A1[5:scale.A1[7:epsilon.A1[15:begin_norm_axisB46:normalized_shape ? -len(normalized_shape) : -1.A1[3:out.D1[A16:normalized_shape.E2[1:x5:scaleF1[3:outG5[15:begin_norm_axis7:epsilon16:normalized_shape5:scale1:xH24:normalized_shape != none."
+  "A1;B18:fused_rms_norm_extC5[A1[1:x.A1[5:scale.A1[7:epsilon.A1[15:begin_norm_axis.A1[3:out.E2[1:x5:scaleF1[3:outG4[15:begin_norm_axis7:epsilon5:scale1:x.J3["
+  "A16:RMSNormalizationB23;D2[A1:x.A5:scale.E1[A3:out.F3[A4:axisB2:-1.A7:epsilon.A10:stash_type.H1[105:out = multiply(cast(rms_norm(x, epsilon = epsilon, begin_norm_axis = axis), dtype = dtype(scale)), scale)."
+  "A28:SimplifiedLayerNormalizationD2[A1:x.A5:scale.E1[A3:out.F3[A4:axisB2:-1.A7:epsilonB5:1e-05.A10:stash_type.H1[95:out = cast(rms_norm(x, scale, epsilon = epsilon, begin_norm_axis = axis), dtype = dtype(scale))."
+  "A46:com.microsoft.SkipSimplifiedLayerNormalizationD4[A1:x.A4:skip.A5:scale.A5:shiftB1;.E4[A3:out.A6:centre.A4:gain.A5:total.F1[A7:epsilonB5:1e-12.H4[44:total = add(shift ? add(x, shift) : x, skip)69:out = rms_norm(total, scale, epsilon = epsilon, begin_norm_axis = -1)76:gain = rsqrt(add(mean(square(total), axis = [-1], keepdim = true), epsilon))24:centre = full_like(gain).K1;M6[52:wide = dtype(x) == 'float64' ? 'float64' : 'float32'90:rows = flatten(dtype(x) == wide ? x : cast(x, dtype = wide), start_axis = begin_norm_axis)55:power = mean(square(rows), axis = [-1], keepdim = true)60:normal = multiply(rows, rsqrt(scale(power, bias = epsilon)))78:scaled = scale ? multiply(normal, cast(flatten(scale), dtype = wide)) : normal81:out = reshape_like(dtype(x) == wide ? scaled : cast(scaled, dtype = dtype(x)), x)."
+, nullptr);
 
 }  // namespace skiff

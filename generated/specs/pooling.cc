@@ -3,1069 +3,205 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
-#include "core/ops/writing_spec.h"
+#include "core/ops/spec_packing.h"
 
 namespace skiff {
 
-using enum DataType;
-
-namespace lp_pool2d_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "A batch of images.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .rank = 4},
-};
-constexpr int64_t kLengths[] = {2};
-constexpr int64_t kLengths2[] = {2, 4};
-constexpr Enumerator kAllowed[] = {Allow(PaddingAlgorithm::kExplicit),
-    Allow(PaddingAlgorithm::kSame), Allow(PaddingAlgorithm::kValid)};
-constexpr Enumerator kAllowed2[] = {Allow(DataFormat::kNchw), Allow(DataFormat::kNhwc)};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "kernel_size", .doc = "The height and width of a window.", .kind = AttrKind::kInts,
-      .max = 16777216.0, .lengths = lp_pool2d_tables::kLengths},
-  {.name = "norm_type",
-      .doc = "The power. Negative elements keep their sign before they are raised to it.",
-      .kind = AttrKind::kFloat, .default_value = "2.0"},
-  {.name = "strides", .doc = "The steps down and across.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0,
-      .lengths = lp_pool2d_tables::kLengths},
-  {.name = "paddings", .doc = "[vertical, horizontal], or [top, bottom, left, right].",
-      .kind = AttrKind::kInts, .default_value = "[0, 0]", .min = 0.0, .max = 16777216.0,
-      .lengths = lp_pool2d_tables::kLengths2},
-  {.name = "padding_algorithm",
-      .doc = "SAME pads as for an output of ceil(size / stride). VALID does not pad.",
-      .kind = AttrKind::kEnum, .default_value = "'EXPLICIT'", .enum_name = "PaddingAlgorithm",
-      .allowed = lp_pool2d_tables::kAllowed},
-  {.name = "ceil_mode", .doc = "Whether to keep a last window that runs past the padded input.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
-      .default_value = "'NCHW'", .enum_name = "DataFormat", .allowed = lp_pool2d_tables::kAllowed2,
-      .role = AttrRole::kLayout},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "One pixel for each window.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .rank = 4},
-};
-constexpr CheckSpec kChecks[] = {
-  {.that = "norm_type != 0", .message = "norm_type cannot be zero"},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"ksize"};
-constexpr std::string_view kFrom3[] = {"norm_type"};
-constexpr std::string_view kFrom4[] = {"strides"};
-constexpr std::string_view kFrom5[] = {"paddings"};
-constexpr std::string_view kFrom6[] = {"padding_algorithm"};
-constexpr std::string_view kFrom7[] = {"ceil_mode"};
-constexpr std::string_view kFrom8[] = {"data_format"};
-constexpr std::string_view kFrom9[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = lp_pool2d_tables::kFrom},
-  {.from = lp_pool2d_tables::kFrom2},
-  {.from = lp_pool2d_tables::kFrom3},
-  {.from = lp_pool2d_tables::kFrom4},
-  {.from = lp_pool2d_tables::kFrom5},
-  {.from = lp_pool2d_tables::kFrom6},
-  {.from = lp_pool2d_tables::kFrom7},
-  {.from = lp_pool2d_tables::kFrom8},
-  {.from = lp_pool2d_tables::kFrom9},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "exclusive"},
-  {.name = "pooling_type", .only = "'lp'"},
-  {.name = "global_pooling", .only = "false"},
-  {.name = "adaptive", .only = "false"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "adaptive", "ceil_mode", "data_format",
-    "exclusive", "global_pooling", "ksize", "norm_type", "padding_algorithm", "paddings",
-    "pooling_type", "strides"};
-constexpr std::string_view kFrom10[] = {"x"};
-constexpr std::string_view kFrom11[] = {"kernel_size"};
-constexpr std::string_view kFrom12[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = lp_pool2d_tables::kFrom10},
-  {.from = lp_pool2d_tables::kFrom11},
-  {.from = lp_pool2d_tables::kFrom3},
-  {.from = lp_pool2d_tables::kFrom4},
-  {.from = lp_pool2d_tables::kFrom5},
-  {.from = lp_pool2d_tables::kFrom6},
-  {.from = lp_pool2d_tables::kFrom7},
-  {.from = lp_pool2d_tables::kFrom8},
-  {.from = lp_pool2d_tables::kFrom12},
-};
-constexpr std::string_view kKnownNames2[] = {"adaptive", "ceil_mode", "data_format", "exclusive",
-    "global_pooling", "kernel_size", "norm_type", "padding_algorithm", "paddings", "pooling_type",
-    "strides", "x"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "kernel_size", .attr = "kernel_size", .type = StoredType::kIntArray},
-  {.value = "norm_type", .attr = "norm_type", .type = StoredType::kFloat},
-  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
-  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
-  {.value = "padding_algorithm", .attr = "padding_algorithm", .type = StoredType::kString},
-  {.value = "ceil_mode", .attr = "ceil_mode", .type = StoredType::kBoolean},
-  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
-  {.value = "true", .attr = "exclusive", .type = StoredType::kBoolean},
-  {.value = "'lp'", .attr = "pooling_type", .type = StoredType::kString},
-  {.value = "false", .attr = "global_pooling", .type = StoredType::kBoolean},
-  {.value = "false", .attr = "adaptive", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = lp_pool2d_tables::kFields, .results = lp_pool2d_tables::kStoredResults},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "lp_pool2d", .bindings = lp_pool2d_tables::kBindings,
-      .foreign_attrs = lp_pool2d_tables::kForeignAttrs,
-      .known_names = lp_pool2d_tables::kKnownNames},
-  {.format = Format::kPir, .type = "lp_pool2d", .bindings = lp_pool2d_tables::kBindings2,
-      .foreign_attrs = lp_pool2d_tables::kForeignAttrs, .operands = lp_pool2d_tables::kFrom10,
-      .results = lp_pool2d_tables::kFrom12, .known_names = lp_pool2d_tables::kKnownNames2,
-      .writing = lp_pool2d_tables::kWriting},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "kernel_shape"},
-  {.name = "auto_pad"},
-  {.name = "pads"},
-  {.name = "strides"},
-  {.name = "dilations"},
-  {.name = "ceil_mode"},
-  {.name = "p"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = pool_windows(x, kind = 'lp', kernel_shape = kernel_shape, auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, ceil_mode = ceil_mode, p = p)[0]"};
-constexpr ForeignAttrSpec kOnnxAttrs2[] = {
-  {.name = "p", .default_value = "2"},
-};
-constexpr std::string_view kOnnxNodes2[] = {
-    "out = align_to_axis(p_norm(flatten(x, start_axis = 2), porder = p, axis = 2), x, axis = 0)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "LpPool", .since = 2, .inputs = lp_pool2d_tables::kOnnxInputs,
-      .outputs = lp_pool2d_tables::kOnnxOutputs, .attrs = lp_pool2d_tables::kOnnxAttrs,
-      .nodes = lp_pool2d_tables::kOnnxNodes},
-  {.type = "GlobalLpPool", .since = 2, .inputs = lp_pool2d_tables::kOnnxInputs,
-      .outputs = lp_pool2d_tables::kOnnxOutputs, .attrs = lp_pool2d_tables::kOnnxAttrs2,
-      .nodes = lp_pool2d_tables::kOnnxNodes2},
-};
-constexpr std::string_view kStandIn[] = {
-    "powers = pool2d(pow(x, y = norm_type), pooling_type = 'avg', exclusive = false, kernel_size = kernel_size, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, data_format = data_format)",
-    "is_even = !ceil_mode && len(paddings) == 2 && padding_algorithm != 'SAME'",
-    "out = is_even && pow(scale(powers, scale = kernel_size[0] * kernel_size[1]), y = 1 / norm_type)"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferLpPool2d(const OpCall& call) {
   const auto args = LpPool2dArgs::From(call);
   return LpPool2dShape(args);
 }
-}  // namespace lp_pool2d_tables
+const OpSpec kLpPool2dOp = UnpackSpec(
+  "A9:lp_pool2dB7:poolingC83:Takes a root of the sum of powers over each window of an image, channel by channel.E1["
+  "A1:xB18:A batch of images.C768;D0;F4;.F7["
+  "A11:kernel_sizeB33:The height and width of a window.C7;H16777216;I1[2;."
+  "A9:norm_typeB74:The power. Negative elements keep their sign before they are raised to it.C2;D3:2.0."
+  "A7:stridesB26:The steps down and across.C7;D6:[1, 1]G1;H16777216;I1[2;."
+  "A8:paddingsB54:[vertical, horizontal], or [top, bottom, left, right].C7;D6:[0, 0]G0;H16777216;I2[2;4;."
+  "A17:padding_algorithmB70:SAME pads as for an output of ceil(size / stride). VALID does not pad.C5;D10:'EXPLICIT'E16:PaddingAlgorithmF3[B8:EXPLICIT.A1;B4:SAME.A2;B5:VALID.."
+  "A9:ceil_modeB62:Whether to keep a last window that runs past the padded input.C0;D5:false."
+  "A11:data_formatB39:The order of the axes of `x` and `out`.C5;D6:'NCHW'E10:DataFormatF2[A1;B4:NCHW.A3;B4:NHWC.K2;.G1["
+  "A3:outB26:One pixel for each window.C768;D0;F4;.H1["
+  "A14:norm_type != 0B24:norm_type cannot be zero.I2["
+  "B9:lp_pool2dC9[A1[1:X.A1[5:ksize.A1[9:norm_type.A1[7:strides.A1[8:paddings.A1[17:padding_algorithm.A1[9:ceil_mode.A1[11:data_format.A1[3:Out.D4[A9:exclusive.A12:pooling_typeC4:'lp'.A14:global_poolingC5:false.A8:adaptiveC5:false.G12[1:X8:adaptive9:ceil_mode11:data_format9:exclusive14:global_pooling5:ksize9:norm_type17:padding_algorithm8:paddings12:pooling_type7:strides."
+  "A1;B9:lp_pool2dC9[A1[1:x.A1[11:kernel_size.A1[9:norm_type.A1[7:strides.A1[8:paddings.A1[17:padding_algorithm.A1[9:ceil_mode.A1[11:data_format.A1[3:out.D4[A9:exclusive.A12:pooling_typeC4:'lp'.A14:global_poolingC5:false.A8:adaptiveC5:false.E1[1:xF1[3:outG12[8:adaptive9:ceil_mode11:data_format9:exclusive14:global_pooling11:kernel_size9:norm_type17:padding_algorithm8:paddings12:pooling_type7:strides1:xL1[B12[A1:xD1:x.A11:kernel_sizeB11:kernel_sizeC101;.A9:norm_typeB9:norm_typeC1;.A7:stridesB7:stridesC3;.A8:paddingsB8:paddingsC3;.A17:padding_algorithmB17:padding_algorithmC2;.A9:ceil_modeB9:ceil_modeC6;.A11:data_formatB11:data_formatC2;.A4:trueB9:exclusiveC6;.A4:'lp'B12:pooling_typeC2;.A5:falseB14:global_poolingC6;.A5:falseB8:adaptiveC6;.C1[A3:outB0;...J2["
+  "A6:LpPoolB2;D1[A1:x.E1[A3:out.F7[A12:kernel_shape.A8:auto_pad.A4:pads.A7:strides.A9:dilations.A9:ceil_mode.A1:p.H1[172:out = pool_windows(x, kind = 'lp', kernel_shape = kernel_shape, auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, ceil_mode = ceil_mode, p = p)[0]."
+  "A12:GlobalLpPoolB2;D1[A1:x.E1[A3:out.F1[A1:pB1:2.H1[90:out = align_to_axis(p_norm(flatten(x, start_axis = 2), porder = p, axis = 2), x, axis = 0).N3[212:powers = pool2d(pow(x, y = norm_type), pooling_type = 'avg', exclusive = false, kernel_size = kernel_size, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, data_format = data_format)73:is_even = !ceil_mode && len(paddings) == 2 && padding_algorithm != 'SAME'95:out = is_even && pow(scale(powers, scale = kernel_size[0] * kernel_size[1]), y = 1 / norm_type)."
+, InferLpPool2d);
 
-constinit const OpSpec kLpPool2dOp = {
-  .name = "lp_pool2d",
-  .family = "pooling",
-  .summary = "Takes a root of the sum of powers over each window of an image, channel by channel.",
-  .inputs = lp_pool2d_tables::kInputs,
-  .attrs = lp_pool2d_tables::kAttrs,
-  .outputs = lp_pool2d_tables::kOutputs,
-  .checks = lp_pool2d_tables::kChecks,
-  .spellings = lp_pool2d_tables::kSpellings,
-  .onnx = lp_pool2d_tables::kOnnx,
-  .body = Body::kKernel,
-  .stand_in = lp_pool2d_tables::kStandIn,
-  .infer_shapes = lp_pool2d_tables::Infer,
-};
-
-namespace max_pool2d_with_index_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "A batch of images, with the channels on the second axis.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "kernel_size", .doc = "The height and width of a window; of the result, if `adaptive`.",
-      .kind = AttrKind::kInts, .max = 16777216.0, .lengths = lp_pool2d_tables::kLengths},
-  {.name = "strides", .doc = "The steps down and across.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0,
-      .lengths = lp_pool2d_tables::kLengths},
-  {.name = "paddings", .doc = "For each axis, the padding at either end.", .kind = AttrKind::kInts,
-      .default_value = "[0, 0]", .min = 0.0, .max = 16777216.0,
-      .lengths = lp_pool2d_tables::kLengths},
-  {.name = "ceil_mode", .doc = "Whether to keep a last window that runs past the padded input.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "global_pooling", .doc = "Whether the one window is the whole input.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "adaptive",
-      .doc = "Whether to fit the windows to the size of the result, with no strides or padding.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "One element for each window.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .rank = 4},
-  {.name = "mask",
-      .doc = "The first place of each maximum, counted through its channel; -1 if there is none.",
-      .dtypes = {kInt32}, .rank = 4},
-};
-constexpr std::string_view kFrom[] = {"global_pooling"};
-constexpr std::string_view kFrom2[] = {"adaptive"};
-constexpr std::string_view kFrom3[] = {"Mask"};
-constexpr BindingSpec kBindings[] = {
-  {.from = lp_pool2d_tables::kFrom},
-  {.from = lp_pool2d_tables::kFrom2},
-  {.from = lp_pool2d_tables::kFrom4},
-  {.from = lp_pool2d_tables::kFrom5},
-  {.from = lp_pool2d_tables::kFrom7},
-  {.from = max_pool2d_with_index_tables::kFrom},
-  {.from = max_pool2d_with_index_tables::kFrom2},
-  {.from = lp_pool2d_tables::kFrom9},
-  {.from = max_pool2d_with_index_tables::kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"X", "adaptive", "ceil_mode", "global_pooling", "ksize",
-    "paddings", "strides"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "kernel_size", .attr = "ksize", .type = StoredType::kInts},
-  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
-  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
-  {.value = "global_pooling", .attr = "global_pooling", .type = StoredType::kBoolean},
-  {.value = "adaptive", .attr = "adaptive", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-  {.name = "Mask", .output = 1},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = max_pool2d_with_index_tables::kFields,
-      .results = max_pool2d_with_index_tables::kStoredResults, .lacks = lp_pool2d_tables::kFrom7},
-};
-constexpr std::string_view kFrom4[] = {"mask"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = lp_pool2d_tables::kFrom10},
-  {.from = lp_pool2d_tables::kFrom11},
-  {.from = lp_pool2d_tables::kFrom4},
-  {.from = lp_pool2d_tables::kFrom5},
-  {.from = lp_pool2d_tables::kFrom7},
-  {.from = max_pool2d_with_index_tables::kFrom},
-  {.from = max_pool2d_with_index_tables::kFrom2},
-  {.from = lp_pool2d_tables::kFrom12},
-  {.from = max_pool2d_with_index_tables::kFrom4},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "dilations"},
-};
-constexpr std::string_view kResults[] = {"out", "mask"};
-constexpr std::string_view kKnownNames2[] = {"adaptive", "ceil_mode", "dilations", "global_pooling",
-    "kernel_size", "paddings", "strides", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "kernel_size", .attr = "kernel_size", .type = StoredType::kInts},
-  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
-  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
-  {.value = "ceil_mode", .attr = "ceil_mode", .type = StoredType::kBoolean},
-  {.value = "global_pooling", .attr = "global_pooling", .type = StoredType::kBoolean},
-  {.value = "adaptive", .attr = "adaptive", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-  {.name = "mask", .output = 1},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = max_pool2d_with_index_tables::kFields2,
-      .results = max_pool2d_with_index_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "max_pool2d_with_index",
-      .bindings = max_pool2d_with_index_tables::kBindings,
-      .known_names = max_pool2d_with_index_tables::kKnownNames,
-      .writing = max_pool2d_with_index_tables::kWriting},
-  {.format = Format::kPir, .type = "max_pool2d_with_index",
-      .bindings = max_pool2d_with_index_tables::kBindings2,
-      .foreign_attrs = max_pool2d_with_index_tables::kForeignAttrs,
-      .operands = lp_pool2d_tables::kFrom10, .results = max_pool2d_with_index_tables::kResults,
-      .known_names = max_pool2d_with_index_tables::kKnownNames2,
-      .when = "!dilations || dilations == [1, 1]",
-      .writing = max_pool2d_with_index_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferMaxPool2dWithIndex(const OpCall& call) {
   const auto args = MaxPool2dWithIndexArgs::From(call);
   return MaxPool2dWithIndexShape(args);
 }
-}  // namespace max_pool2d_with_index_tables
+const OpSpec kMaxPool2dWithIndexOp = UnpackSpec(
+  "A21:max_pool2d_with_indexB7:poolingC68:Takes the maximum of each window of an image, and tells where it is.E1["
+  "A1:xB56:A batch of images, with the channels on the second axis.C768;D0;F4;.F6["
+  "A11:kernel_sizeB63:The height and width of a window; of the result, if `adaptive`.C7;H16777216;I1[2;."
+  "A7:stridesB26:The steps down and across.C7;D6:[1, 1]G1;H16777216;I1[2;."
+  "A8:paddingsB41:For each axis, the padding at either end.C7;D6:[0, 0]G0;H16777216;I1[2;."
+  "A9:ceil_modeB62:Whether to keep a last window that runs past the padded input.C0;D5:false."
+  "A14:global_poolingB42:Whether the one window is the whole input.C0;D5:false."
+  "A8:adaptiveB81:Whether to fit the windows to the size of the result, with no strides or padding.C0;D5:false.G2["
+  "A3:outB28:One element for each window.C768;D0;F4;."
+  "A4:maskB82:The first place of each maximum, counted through its channel; -1 if there is none.C16;F4;.I2["
+  "B21:max_pool2d_with_indexC9[A1[1:X.A1[5:ksize.A1[7:strides.A1[8:paddings.A1[9:ceil_mode.A1[14:global_pooling.A1[8:adaptive.A1[3:Out.A1[4:Mask.G7[1:X8:adaptive9:ceil_mode14:global_pooling5:ksize8:paddings7:stridesL1[B6[A1:xD1:X.A11:kernel_sizeB5:ksizeC3;.A7:stridesB7:stridesC3;.A8:paddingsB8:paddingsC3;.A14:global_poolingB14:global_poolingC6;.A8:adaptiveB8:adaptiveC6;.C2[A3:OutB0;.A4:MaskB1;.D1[9:ceil_mode.."
+  "A1;B21:max_pool2d_with_indexC9[A1[1:x.A1[11:kernel_size.A1[7:strides.A1[8:paddings.A1[9:ceil_mode.A1[14:global_pooling.A1[8:adaptive.A1[3:out.A1[4:mask.D1[A9:dilations.E1[1:xF2[3:out4:maskG8[8:adaptive9:ceil_mode9:dilations14:global_pooling11:kernel_size8:paddings7:strides1:xH33:!dilations || dilations == [1, 1]L1[B7[A1:xD1:x.A11:kernel_sizeB11:kernel_sizeC3;.A7:stridesB7:stridesC3;.A8:paddingsB8:paddingsC3;.A9:ceil_modeB9:ceil_modeC6;.A14:global_poolingB14:global_poolingC6;.A8:adaptiveB8:adaptiveC6;.C2[A3:outB0;.A4:maskB1;...."
+, InferMaxPool2dWithIndex);
 
-constinit const OpSpec kMaxPool2dWithIndexOp = {
-  .name = "max_pool2d_with_index",
-  .family = "pooling",
-  .summary = "Takes the maximum of each window of an image, and tells where it is.",
-  .inputs = max_pool2d_with_index_tables::kInputs,
-  .attrs = max_pool2d_with_index_tables::kAttrs,
-  .outputs = max_pool2d_with_index_tables::kOutputs,
-  .spellings = max_pool2d_with_index_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = max_pool2d_with_index_tables::Infer,
-};
-
-namespace max_pool3d_with_index_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "A batch of volumes, with the channels on the second axis.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 5},
-};
-constexpr int64_t kLengths[] = {3};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "kernel_size",
-      .doc = "The depth, height and width of a window; of the result, if `adaptive`.",
-      .kind = AttrKind::kInts, .max = 16777216.0,
-      .lengths = max_pool3d_with_index_tables::kLengths},
-  {.name = "strides", .doc = "The steps in depth, down and across.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1, 1]", .min = 1.0, .max = 16777216.0,
-      .lengths = max_pool3d_with_index_tables::kLengths},
-  {.name = "paddings", .doc = "For each axis, the padding at either end.", .kind = AttrKind::kInts,
-      .default_value = "[0, 0, 0]", .min = 0.0, .max = 16777216.0,
-      .lengths = max_pool3d_with_index_tables::kLengths},
-  {.name = "ceil_mode", .doc = "Whether to keep a last window that runs past the padded input.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "global_pooling", .doc = "Whether the one window is the whole input.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "adaptive",
-      .doc = "Whether to fit the windows to the size of the result, with no strides or padding.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "One element for each window.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .rank = 5},
-  {.name = "mask",
-      .doc = "The first place of each maximum, counted through its channel; -1 if there is none.",
-      .dtypes = {kInt32}, .rank = 5},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "max_pool3d_with_index",
-      .bindings = max_pool2d_with_index_tables::kBindings,
-      .known_names = max_pool2d_with_index_tables::kKnownNames,
-      .writing = max_pool2d_with_index_tables::kWriting},
-  {.format = Format::kPir, .type = "max_pool3d_with_index",
-      .bindings = max_pool2d_with_index_tables::kBindings2,
-      .foreign_attrs = max_pool2d_with_index_tables::kForeignAttrs,
-      .operands = lp_pool2d_tables::kFrom10, .results = max_pool2d_with_index_tables::kResults,
-      .known_names = max_pool2d_with_index_tables::kKnownNames2,
-      .when = "!dilations || dilations == [1, 1, 1]",
-      .writing = max_pool2d_with_index_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferMaxPool3dWithIndex(const OpCall& call) {
   const auto args = MaxPool3dWithIndexArgs::From(call);
   return MaxPool3dWithIndexShape(args);
 }
-}  // namespace max_pool3d_with_index_tables
+const OpSpec kMaxPool3dWithIndexOp = UnpackSpec(
+  "A21:max_pool3d_with_indexB7:poolingC68:Takes the maximum of each window of a volume, and tells where it is.E1["
+  "A1:xB57:A batch of volumes, with the channels on the second axis.C768;D0;F5;.F6["
+  "A11:kernel_sizeB70:The depth, height and width of a window; of the result, if `adaptive`.C7;H16777216;I1[3;."
+  "A7:stridesB36:The steps in depth, down and across.C7;D9:[1, 1, 1]G1;H16777216;I1[3;."
+  "A8:paddingsB41:For each axis, the padding at either end.C7;D9:[0, 0, 0]G0;H16777216;I1[3;."
+  "A9:ceil_modeB62:Whether to keep a last window that runs past the padded input.C0;D5:false."
+  "A14:global_poolingB42:Whether the one window is the whole input.C0;D5:false."
+  "A8:adaptiveB81:Whether to fit the windows to the size of the result, with no strides or padding.C0;D5:false.G2["
+  "A3:outB28:One element for each window.C768;D0;F5;."
+  "A4:maskB82:The first place of each maximum, counted through its channel; -1 if there is none.C16;F5;.I2["
+  "B21:max_pool3d_with_indexC9[A1[1:X.A1[5:ksize.A1[7:strides.A1[8:paddings.A1[9:ceil_mode.A1[14:global_pooling.A1[8:adaptive.A1[3:Out.A1[4:Mask.G7[1:X8:adaptive9:ceil_mode14:global_pooling5:ksize8:paddings7:stridesL1[B6[A1:xD1:X.A11:kernel_sizeB5:ksizeC3;.A7:stridesB7:stridesC3;.A8:paddingsB8:paddingsC3;.A14:global_poolingB14:global_poolingC6;.A8:adaptiveB8:adaptiveC6;.C2[A3:OutB0;.A4:MaskB1;.D1[9:ceil_mode.."
+  "A1;B21:max_pool3d_with_indexC9[A1[1:x.A1[11:kernel_size.A1[7:strides.A1[8:paddings.A1[9:ceil_mode.A1[14:global_pooling.A1[8:adaptive.A1[3:out.A1[4:mask.D1[A9:dilations.E1[1:xF2[3:out4:maskG8[8:adaptive9:ceil_mode9:dilations14:global_pooling11:kernel_size8:paddings7:strides1:xH36:!dilations || dilations == [1, 1, 1]L1[B7[A1:xD1:x.A11:kernel_sizeB11:kernel_sizeC3;.A7:stridesB7:stridesC3;.A8:paddingsB8:paddingsC3;.A9:ceil_modeB9:ceil_modeC6;.A14:global_poolingB14:global_poolingC6;.A8:adaptiveB8:adaptiveC6;.C2[A3:outB0;.A4:maskB1;...."
+, InferMaxPool3dWithIndex);
 
-constinit const OpSpec kMaxPool3dWithIndexOp = {
-  .name = "max_pool3d_with_index",
-  .family = "pooling",
-  .summary = "Takes the maximum of each window of a volume, and tells where it is.",
-  .inputs = max_pool3d_with_index_tables::kInputs,
-  .attrs = max_pool3d_with_index_tables::kAttrs,
-  .outputs = max_pool3d_with_index_tables::kOutputs,
-  .spellings = max_pool3d_with_index_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = max_pool3d_with_index_tables::Infer,
-};
+const OpSpec kMaxPoolDilatedOp = UnpackSpec(
+  "A16:max_pool_dilatedB7:poolingC90:As `max_pool2d_with_index` and `max_pool3d_with_index`, with gaps between a window's taps.E1["
+  "A1:xC768;D0;.F5["
+  "A11:kernel_sizeC7;G1;H16777216;."
+  "A7:stridesC7;G1;H16777216;."
+  "A8:paddingsC7;G0;H16777216;."
+  "A9:dilationsC7;G1;H16777216;."
+  "A9:ceil_modeC0;D5:false.G2["
+  "A3:outC768;D0;."
+  "A4:maskC16;.I2["
+  "A1;B21:max_pool2d_with_indexC8[A1[1:x.A1[11:kernel_size.A1[7:strides.A1[8:paddings.A1[9:dilations.A1[9:ceil_mode.A1[3:out.A1[4:mask.D2[A14:global_poolingC5:false.A8:adaptiveC5:false.E1[1:xF2[3:out4:maskG8[8:adaptive9:ceil_mode9:dilations14:global_pooling11:kernel_size8:paddings7:strides1:xH32:dilations && dilations != [1, 1]."
+  "A1;B21:max_pool3d_with_indexC8[A1[1:x.A1[11:kernel_size.A1[7:strides.A1[8:paddings.A1[9:dilations.A1[9:ceil_mode.A1[3:out.A1[4:mask.D2[A14:global_poolingC5:false.A8:adaptiveC5:false.E1[1:xF2[3:out4:maskG8[8:adaptive9:ceil_mode9:dilations14:global_pooling11:kernel_size8:paddings7:strides1:xH35:dilations && dilations != [1, 1, 1].K1;M2[157:out, places = pool_windows(x, kind = 'max', kernel_shape = kernel_size, strides = strides, pads = paddings * 2, dilations = dilations, ceil_mode = ceil_mode)110:mask = cast(remainder(places, prod(slice(shape64(x), axes = [0], starts = [2], ends = [5]))), dtype = 'int32')Y1;."
+, nullptr);
 
-namespace max_pool_dilated_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "kernel_size", .kind = AttrKind::kInts, .min = 1.0, .max = 16777216.0},
-  {.name = "strides", .kind = AttrKind::kInts, .min = 1.0, .max = 16777216.0},
-  {.name = "paddings", .kind = AttrKind::kInts, .min = 0.0, .max = 16777216.0},
-  {.name = "dilations", .kind = AttrKind::kInts, .min = 1.0, .max = 16777216.0},
-  {.name = "ceil_mode", .kind = AttrKind::kBool, .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "mask", .dtypes = {kInt32}},
-};
-constexpr std::string_view kFrom[] = {"dilations"};
-constexpr BindingSpec kBindings[] = {
-  {.from = lp_pool2d_tables::kFrom10},
-  {.from = lp_pool2d_tables::kFrom11},
-  {.from = lp_pool2d_tables::kFrom4},
-  {.from = lp_pool2d_tables::kFrom5},
-  {.from = max_pool_dilated_tables::kFrom},
-  {.from = lp_pool2d_tables::kFrom7},
-  {.from = lp_pool2d_tables::kFrom12},
-  {.from = max_pool2d_with_index_tables::kFrom4},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "global_pooling", .only = "false"},
-  {.name = "adaptive", .only = "false"},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPir, .type = "max_pool2d_with_index",
-      .bindings = max_pool_dilated_tables::kBindings,
-      .foreign_attrs = max_pool_dilated_tables::kForeignAttrs,
-      .operands = lp_pool2d_tables::kFrom10, .results = max_pool2d_with_index_tables::kResults,
-      .known_names = max_pool2d_with_index_tables::kKnownNames2,
-      .when = "dilations && dilations != [1, 1]"},
-  {.format = Format::kPir, .type = "max_pool3d_with_index",
-      .bindings = max_pool_dilated_tables::kBindings,
-      .foreign_attrs = max_pool_dilated_tables::kForeignAttrs,
-      .operands = lp_pool2d_tables::kFrom10, .results = max_pool2d_with_index_tables::kResults,
-      .known_names = max_pool2d_with_index_tables::kKnownNames2,
-      .when = "dilations && dilations != [1, 1, 1]"},
-};
-constexpr std::string_view kNodes[] = {
-    "out, places = pool_windows(x, kind = 'max', kernel_shape = kernel_size, strides = strides, pads = paddings * 2, dilations = dilations, ceil_mode = ceil_mode)",
-    "mask = cast(remainder(places, prod(slice(shape64(x), axes = [0], starts = [2], ends = [5]))), dtype = 'int32')"};
-}  // namespace max_pool_dilated_tables
-
-constinit const OpSpec kMaxPoolDilatedOp = {
-  .name = "max_pool_dilated",
-  .family = "pooling",
-  .summary = "As `max_pool2d_with_index` and `max_pool3d_with_index`, with gaps between a window's taps.",
-  .inputs = max_pool_dilated_tables::kInputs,
-  .attrs = max_pool_dilated_tables::kAttrs,
-  .outputs = max_pool_dilated_tables::kOutputs,
-  .spellings = max_pool_dilated_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = max_pool_dilated_tables::kNodes,
-  .internal = true,
-};
-
-namespace pool2d_tables {
-constexpr Enumerator kAllowed[] = {Allow(PoolingType::kMax), Allow(PoolingType::kAvg)};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "kernel_size", .doc = "The height and width of a window; of the result, if `adaptive`.",
-      .kind = AttrKind::kInts, .max = 16777216.0, .lengths = lp_pool2d_tables::kLengths,
-      .tensor = true},
-  {.name = "pooling_type", .doc = "What to take.", .kind = AttrKind::kEnum,
-      .default_value = "'max'", .enum_name = "PoolingType", .allowed = pool2d_tables::kAllowed},
-  {.name = "strides", .doc = "The steps down and across.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0,
-      .lengths = lp_pool2d_tables::kLengths},
-  {.name = "paddings", .doc = "[vertical, horizontal], or [top, bottom, left, right].",
-      .kind = AttrKind::kInts, .default_value = "[0, 0]", .min = 0.0, .max = 16777216.0,
-      .lengths = lp_pool2d_tables::kLengths2},
-  {.name = "padding_algorithm",
-      .doc = "SAME pads as for an output of ceil(size / stride). VALID does not pad.",
-      .kind = AttrKind::kEnum, .default_value = "'EXPLICIT'", .enum_name = "PaddingAlgorithm",
-      .allowed = lp_pool2d_tables::kAllowed},
-  {.name = "ceil_mode", .doc = "Whether to keep a last window that runs past the padded image.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "exclusive", .doc = "Whether a mean leaves out the padding.", .kind = AttrKind::kBool,
-      .default_value = "true"},
-  {.name = "global_pooling", .doc = "Whether the one window is the whole image.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "adaptive",
-      .doc = "Whether to fit the windows to the size of the result, with no strides or padding.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
-      .default_value = "'NCHW'", .enum_name = "DataFormat", .allowed = lp_pool2d_tables::kAllowed2,
-      .role = AttrRole::kLayout},
-};
-constexpr CheckSpec kChecks[] = {
-  {.that = "!adaptive || global_pooling || pooling_type == 'avg'",
-      .message = "pool2d cannot be adaptive when pooling_type is 'max'", .unimplemented = true},
-};
-constexpr std::string_view kFrom[] = {"pooling_type"};
-constexpr std::string_view kFrom2[] = {"exclusive"};
-constexpr BindingSpec kBindings[] = {
-  {.from = lp_pool2d_tables::kFrom},
-  {.from = lp_pool2d_tables::kFrom2},
-  {.from = pool2d_tables::kFrom},
-  {.from = lp_pool2d_tables::kFrom4},
-  {.from = lp_pool2d_tables::kFrom5},
-  {.from = lp_pool2d_tables::kFrom6},
-  {.from = lp_pool2d_tables::kFrom7},
-  {.from = pool2d_tables::kFrom2},
-  {.from = max_pool2d_with_index_tables::kFrom},
-  {.from = max_pool2d_with_index_tables::kFrom2},
-  {.from = lp_pool2d_tables::kFrom8, .value = "it == 'AnyLayout' ? 'NCHW' : it"},
-  {.from = lp_pool2d_tables::kFrom9},
-};
-constexpr std::string_view kKnownNames[] = {"X", "adaptive", "ceil_mode", "data_format",
-    "exclusive", "global_pooling", "ksize", "padding_algorithm", "paddings", "pooling_type",
-    "strides"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "kernel_size", .attr = "ksize", .type = StoredType::kInts, .slot = "ksize",
-      .list_slot = "ksize"},
-  {.value = "pooling_type", .attr = "pooling_type", .type = StoredType::kString},
-  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
-  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
-  {.value = "padding_algorithm", .attr = "padding_algorithm", .type = StoredType::kString},
-  {.value = "ceil_mode", .attr = "ceil_mode", .type = StoredType::kBoolean},
-  {.value = "exclusive", .attr = "exclusive", .type = StoredType::kBoolean},
-  {.value = "global_pooling", .attr = "global_pooling", .type = StoredType::kBoolean},
-  {.value = "adaptive", .attr = "adaptive", .type = StoredType::kBoolean},
-  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = pool2d_tables::kFields, .results = pool2d_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = lp_pool2d_tables::kFrom10},
-  {.from = lp_pool2d_tables::kFrom11},
-  {.from = pool2d_tables::kFrom},
-  {.from = lp_pool2d_tables::kFrom4},
-  {.from = lp_pool2d_tables::kFrom5},
-  {.from = lp_pool2d_tables::kFrom6},
-  {.from = lp_pool2d_tables::kFrom7},
-  {.from = pool2d_tables::kFrom2},
-  {.from = max_pool2d_with_index_tables::kFrom},
-  {.from = max_pool2d_with_index_tables::kFrom2},
-  {.from = lp_pool2d_tables::kFrom8},
-  {.from = lp_pool2d_tables::kFrom12},
-};
-constexpr std::string_view kOperands[] = {"x", "kernel_size"};
-constexpr std::string_view kKnownNames2[] = {"adaptive", "ceil_mode", "data_format", "exclusive",
-    "global_pooling", "kernel_size", "padding_algorithm", "paddings", "pooling_type", "strides",
-    "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "kernel_size", .slot = "kernel_size", .list_slot = "kernel_size"},
-  {.value = "pooling_type", .attr = "pooling_type", .type = StoredType::kString},
-  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
-  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
-  {.value = "padding_algorithm", .attr = "padding_algorithm", .type = StoredType::kString},
-  {.value = "ceil_mode", .attr = "ceil_mode", .type = StoredType::kBoolean},
-  {.value = "exclusive", .attr = "exclusive", .type = StoredType::kBoolean},
-  {.value = "global_pooling", .attr = "global_pooling", .type = StoredType::kBoolean},
-  {.value = "adaptive", .attr = "adaptive", .type = StoredType::kBoolean},
-  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = pool2d_tables::kFields2, .results = lp_pool2d_tables::kStoredResults},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "pool2d", .bindings = pool2d_tables::kBindings,
-      .known_names = pool2d_tables::kKnownNames, .writing = pool2d_tables::kWriting},
-  {.format = Format::kPir, .type = "pool2d", .bindings = pool2d_tables::kBindings2,
-      .operands = pool2d_tables::kOperands, .results = lp_pool2d_tables::kFrom12,
-      .known_names = pool2d_tables::kKnownNames2, .writing = pool2d_tables::kWriting2},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "kernel_shape"},
-  {.name = "auto_pad"},
-  {.name = "pads"},
-  {.name = "strides"},
-  {.name = "dilations"},
-  {.name = "ceil_mode"},
-  {.name = "count_include_pad"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = pool_quickly(x, kind = 'avg', kernel_shape = kernel_shape, auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, ceil_mode = ceil_mode, count_include_pad = count_include_pad)"};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-  {.name = "indices"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs2[] = {
-  {.name = "kernel_shape"},
-  {.name = "auto_pad"},
-  {.name = "pads"},
-  {.name = "strides"},
-  {.name = "dilations"},
-  {.name = "ceil_mode"},
-  {.name = "storage_order"},
-};
-constexpr std::string_view kOnnxNodes2[] = {
-    "out, indices = pool_windows(x, kind = 'max', kernel_shape = kernel_shape, auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, ceil_mode = ceil_mode, first_axis_fastest = storage_order)",
-    "out = writes('indices') ? out : pool_quickly(x, kind = 'max', kernel_shape = kernel_shape, auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, ceil_mode = ceil_mode)"};
-constexpr std::string_view kOnnxNodes3[] = {
-    "out = has_rank(x) && rank(x) == 4 ? pool2d(x, kernel_size = [1, 1], pooling_type = 'avg', adaptive = true) : align_to_axis(mean(flatten(x, start_axis = 2), axis = [2]), x, axis = 0)"};
-constexpr std::string_view kOnnxNodes4[] = {
-    "out = has_rank(x) && rank(x) > 2 ? max(x, axis = integers(2, rank(x)), keepdim = true) : align_to_axis(max(flatten(x, start_axis = 2), axis = [2]), x, axis = 0)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "AveragePool", .since = 7, .inputs = lp_pool2d_tables::kOnnxInputs,
-      .outputs = lp_pool2d_tables::kOnnxOutputs, .attrs = pool2d_tables::kOnnxAttrs,
-      .nodes = pool2d_tables::kOnnxNodes},
-  {.type = "MaxPool", .since = 1, .inputs = lp_pool2d_tables::kOnnxInputs,
-      .outputs = pool2d_tables::kOnnxOutputs, .attrs = pool2d_tables::kOnnxAttrs2,
-      .nodes = pool2d_tables::kOnnxNodes2},
-  {.type = "GlobalAveragePool", .since = 1, .inputs = lp_pool2d_tables::kOnnxInputs,
-      .outputs = lp_pool2d_tables::kOnnxOutputs, .nodes = pool2d_tables::kOnnxNodes3},
-  {.type = "GlobalMaxPool", .since = 1, .inputs = lp_pool2d_tables::kOnnxInputs,
-      .outputs = lp_pool2d_tables::kOnnxOutputs, .nodes = pool2d_tables::kOnnxNodes4},
-};
-constexpr std::string_view kGradient[] = {
-    "x_grad = pool2d_grad(x, out_grad, kernel_size = kernel_size, pooling_type = pooling_type, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, ceil_mode = ceil_mode, exclusive = exclusive, global_pooling = global_pooling, adaptive = adaptive, data_format = data_format)"};
-constexpr std::string_view kMatch[] = {
-    "pool2d(wide, kernel_size = [1, 1], pooling_type = 'avg', adaptive = true, data_format = 'NHWC', others = mean)",
-    "wide = conv2d_nhwc(x, filter, residual = none, strides = [1, 1], paddings = [0, 0] || [0, 0, 0, 0], ramp = [], tail = '', others = layer)"};
-constexpr RewriteSpec kRewrites[] = {
-  {.name = "average_before_widening", .stage = RewriteStage::kOptimise,
-      .match = pool2d_tables::kMatch,
-      .when = "dim(filter, 2) == 1 && dim(filter, 3) == 1 && dim(filter, 0) > 2 * dim(filter, 1)",
-      .replace = "conv2d_nhwc(pool2d(x, others = mean), input_step = 0.0, others = layer)",
-      .despite_readers = true},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferPool2d(const OpCall& call) {
   const auto args = Pool2dArgs::From(call);
   return Pool2dShape(args);
 }
-}  // namespace pool2d_tables
+const OpSpec kPool2dOp = UnpackSpec(
+  "A6:pool2dB7:poolingC77:Takes the maximum or the mean of each window of an image, channel by channel.D118:As in Paddle, a maximum is that of the elements after the window's last NaN, row by row, and is NaN if there are none.E1["
+  "A1:xB18:A batch of images.C768;D0;F4;.F10["
+  "A11:kernel_sizeB63:The height and width of a window; of the result, if `adaptive`.C7;H16777216;I1[2;J1;."
+  "A12:pooling_typeB13:What to take.C5;D5:'max'E11:PoolingTypeF2[A1;B3:max.B3:avg.."
+  "A7:stridesB26:The steps down and across.C7;D6:[1, 1]G1;H16777216;I1[2;."
+  "A8:paddingsB54:[vertical, horizontal], or [top, bottom, left, right].C7;D6:[0, 0]G0;H16777216;I2[2;4;."
+  "A17:padding_algorithmB70:SAME pads as for an output of ceil(size / stride). VALID does not pad.C5;D10:'EXPLICIT'E16:PaddingAlgorithmF3[B8:EXPLICIT.A1;B4:SAME.A2;B5:VALID.."
+  "A9:ceil_modeB62:Whether to keep a last window that runs past the padded image.C0;D5:false."
+  "A9:exclusiveB38:Whether a mean leaves out the padding.C0;D4:true."
+  "A14:global_poolingB42:Whether the one window is the whole image.C0;D5:false."
+  "A8:adaptiveB81:Whether to fit the windows to the size of the result, with no strides or padding.C0;D5:false."
+  "A11:data_formatB39:The order of the axes of `x` and `out`.C5;D6:'NCHW'E10:DataFormatF2[A1;B4:NCHW.A3;B4:NHWC.K2;.G1["
+  "A3:outB26:One pixel for each window.C768;D0;F4;.H1["
+  "A52:!adaptive || global_pooling || pooling_type == 'avg'B52:pool2d cannot be adaptive when pooling_type is 'max'C1;.I2["
+  "B6:pool2dC12[A1[1:X.A1[5:ksize.A1[12:pooling_type.A1[7:strides.A1[8:paddings.A1[17:padding_algorithm.A1[9:ceil_mode.A1[9:exclusive.A1[14:global_pooling.A1[8:adaptive.A1[11:data_formatB31:it == 'AnyLayout' ? 'NCHW' : it.A1[3:Out.G11[1:X8:adaptive9:ceil_mode11:data_format9:exclusive14:global_pooling5:ksize17:padding_algorithm8:paddings12:pooling_type7:stridesL1[B11[A1:xD1:X.A11:kernel_sizeB5:ksizeC3;D5:ksizeE5:ksize.A12:pooling_typeB12:pooling_typeC2;.A7:stridesB7:stridesC3;.A8:paddingsB8:paddingsC3;.A17:padding_algorithmB17:padding_algorithmC2;.A9:ceil_modeB9:ceil_modeC6;.A9:exclusiveB9:exclusiveC6;.A14:global_poolingB14:global_poolingC6;.A8:adaptiveB8:adaptiveC6;.A11:data_formatB11:data_formatC2;.C1[A3:OutB0;..."
+  "A1;B6:pool2dC12[A1[1:x.A1[11:kernel_size.A1[12:pooling_type.A1[7:strides.A1[8:paddings.A1[17:padding_algorithm.A1[9:ceil_mode.A1[9:exclusive.A1[14:global_pooling.A1[8:adaptive.A1[11:data_format.A1[3:out.E2[1:x11:kernel_sizeF1[3:outG11[8:adaptive9:ceil_mode11:data_format9:exclusive14:global_pooling11:kernel_size17:padding_algorithm8:paddings12:pooling_type7:strides1:xL1[B11[A1:xD1:x.A11:kernel_sizeD11:kernel_sizeE11:kernel_size.A12:pooling_typeB12:pooling_typeC2;.A7:stridesB7:stridesC3;.A8:paddingsB8:paddingsC3;.A17:padding_algorithmB17:padding_algorithmC2;.A9:ceil_modeB9:ceil_modeC6;.A9:exclusiveB9:exclusiveC6;.A14:global_poolingB14:global_poolingC6;.A8:adaptiveB8:adaptiveC6;.A11:data_formatB11:data_formatC2;.C1[A3:outB0;...J4["
+  "A11:AveragePoolB7;D1[A1:x.E1[A3:out.F7[A12:kernel_shape.A8:auto_pad.A4:pads.A7:strides.A9:dilations.A9:ceil_mode.A17:count_include_pad.H1[202:out = pool_quickly(x, kind = 'avg', kernel_shape = kernel_shape, auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, ceil_mode = ceil_mode, count_include_pad = count_include_pad)."
+  "A7:MaxPoolD1[A1:x.E2[A3:out.A7:indices.F7[A12:kernel_shape.A8:auto_pad.A4:pads.A7:strides.A9:dilations.A9:ceil_mode.A13:storage_order.H2[208:out, indices = pool_windows(x, kind = 'max', kernel_shape = kernel_shape, auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, ceil_mode = ceil_mode, first_axis_fastest = storage_order)189:out = writes('indices') ? out : pool_quickly(x, kind = 'max', kernel_shape = kernel_shape, auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, ceil_mode = ceil_mode)."
+  "A17:GlobalAveragePoolD1[A1:x.E1[A3:out.H1[181:out = has_rank(x) && rank(x) == 4 ? pool2d(x, kernel_size = [1, 1], pooling_type = 'avg', adaptive = true) : align_to_axis(mean(flatten(x, start_axis = 2), axis = [2]), x, axis = 0)."
+  "A13:GlobalMaxPoolD1[A1:x.E1[A3:out.H1[160:out = has_rank(x) && rank(x) > 2 ? max(x, axis = integers(2, rank(x)), keepdim = true) : align_to_axis(max(flatten(x, start_axis = 2), axis = [2]), x, axis = 0).O1[295:x_grad = pool2d_grad(x, out_grad, kernel_size = kernel_size, pooling_type = pooling_type, strides = strides, paddings = paddings, padding_algorithm = padding_algorithm, ceil_mode = ceil_mode, exclusive = exclusive, global_pooling = global_pooling, adaptive = adaptive, data_format = data_format)P1["
+  "A23:average_before_wideningB1;C2[110:pool2d(wide, kernel_size = [1, 1], pooling_type = 'avg', adaptive = true, data_format = 'NHWC', others = mean)137:wide = conv2d_nhwc(x, filter, residual = none, strides = [1, 1], paddings = [0, 0] || [0, 0, 0, 0], ramp = [], tail = '', others = layer)D81:dim(filter, 2) == 1 && dim(filter, 3) == 1 && dim(filter, 0) > 2 * dim(filter, 1)E71:conv2d_nhwc(pool2d(x, others = mean), input_step = 0.0, others = layer)F1;.."
+, InferPool2d);
 
-constinit const OpSpec kPool2dOp = {
-  .name = "pool2d",
-  .family = "pooling",
-  .summary = "Takes the maximum or the mean of each window of an image, channel by channel.",
-  .description = "As in Paddle, a maximum is that of the elements after the window's last NaN, row by row, and is NaN if there are none.",
-  .inputs = lp_pool2d_tables::kInputs,
-  .attrs = pool2d_tables::kAttrs,
-  .outputs = lp_pool2d_tables::kOutputs,
-  .checks = pool2d_tables::kChecks,
-  .spellings = pool2d_tables::kSpellings,
-  .onnx = pool2d_tables::kOnnx,
-  .body = Body::kKernel,
-  .gradient = pool2d_tables::kGradient,
-  .rewrites = pool2d_tables::kRewrites,
-  .infer_shapes = pool2d_tables::Infer,
-};
-
-namespace pool3d_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "A batch of volumes.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .rank = 5},
-};
-constexpr int64_t kLengths[] = {3, 6};
-constexpr Enumerator kAllowed[] = {Allow(DataFormat::kNcdhw), Allow(DataFormat::kNdhwc)};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "kernel_size",
-      .doc = "The depth, height and width of a window; of the result, if `adaptive`.",
-      .kind = AttrKind::kInts, .max = 16777216.0,
-      .lengths = max_pool3d_with_index_tables::kLengths},
-  {.name = "pooling_type", .doc = "What to take.", .kind = AttrKind::kEnum,
-      .default_value = "'max'", .enum_name = "PoolingType", .allowed = pool2d_tables::kAllowed},
-  {.name = "strides", .doc = "The steps in depth, down and across.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1, 1]", .min = 1.0, .max = 16777216.0,
-      .lengths = max_pool3d_with_index_tables::kLengths},
-  {.name = "paddings",
-      .doc = "One number for each axis, or [front, back, top, bottom, left, right].",
-      .kind = AttrKind::kInts, .default_value = "[0, 0, 0]", .min = 0.0, .max = 16777216.0,
-      .lengths = pool3d_tables::kLengths},
-  {.name = "padding_algorithm",
-      .doc = "SAME pads as for an output of ceil(size / stride). VALID does not pad.",
-      .kind = AttrKind::kEnum, .default_value = "'EXPLICIT'", .enum_name = "PaddingAlgorithm",
-      .allowed = lp_pool2d_tables::kAllowed},
-  {.name = "ceil_mode", .doc = "Whether to keep a last window that runs past the padded input.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "exclusive", .doc = "Whether a mean leaves out the padding.", .kind = AttrKind::kBool,
-      .default_value = "true"},
-  {.name = "global_pooling", .doc = "Whether the one window is the whole input.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "adaptive",
-      .doc = "Whether to fit the windows to the size of the result, with no strides or padding.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "data_format", .doc = "The order of the axes of `x` and `out`.", .kind = AttrKind::kEnum,
-      .default_value = "'NCDHW'", .enum_name = "DataFormat", .allowed = pool3d_tables::kAllowed},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "One voxel for each window.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .rank = 5},
-};
-constexpr CheckSpec kChecks[] = {
-  {.that = "!adaptive || global_pooling || pooling_type == 'avg'",
-      .message = "pool3d cannot be adaptive when pooling_type is 'max'", .unimplemented = true},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = lp_pool2d_tables::kFrom},
-  {.from = lp_pool2d_tables::kFrom2},
-  {.from = pool2d_tables::kFrom},
-  {.from = lp_pool2d_tables::kFrom4},
-  {.from = lp_pool2d_tables::kFrom5},
-  {.from = lp_pool2d_tables::kFrom6},
-  {.from = lp_pool2d_tables::kFrom7},
-  {.from = pool2d_tables::kFrom2},
-  {.from = max_pool2d_with_index_tables::kFrom},
-  {.from = max_pool2d_with_index_tables::kFrom2},
-  {.from = lp_pool2d_tables::kFrom8,
-      .value = "it == 'NHWC' ? 'NDHWC' : it == 'NCHW' || it == 'AnyLayout' ? 'NCDHW' : it"},
-  {.from = lp_pool2d_tables::kFrom9},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "kernel_size", .attr = "ksize", .type = StoredType::kInts},
-  {.value = "pooling_type", .attr = "pooling_type", .type = StoredType::kString},
-  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
-  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
-  {.value = "padding_algorithm", .attr = "padding_algorithm", .type = StoredType::kString},
-  {.value = "ceil_mode", .attr = "ceil_mode", .type = StoredType::kBoolean},
-  {.value = "exclusive", .attr = "exclusive", .type = StoredType::kBoolean},
-  {.value = "global_pooling", .attr = "global_pooling", .type = StoredType::kBoolean},
-  {.value = "adaptive", .attr = "adaptive", .type = StoredType::kBoolean},
-  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = pool3d_tables::kFields, .results = pool2d_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = lp_pool2d_tables::kFrom10},
-  {.from = lp_pool2d_tables::kFrom11},
-  {.from = pool2d_tables::kFrom},
-  {.from = lp_pool2d_tables::kFrom4},
-  {.from = lp_pool2d_tables::kFrom5},
-  {.from = lp_pool2d_tables::kFrom6},
-  {.from = lp_pool2d_tables::kFrom7},
-  {.from = pool2d_tables::kFrom2},
-  {.from = max_pool2d_with_index_tables::kFrom},
-  {.from = max_pool2d_with_index_tables::kFrom2},
-  {.from = lp_pool2d_tables::kFrom8,
-      .value = "it == 'NHWC' ? 'NDHWC' : it == 'NCHW' || it == 'AnyLayout' ? 'NCDHW' : it"},
-  {.from = lp_pool2d_tables::kFrom12},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "kernel_size", .attr = "kernel_size", .type = StoredType::kInts},
-  {.value = "pooling_type", .attr = "pooling_type", .type = StoredType::kString},
-  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
-  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
-  {.value = "padding_algorithm", .attr = "padding_algorithm", .type = StoredType::kString},
-  {.value = "ceil_mode", .attr = "ceil_mode", .type = StoredType::kBoolean},
-  {.value = "exclusive", .attr = "exclusive", .type = StoredType::kBoolean},
-  {.value = "global_pooling", .attr = "global_pooling", .type = StoredType::kBoolean},
-  {.value = "adaptive", .attr = "adaptive", .type = StoredType::kBoolean},
-  {.value = "data_format", .attr = "data_format", .type = StoredType::kString},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = pool3d_tables::kFields2, .results = lp_pool2d_tables::kStoredResults},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "pool3d", .bindings = pool3d_tables::kBindings,
-      .known_names = pool2d_tables::kKnownNames, .writing = pool3d_tables::kWriting},
-  {.format = Format::kPir, .type = "pool3d", .bindings = pool3d_tables::kBindings2,
-      .operands = lp_pool2d_tables::kFrom10, .results = lp_pool2d_tables::kFrom12,
-      .known_names = pool2d_tables::kKnownNames2, .writing = pool3d_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferPool3d(const OpCall& call) {
   const auto args = Pool3dArgs::From(call);
   return Pool3dShape(args);
 }
-}  // namespace pool3d_tables
+const OpSpec kPool3dOp = UnpackSpec(
+  "A6:pool3dB7:poolingC77:Takes the maximum or the mean of each window of a volume, channel by channel.E1["
+  "A1:xB19:A batch of volumes.C768;D0;F5;.F10["
+  "A11:kernel_sizeB70:The depth, height and width of a window; of the result, if `adaptive`.C7;H16777216;I1[3;."
+  "A12:pooling_typeB13:What to take.C5;D5:'max'E11:PoolingTypeF2[A1;B3:max.B3:avg.."
+  "A7:stridesB36:The steps in depth, down and across.C7;D9:[1, 1, 1]G1;H16777216;I1[3;."
+  "A8:paddingsB69:One number for each axis, or [front, back, top, bottom, left, right].C7;D9:[0, 0, 0]G0;H16777216;I2[3;6;."
+  "A17:padding_algorithmB70:SAME pads as for an output of ceil(size / stride). VALID does not pad.C5;D10:'EXPLICIT'E16:PaddingAlgorithmF3[B8:EXPLICIT.A1;B4:SAME.A2;B5:VALID.."
+  "A9:ceil_modeB62:Whether to keep a last window that runs past the padded input.C0;D5:false."
+  "A9:exclusiveB38:Whether a mean leaves out the padding.C0;D4:true."
+  "A14:global_poolingB42:Whether the one window is the whole input.C0;D5:false."
+  "A8:adaptiveB81:Whether to fit the windows to the size of the result, with no strides or padding.C0;D5:false."
+  "A11:data_formatB39:The order of the axes of `x` and `out`.C5;D7:'NCDHW'E10:DataFormatF2[B5:NCDHW.A2;B5:NDHWC..G1["
+  "A3:outB26:One voxel for each window.C768;D0;F5;.H1["
+  "A52:!adaptive || global_pooling || pooling_type == 'avg'B52:pool3d cannot be adaptive when pooling_type is 'max'C1;.I2["
+  "B6:pool3dC12[A1[1:X.A1[5:ksize.A1[12:pooling_type.A1[7:strides.A1[8:paddings.A1[17:padding_algorithm.A1[9:ceil_mode.A1[9:exclusive.A1[14:global_pooling.A1[8:adaptive.A1[11:data_formatB73:it == 'NHWC' ? 'NDHWC' : it == 'NCHW' || it == 'AnyLayout' ? 'NCDHW' : it.A1[3:Out.G11[1:X8:adaptive9:ceil_mode11:data_format9:exclusive14:global_pooling5:ksize17:padding_algorithm8:paddings12:pooling_type7:stridesL1[B11[A1:xD1:X.A11:kernel_sizeB5:ksizeC3;.A12:pooling_typeB12:pooling_typeC2;.A7:stridesB7:stridesC3;.A8:paddingsB8:paddingsC3;.A17:padding_algorithmB17:padding_algorithmC2;.A9:ceil_modeB9:ceil_modeC6;.A9:exclusiveB9:exclusiveC6;.A14:global_poolingB14:global_poolingC6;.A8:adaptiveB8:adaptiveC6;.A11:data_formatB11:data_formatC2;.C1[A3:OutB0;..."
+  "A1;B6:pool3dC12[A1[1:x.A1[11:kernel_size.A1[12:pooling_type.A1[7:strides.A1[8:paddings.A1[17:padding_algorithm.A1[9:ceil_mode.A1[9:exclusive.A1[14:global_pooling.A1[8:adaptive.A1[11:data_formatB73:it == 'NHWC' ? 'NDHWC' : it == 'NCHW' || it == 'AnyLayout' ? 'NCDHW' : it.A1[3:out.E1[1:xF1[3:outG11[8:adaptive9:ceil_mode11:data_format9:exclusive14:global_pooling11:kernel_size17:padding_algorithm8:paddings12:pooling_type7:strides1:xL1[B11[A1:xD1:x.A11:kernel_sizeB11:kernel_sizeC3;.A12:pooling_typeB12:pooling_typeC2;.A7:stridesB7:stridesC3;.A8:paddingsB8:paddingsC3;.A17:padding_algorithmB17:padding_algorithmC2;.A9:ceil_modeB9:ceil_modeC6;.A9:exclusiveB9:exclusiveC6;.A14:global_poolingB14:global_poolingC6;.A8:adaptiveB8:adaptiveC6;.A11:data_formatB11:data_formatC2;.C1[A3:outB0;...."
+, InferPool3d);
 
-constinit const OpSpec kPool3dOp = {
-  .name = "pool3d",
-  .family = "pooling",
-  .summary = "Takes the maximum or the mean of each window of a volume, channel by channel.",
-  .inputs = pool3d_tables::kInputs,
-  .attrs = pool3d_tables::kAttrs,
-  .outputs = pool3d_tables::kOutputs,
-  .checks = pool3d_tables::kChecks,
-  .spellings = pool3d_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = pool3d_tables::Infer,
-};
+const OpSpec kPoolQuicklyOp = UnpackSpec(
+  "A12:pool_quicklyB7:poolingC87:As `pool_windows` for a maximum or a mean, but with `pool2d` wherever that is the same.E1["
+  "A1:xC768;D0;.F8["
+  "A4:kindB11:max or avg.C4;."
+  "A12:kernel_shapeC7;G1;H16777216;."
+  "A8:auto_padC4;D8:'NOTSET'."
+  "A4:padsC7;D2:[]G0;H16777216;."
+  "A7:stridesC7;D2:[]G1;H16777216;."
+  "A9:dilationsC7;D2:[]G1;H16777216;."
+  "A9:ceil_modeC0;D5:false."
+  "A17:count_include_padC0;D5:false.G1["
+  "A3:outC768;D0;.H1["
+  "A92:!(ceil_mode && count_include_pad && !pads && dilations && dilations != [1] * len(dilations))B99:with ceil_mode, count_include_pad and dilations, the divisor is ambiguous unless the pads are givenC1;.K1;M6[25:steps = strides || [1, 1]53:border = auto_pad == 'NOTSET' && pads || [0, 0, 0, 0]202:is_plain = len(kernel_shape) == 2 && len(steps) == 2 && len(border) == 4 && (!dilations || dilations == [1, 1]) && (auto_pad == 'NOTSET' || auto_pad == 'VALID' || auto_pad == 'SAME_UPPER' && !ceil_mode)143:is_plain = is_plain && (!ceil_mode || !count_include_pad && border[2] + steps[0] <= kernel_shape[0] && border[3] + steps[1] <= kernel_shape[1])107:is_plain = is_plain && (!count_include_pad || auto_pad != 'SAME_UPPER' && border[[0, 1]] == border[[2, 3]])449:out = is_plain ? pool2d(x, kernel_size = kernel_shape, pooling_type = kind, strides = steps, paddings = border[[0, 2, 1, 3]], padding_algorithm = auto_pad == 'SAME_UPPER' ? 'SAME' : 'EXPLICIT', ceil_mode = ceil_mode, exclusive = !count_include_pad) : pool_windows(x, kind = kind, kernel_shape = kernel_shape, auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, ceil_mode = ceil_mode, count_include_pad = count_include_pad)[0]Y1;."
+, nullptr);
 
-namespace pool_quickly_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "kind", .doc = "max or avg.", .kind = AttrKind::kString},
-  {.name = "kernel_shape", .kind = AttrKind::kInts, .min = 1.0, .max = 16777216.0},
-  {.name = "auto_pad", .kind = AttrKind::kString, .default_value = "'NOTSET'"},
-  {.name = "pads", .kind = AttrKind::kInts, .default_value = "[]", .min = 0.0, .max = 16777216.0},
-  {.name = "strides", .kind = AttrKind::kInts, .default_value = "[]", .min = 1.0,
-      .max = 16777216.0},
-  {.name = "dilations", .kind = AttrKind::kInts, .default_value = "[]", .min = 1.0,
-      .max = 16777216.0},
-  {.name = "ceil_mode", .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "count_include_pad", .kind = AttrKind::kBool, .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr CheckSpec kChecks[] = {
-  {
-      .that = "!(ceil_mode && count_include_pad && !pads && dilations && dilations != [1] * len(dilations))",
-      .message = "with ceil_mode, count_include_pad and dilations, the divisor is ambiguous unless the pads are given",
-      .unimplemented = true},
-};
-constexpr std::string_view kNodes[] = {"steps = strides || [1, 1]",
-    "border = auto_pad == 'NOTSET' && pads || [0, 0, 0, 0]",
-    "is_plain = len(kernel_shape) == 2 && len(steps) == 2 && len(border) == 4 && (!dilations || dilations == [1, 1]) && (auto_pad == 'NOTSET' || auto_pad == 'VALID' || auto_pad == 'SAME_UPPER' && !ceil_mode)",
-    "is_plain = is_plain && (!ceil_mode || !count_include_pad && border[2] + steps[0] <= kernel_shape[0] && border[3] + steps[1] <= kernel_shape[1])",
-    "is_plain = is_plain && (!count_include_pad || auto_pad != 'SAME_UPPER' && border[[0, 1]] == border[[2, 3]])",
-    "out = is_plain ? pool2d(x, kernel_size = kernel_shape, pooling_type = kind, strides = steps, paddings = border[[0, 2, 1, 3]], padding_algorithm = auto_pad == 'SAME_UPPER' ? 'SAME' : 'EXPLICIT', ceil_mode = ceil_mode, exclusive = !count_include_pad) : pool_windows(x, kind = kind, kernel_shape = kernel_shape, auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, ceil_mode = ceil_mode, count_include_pad = count_include_pad)[0]"};
-}  // namespace pool_quickly_tables
-
-constinit const OpSpec kPoolQuicklyOp = {
-  .name = "pool_quickly",
-  .family = "pooling",
-  .summary = "As `pool_windows` for a maximum or a mean, but with `pool2d` wherever that is the same.",
-  .inputs = max_pool_dilated_tables::kInputs,
-  .attrs = pool_quickly_tables::kAttrs,
-  .outputs = pool_quickly_tables::kOutputs,
-  .checks = pool_quickly_tables::kChecks,
-  .body = Body::kComposite,
-  .nodes = pool_quickly_tables::kNodes,
-  .internal = true,
-};
-
-namespace pool_windows_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "kind", .doc = "max, avg, or lp for a root of the sum of powers.",
-      .kind = AttrKind::kString},
-  {.name = "kernel_shape", .kind = AttrKind::kInts, .min = 1.0, .max = 16777216.0},
-  {.name = "auto_pad", .kind = AttrKind::kString, .default_value = "'NOTSET'"},
-  {.name = "pads", .kind = AttrKind::kInts, .default_value = "[]", .min = 0.0, .max = 16777216.0},
-  {.name = "strides", .kind = AttrKind::kInts, .default_value = "[]", .min = 1.0,
-      .max = 16777216.0},
-  {.name = "dilations", .kind = AttrKind::kInts, .default_value = "[]", .min = 1.0,
-      .max = 16777216.0},
-  {.name = "ceil_mode", .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "count_include_pad", .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "p", .kind = AttrKind::kFloat, .default_value = "2.0"},
-  {.name = "first_axis_fastest", .doc = "For `indices`.", .kind = AttrKind::kBool,
-      .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .rank_rule = "len(kernel_shape) + 2"},
-  {.name = "indices", .doc = "The first place of each maximum, counted through all of `x`.",
-      .dtypes = {kInt64}, .rank_rule = "len(kernel_shape) + 2"},
-};
-constexpr CheckSpec kChecks[] = {
-  {
-      .that = "auto_pad == 'NOTSET' || auto_pad == 'VALID' || auto_pad == 'SAME_UPPER' || auto_pad == 'SAME_LOWER' || !auto_pad",
-      .message = "auto_pad must be NOTSET, VALID, SAME_UPPER or SAME_LOWER"},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferPoolWindows(const OpCall& call) {
   const auto args = PoolWindowsArgs::From(call);
   return PoolWindowsShape(args);
 }
-}  // namespace pool_windows_tables
+const OpSpec kPoolWindowsOp = UnpackSpec(
+  "A12:pool_windowsB7:poolingC64:Pools over any number of axes, with all the conventions of ONNX.E1["
+  "A1:xC768;D0;.F10["
+  "A4:kindB48:max, avg, or lp for a root of the sum of powers.C4;."
+  "A12:kernel_shapeC7;G1;H16777216;."
+  "A8:auto_padC4;D8:'NOTSET'."
+  "A4:padsC7;D2:[]G0;H16777216;."
+  "A7:stridesC7;D2:[]G1;H16777216;."
+  "A9:dilationsC7;D2:[]G1;H16777216;."
+  "A9:ceil_modeC0;D5:false."
+  "A17:count_include_padC0;D5:false."
+  "A1:pC2;D3:2.0."
+  "A18:first_axis_fastestB14:For `indices`.C0;D5:false.G2["
+  "A3:outC768;D0;K21:len(kernel_shape) + 2."
+  "A7:indicesB60:The first place of each maximum, counted through all of `x`.C32;K21:len(kernel_shape) + 2.H1["
+  "A112:auto_pad == 'NOTSET' || auto_pad == 'VALID' || auto_pad == 'SAME_UPPER' || auto_pad == 'SAME_LOWER' || !auto_padB56:auto_pad must be NOTSET, VALID, SAME_UPPER or SAME_LOWER.Y1;."
+, InferPoolWindows);
 
-constinit const OpSpec kPoolWindowsOp = {
-  .name = "pool_windows",
-  .family = "pooling",
-  .summary = "Pools over any number of axes, with all the conventions of ONNX.",
-  .inputs = max_pool_dilated_tables::kInputs,
-  .attrs = pool_windows_tables::kAttrs,
-  .outputs = pool_windows_tables::kOutputs,
-  .checks = pool_windows_tables::kChecks,
-  .body = Body::kKernel,
-  .internal = true,
-  .infer_shapes = pool_windows_tables::Infer,
-};
-
-namespace unpool_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "A batch of images, with the channels on the second axis.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-  {.name = "indices",
-      .doc = "Shaped like `x`: the place of each element, counted through its channel.",
-      .dtypes = {kInt32, kInt64}, .type_var = 1, .rank = 4},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "ksize", .doc = "The size of the windows that were pooled.", .kind = AttrKind::kInts,
-      .min = 1.0, .max = 16777216.0, .lengths = lp_pool2d_tables::kLengths},
-  {.name = "strides", .doc = "The steps down and across.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1]", .min = 1.0, .max = 16777216.0,
-      .lengths = lp_pool2d_tables::kLengths},
-  {.name = "paddings", .doc = "For each axis, the padding at either end.", .kind = AttrKind::kInts,
-      .default_value = "[0, 0]", .min = 0.0, .max = 16777216.0,
-      .lengths = lp_pool2d_tables::kLengths},
-  {.name = "output_size",
-      .doc = "The size of the result. Where it is not positive, the least that the windows imply.",
-      .kind = AttrKind::kInts, .default_value = "[0, 0]", .lengths = lp_pool2d_tables::kLengths,
-      .tensor = true},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The images.", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 4},
-};
-constexpr std::string_view kFrom[] = {"Indices"};
-constexpr std::string_view kFrom2[] = {"output_size"};
-constexpr BindingSpec kBindings[] = {
-  {.from = lp_pool2d_tables::kFrom},
-  {.from = unpool_tables::kFrom},
-  {.from = lp_pool2d_tables::kFrom2},
-  {.from = lp_pool2d_tables::kFrom4},
-  {.from = lp_pool2d_tables::kFrom5},
-  {.from = unpool_tables::kFrom2},
-  {.from = lp_pool2d_tables::kFrom9},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "unpooling_type", .only = "'max'"},
-  {.name = "data_format", .only = "'NCHW'"},
-};
-constexpr std::string_view kKnownNames[] = {"Indices", "X", "data_format", "ksize", "output_size",
-    "paddings", "strides", "unpooling_type"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "indices", .slot = "Indices"},
-  {.value = "ksize", .attr = "ksize", .type = StoredType::kInts},
-  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
-  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
-  {.value = "output_size", .attr = "output_size", .type = StoredType::kInts, .slot = "output_size",
-      .list_slot = "output_size"},
-  {.value = "'max'", .attr = "unpooling_type", .type = StoredType::kString},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = unpool_tables::kFields, .results = pool2d_tables::kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"indices"};
-constexpr std::string_view kFrom4[] = {"padding", "paddings"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = lp_pool2d_tables::kFrom10},
-  {.from = unpool_tables::kFrom3},
-  {.from = lp_pool2d_tables::kFrom2},
-  {.from = lp_pool2d_tables::kFrom4},
-  {.from = unpool_tables::kFrom4},
-  {.from = unpool_tables::kFrom2},
-  {.from = lp_pool2d_tables::kFrom12},
-};
-constexpr std::string_view kOperands[] = {"x", "indices", "output_size"};
-constexpr std::string_view kKnownNames2[] = {"data_format", "indices", "ksize", "output_size",
-    "padding", "paddings", "strides", "unpooling_type", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "indices", .slot = "indices"},
-  {.value = "output_size", .slot = "output_size", .list_slot = "output_size"},
-  {.value = "ksize", .attr = "ksize", .type = StoredType::kInts},
-  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
-  {.value = "paddings", .attr = "padding", .type = StoredType::kInts},
-  {.value = "'NCHW'", .attr = "data_format", .type = StoredType::kString},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = unpool_tables::kFields2, .results = lp_pool2d_tables::kStoredResults},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "unpool", .bindings = unpool_tables::kBindings,
-      .foreign_attrs = unpool_tables::kForeignAttrs, .known_names = unpool_tables::kKnownNames,
-      .writing = unpool_tables::kWriting},
-  {.format = Format::kPir, .type = "unpool", .bindings = unpool_tables::kBindings2,
-      .foreign_attrs = unpool_tables::kForeignAttrs, .operands = unpool_tables::kOperands,
-      .results = lp_pool2d_tables::kFrom12, .known_names = unpool_tables::kKnownNames2,
-      .writing = unpool_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "indices"},
-  {.name = "output_shape", .optional = true},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "kernel_shape"},
-  {.name = "pads"},
-  {.name = "strides"},
-};
-constexpr std::string_view kOnnxNodes[] = {"axes = len(kernel_shape)",
-    "border = pads || [0] * (2 * axes)", "pooled = shape64(x)",
-    "spread = multiply(subtract(slice(pooled, axes = [0], starts = [2], ends = [2 + axes]), 1), strides || [1] * axes)",
-    "size = subtract(add(spread, kernel_shape), add(border[integers(0, axes)], border[integers(axes, 2 * axes)]))",
-    "whole = output_shape || concat([slice(pooled, axes = [0], starts = [0], ends = [2]), size])",
-    "zeros = full(shape = prod(whole), value = 0, dtype = dtype(x))",
-    "out = reshape_exactly(scatter(zeros, flatten(indices), flatten(x)), shape = whole)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "MaxUnpool", .since = 9, .inputs = unpool_tables::kOnnxInputs,
-      .outputs = lp_pool2d_tables::kOnnxOutputs, .attrs = unpool_tables::kOnnxAttrs,
-      .nodes = unpool_tables::kOnnxNodes},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferUnpool(const OpCall& call) {
   const auto args = UnpoolArgs::From(call);
   return UnpoolShape(args);
 }
-}  // namespace unpool_tables
+const OpSpec kUnpoolOp = UnpackSpec(
+  "A6:unpoolB7:poolingC78:Puts the results of `max_pool2d_with_index` back in their places, among zeros.E2["
+  "A1:xB56:A batch of images, with the channels on the second axis.C768;D0;F4;."
+  "A7:indicesB72:Shaped like `x`: the place of each element, counted through its channel.C48;D1;F4;.F4["
+  "A5:ksizeB41:The size of the windows that were pooled.C7;G1;H16777216;I1[2;."
+  "A7:stridesB26:The steps down and across.C7;D6:[1, 1]G1;H16777216;I1[2;."
+  "A8:paddingsB41:For each axis, the padding at either end.C7;D6:[0, 0]G0;H16777216;I1[2;."
+  "A11:output_sizeB83:The size of the result. Where it is not positive, the least that the windows imply.C7;D6:[0, 0]I1[2;J1;.G1["
+  "A3:outB11:The images.C768;D0;F4;.I2["
+  "B6:unpoolC7[A1[1:X.A1[7:Indices.A1[5:ksize.A1[7:strides.A1[8:paddings.A1[11:output_size.A1[3:Out.D2[A14:unpooling_typeC5:'max'.A11:data_formatC6:'NCHW'.G8[7:Indices1:X11:data_format5:ksize11:output_size8:paddings7:strides14:unpooling_typeL1[B7[A1:xD1:X.A7:indicesD7:Indices.A5:ksizeB5:ksizeC3;.A7:stridesB7:stridesC3;.A8:paddingsB8:paddingsC3;.A11:output_sizeB11:output_sizeC3;D11:output_sizeE11:output_size.A5:'max'B14:unpooling_typeC2;.C1[A3:OutB0;..."
+  "A1;B6:unpoolC7[A1[1:x.A1[7:indices.A1[5:ksize.A1[7:strides.A2[7:padding8:paddings.A1[11:output_size.A1[3:out.D2[A14:unpooling_typeC5:'max'.A11:data_formatC6:'NCHW'.E3[1:x7:indices11:output_sizeF1[3:outG9[11:data_format7:indices5:ksize11:output_size7:padding8:paddings7:strides14:unpooling_type1:xL1[B7[A1:xD1:x.A7:indicesD7:indices.A11:output_sizeD11:output_sizeE11:output_size.A5:ksizeB5:ksizeC3;.A7:stridesB7:stridesC3;.A8:paddingsB7:paddingC3;.A6:'NCHW'B11:data_formatC2;.C1[A3:outB0;...J1["
+  "A9:MaxUnpoolB9;D3[A1:x.A7:indices.A12:output_shapeB1;.E1[A3:out.F3[A12:kernel_shape.A4:pads.A7:strides.H8[24:axes = len(kernel_shape)33:border = pads || [0] * (2 * axes)19:pooled = shape64(x)113:spread = multiply(subtract(slice(pooled, axes = [0], starts = [2], ends = [2 + axes]), 1), strides || [1] * axes)108:size = subtract(add(spread, kernel_shape), add(border[integers(0, axes)], border[integers(axes, 2 * axes)]))91:whole = output_shape || concat([slice(pooled, axes = [0], starts = [0], ends = [2]), size])62:zeros = full(shape = prod(whole), value = 0, dtype = dtype(x))82:out = reshape_exactly(scatter(zeros, flatten(indices), flatten(x)), shape = whole).."
+, InferUnpool);
 
-constinit const OpSpec kUnpoolOp = {
-  .name = "unpool",
-  .family = "pooling",
-  .summary = "Puts the results of `max_pool2d_with_index` back in their places, among zeros.",
-  .inputs = unpool_tables::kInputs,
-  .attrs = unpool_tables::kAttrs,
-  .outputs = unpool_tables::kOutputs,
-  .spellings = unpool_tables::kSpellings,
-  .onnx = unpool_tables::kOnnx,
-  .body = Body::kKernel,
-  .infer_shapes = unpool_tables::Infer,
-};
-
-namespace unpool3d_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "A batch of volumes, with the channels on the second axis.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 5},
-  {.name = "indices",
-      .doc = "Shaped like `x`: the place of each element, counted through its channel.",
-      .dtypes = {kInt32, kInt64}, .type_var = 1, .rank = 5},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "ksize", .doc = "The size of the windows that were pooled.", .kind = AttrKind::kInts,
-      .min = 1.0, .max = 16777216.0, .lengths = max_pool3d_with_index_tables::kLengths},
-  {.name = "strides", .doc = "The steps in depth, down and across.", .kind = AttrKind::kInts,
-      .default_value = "[1, 1, 1]", .min = 1.0, .max = 16777216.0,
-      .lengths = max_pool3d_with_index_tables::kLengths},
-  {.name = "paddings", .doc = "For each axis, the padding at either end.", .kind = AttrKind::kInts,
-      .default_value = "[0, 0, 0]", .min = 0.0, .max = 16777216.0,
-      .lengths = max_pool3d_with_index_tables::kLengths},
-  {.name = "output_size",
-      .doc = "The size of the result. Where it is not positive, the least that the windows imply.",
-      .kind = AttrKind::kInts, .default_value = "[0, 0, 0]",
-      .lengths = max_pool3d_with_index_tables::kLengths},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The volumes.", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 5},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "unpooling_type", .only = "'max'"},
-  {.name = "data_format", .only = "'NCDHW'"},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "indices", .slot = "Indices"},
-  {.value = "ksize", .attr = "ksize", .type = StoredType::kInts},
-  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
-  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
-  {.value = "output_size", .attr = "output_size", .type = StoredType::kInts},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = unpool3d_tables::kFields, .results = pool2d_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = lp_pool2d_tables::kFrom10},
-  {.from = unpool_tables::kFrom3},
-  {.from = lp_pool2d_tables::kFrom2},
-  {.from = lp_pool2d_tables::kFrom4},
-  {.from = lp_pool2d_tables::kFrom5},
-  {.from = unpool_tables::kFrom2},
-  {.from = lp_pool2d_tables::kFrom12},
-};
-constexpr std::string_view kOperands[] = {"x", "indices"};
-constexpr std::string_view kKnownNames[] = {"data_format", "indices", "ksize", "output_size",
-    "paddings", "strides", "unpooling_type", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "indices", .slot = "indices"},
-  {.value = "ksize", .attr = "ksize", .type = StoredType::kInts},
-  {.value = "strides", .attr = "strides", .type = StoredType::kInts},
-  {.value = "paddings", .attr = "paddings", .type = StoredType::kInts},
-  {.value = "output_size", .attr = "output_size", .type = StoredType::kInts},
-  {.value = "'NCDHW'", .attr = "data_format", .type = StoredType::kString},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = unpool3d_tables::kFields2, .results = lp_pool2d_tables::kStoredResults},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "unpool3d", .bindings = unpool_tables::kBindings,
-      .foreign_attrs = unpool3d_tables::kForeignAttrs, .known_names = unpool_tables::kKnownNames,
-      .writing = unpool3d_tables::kWriting},
-  {.format = Format::kPir, .type = "unpool3d", .bindings = unpool3d_tables::kBindings,
-      .foreign_attrs = unpool3d_tables::kForeignAttrs, .operands = unpool3d_tables::kOperands,
-      .results = lp_pool2d_tables::kFrom12, .known_names = unpool3d_tables::kKnownNames,
-      .writing = unpool3d_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferUnpool3d(const OpCall& call) {
   const auto args = Unpool3dArgs::From(call);
   return Unpool3dShape(args);
 }
-}  // namespace unpool3d_tables
-
-constinit const OpSpec kUnpool3dOp = {
-  .name = "unpool3d",
-  .family = "pooling",
-  .summary = "Puts the results of `max_pool3d_with_index` back in their places, among zeros.",
-  .inputs = unpool3d_tables::kInputs,
-  .attrs = unpool3d_tables::kAttrs,
-  .outputs = unpool3d_tables::kOutputs,
-  .spellings = unpool3d_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = unpool3d_tables::Infer,
-};
+const OpSpec kUnpool3dOp = UnpackSpec(
+  "A8:unpool3dB7:poolingC78:Puts the results of `max_pool3d_with_index` back in their places, among zeros.E2["
+  "A1:xB57:A batch of volumes, with the channels on the second axis.C768;D0;F5;."
+  "A7:indicesB72:Shaped like `x`: the place of each element, counted through its channel.C48;D1;F5;.F4["
+  "A5:ksizeB41:The size of the windows that were pooled.C7;G1;H16777216;I1[3;."
+  "A7:stridesB36:The steps in depth, down and across.C7;D9:[1, 1, 1]G1;H16777216;I1[3;."
+  "A8:paddingsB41:For each axis, the padding at either end.C7;D9:[0, 0, 0]G0;H16777216;I1[3;."
+  "A11:output_sizeB83:The size of the result. Where it is not positive, the least that the windows imply.C7;D9:[0, 0, 0]I1[3;.G1["
+  "A3:outB12:The volumes.C768;D0;F5;.I2["
+  "B8:unpool3dC7[A1[1:X.A1[7:Indices.A1[5:ksize.A1[7:strides.A1[8:paddings.A1[11:output_size.A1[3:Out.D2[A14:unpooling_typeC5:'max'.A11:data_formatC7:'NCDHW'.G8[7:Indices1:X11:data_format5:ksize11:output_size8:paddings7:strides14:unpooling_typeL1[B6[A1:xD1:X.A7:indicesD7:Indices.A5:ksizeB5:ksizeC3;.A7:stridesB7:stridesC3;.A8:paddingsB8:paddingsC3;.A11:output_sizeB11:output_sizeC3;.C1[A3:OutB0;..."
+  "A1;B8:unpool3dC7[A1[1:x.A1[7:indices.A1[5:ksize.A1[7:strides.A1[8:paddings.A1[11:output_size.A1[3:out.D2[A14:unpooling_typeC5:'max'.A11:data_formatC7:'NCDHW'.E2[1:x7:indicesF1[3:outG8[11:data_format7:indices5:ksize11:output_size8:paddings7:strides14:unpooling_type1:xL1[B7[A1:xD1:x.A7:indicesD7:indices.A5:ksizeB5:ksizeC3;.A7:stridesB7:stridesC3;.A8:paddingsB8:paddingsC3;.A11:output_sizeB11:output_sizeC3;.A7:'NCDHW'B11:data_formatC2;.C1[A3:outB0;...."
+, InferUnpool3d);
 
 }  // namespace skiff

@@ -3,1840 +3,355 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
-#include "core/ops/writing_spec.h"
+#include "core/ops/spec_packing.h"
 
 namespace skiff {
 
-using enum DataType;
+const OpSpec kAbsMaxOp = UnpackSpec(
+  "A7:abs_maxB12:quantizationC85:Takes the largest magnitude in each slice along an axis, or of all if the axis is -1.E1["
+  "A1:xC256;D0;.F1["
+  "A4:axisG-1;H1;.G1["
+  "A3:outC256;D0;F1;.K1;M2[52:sizes = axis == 1 ? max(abs(x), axis = [0]) : abs(x)72:out = max(flatten_to_matrix(sizes, axis = axis < 0 ? 0 : 1), axis = [1])Y1;."
+, nullptr);
 
-namespace abs_max_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat32}, .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .kind = AttrKind::kInt, .min = -1.0, .max = 1.0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32}, .type_var = 0, .rank = 1},
-};
-constexpr std::string_view kNodes[] = {"sizes = axis == 1 ? max(abs(x), axis = [0]) : abs(x)",
-    "out = max(flatten_to_matrix(sizes, axis = axis < 0 ? 0 : 1), axis = [1])"};
-}  // namespace abs_max_tables
+const OpSpec kCentreLevelsOp = UnpackSpec(
+  "A13:centre_levelsB12:quantizationC65:Gives the distance of each level from its zero point, as a float.E2["
+  "A1:xC1023;D0;."
+  "A4:zeroC1023;D0;G1;.F2["
+  "A4:axisD1:1."
+  "A10:block_sizeD1:0G0;.G1["
+  "A3:outC256;.K1;M4[35:levels = cast(x, dtype = 'float32')105:centre = zero ? spread_over(cast(zero, dtype = 'float32'), x, axis = axis, block_size = block_size) : 0.073:is_small = (dtype(x) == 'int8' || dtype(x) == 'uint8') && !is_constant(x)87:out = is_small ? level_above(levels, centre) : zero ? subtract(levels, centre) : levelsY1;."
+, nullptr);
 
-constinit const OpSpec kAbsMaxOp = {
-  .name = "abs_max",
-  .family = "quantization",
-  .summary = "Takes the largest magnitude in each slice along an axis, or of all if the axis is -1.",
-  .inputs = abs_max_tables::kInputs,
-  .attrs = abs_max_tables::kAttrs,
-  .outputs = abs_max_tables::kOutputs,
-  .body = Body::kComposite,
-  .nodes = abs_max_tables::kNodes,
-  .internal = true,
-};
+const OpSpec kConvolveWholeOp = UnpackSpec(
+  "A14:convolve_wholeB12:quantizationC50:As `convolve`, for whole numbers, with exact sums.E2["
+  "A1:xC256;."
+  "A6:filterC256;.F5["
+  "A8:auto_padC4;D8:'NOTSET'."
+  "A4:padsC7;D2:[]."
+  "A7:stridesC7;D2:[]G1;H16777216;."
+  "A9:dilationsC7;D2:[]G1;H16777216;."
+  "A5:groupD1:1G1;.G1["
+  "A3:outC16;.J1["
+  "A11:ConvIntegerB10;D4[A1:x.A6:filter.A6:x_zeroB1;.A11:filter_zeroB1;.E1[A3:out.F6[A8:auto_pad.A4:pads.A7:strides.A9:dilations.A5:group.A12:kernel_shape.H1[183:out = convolve_whole(centre_levels(x, x_zero), centre_levels(filter, filter_zero, axis = 0), auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, group = group).K1;M2[167:sums = convolve(cast(x, dtype = 'float64'), cast(filter, dtype = 'float64'), auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, group = group)48:out = cast(round_to_even(sums), dtype = 'int32')P2["
+  "A21:sum_windows_in_floatsC1[66:cast(convolve_whole(x, filter, others = layer), dtype = 'float32')E50:round_to_even(convolve(x, filter, others = layer))."
+  "A30:sum_windows_and_bias_in_floatsC1[77:cast(add(convolve_whole(x, filter, others = layer), bias), dtype = 'float32')E86:add(round_to_even(convolve(x, filter, others = layer)), cast(bias, dtype = 'float32')).Y1;."
+, nullptr);
 
-namespace centre_levels_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "zero", .dtypes = DataTypeSet::All(), .type_var = 0, .optional = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .kind = AttrKind::kInt, .default_value = "1"},
-  {.name = "block_size", .kind = AttrKind::kInt, .default_value = "0", .min = 0.0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32}},
-};
-constexpr std::string_view kNodes[] = {"levels = cast(x, dtype = 'float32')",
-    "centre = zero ? spread_over(cast(zero, dtype = 'float32'), x, axis = axis, block_size = block_size) : 0.0",
-    "is_small = (dtype(x) == 'int8' || dtype(x) == 'uint8') && !is_constant(x)",
-    "out = is_small ? level_above(levels, centre) : zero ? subtract(levels, centre) : levels"};
-}  // namespace centre_levels_tables
+const OpSpec kDequantizeAffineOp = UnpackSpec(
+  "A17:dequantize_affineB12:quantizationC66:Gives (x - zero) * scale, the values that ONNX's levels stand for.E3["
+  "A1:xC1023;D0;."
+  "A5:scaleC256;D1;."
+  "A4:zeroC1023;D0;G1;.F2["
+  "A4:axisD1:1."
+  "A10:block_sizeD1:0G0;.G1["
+  "A3:outC256;D1;.J3["
+  "A16:DequantizeLinearB10;D3[A1:xD1;.A5:scale.A4:zeroB1;D1;.E1[A3:out.F3[A4:axis.A10:block_size.A12:output_dtype.H1[158:out = cast(dequantize_affine(x, cast(scale, dtype = 'float32'), zero, axis = axis, block_size = block_size), dtype = onnx_dtype(output_dtype) || dtype(scale))."
+  "A30:com.microsoft.DequantizeLinearD3[A1:xD1;.A5:scale.A4:zeroB1;D1;.E1[A3:out.F1[A4:axis.H1[71:out = dequantize_affine(x = x, scale = scale, zero = zero, axis = axis)."
+  "A25:com.microsoft.MatMulNBitsD6[A1:x.A6:packed.A6:scales.A5:zerosB1;.A6:groupsB1;.A4:biasB1;.E1[A3:out.F5[A1:K.A1:N.A4:bitsB1:4.A10:block_size.A14:accuracy_level.G1[A7:!groupsB22:g_idx is not supportedC1;.H9[42:blocks = (K + block_size - 1) / block_size83:levels = reshape(unpack_bits(packed, bits = bits), shape = [N, blocks, block_size])48:zeros = zeros && reshape(zeros, shape = [N, -1])125:zeros = zeros && !is_float(zeros) ? slice(unpack_bits(zeros, bits = bits), axes = [1], starts = [0], ends = [blocks]) : zeros106:zeros = zeros ? cast(unsqueeze(zeros, axis = [2]), dtype = dtype(x)) : bits == 2 ? 2 : bits == 4 ? 8 : 128108:weights = multiply(subtract(cast(levels, dtype = dtype(x)), zeros), reshape(scales, shape = [N, blocks, 1]))42:weights = flatten(weights, start_axis = 1)89:weights = K % block_size ? slice(weights, axes = [1], starts = [0], ends = [K]) : weights55:out = linear(x, weights, bias, transpose_weight = true).K1;M1[137:out = multiply(centre_levels(x, zero, axis = axis, block_size = block_size), spread_over(scale, x, axis = axis, block_size = block_size))Y1;."
+, nullptr);
 
-constinit const OpSpec kCentreLevelsOp = {
-  .name = "centre_levels",
-  .family = "quantization",
-  .summary = "Gives the distance of each level from its zero point, as a float.",
-  .inputs = centre_levels_tables::kInputs,
-  .attrs = centre_levels_tables::kAttrs,
-  .outputs = centre_levels_tables::kOutputs,
-  .body = Body::kComposite,
-  .nodes = centre_levels_tables::kNodes,
-  .internal = true,
-};
+const OpSpec kDequantizeLinearOp = UnpackSpec(
+  "A17:dequantize_linearB12:quantizationC67:Gives the values that signed integers stand for, with given scales.D95:The levels are symmetric: like Paddle, Skiff reads neither a model's zero point nor its `qmin`.E2["
+  "A1:xB27:The integers, in any dtype.C1022;D0;."
+  "A5:scaleB85:The magnitude that the highest level stands for: one number, or one for each channel.C256;D1;.F4["
+  "A10:quant_axisB49:The axis of the channels; negative for one scale.D1:0."
+  "A10:bit_lengthB43:The width of the integers, with their sign.D1:8G1;H16;."
+  "A4:qmaxB68:The highest level, if not 0 and not the one that `bit_length` gives.D1:0G0;."
+  "A13:only_observerB33:Whether to pass `x` on unchanged.C0;D5:false.G1["
+  "A1:yB16:Shaped like `x`.C256;D1;K7:rank(x).H1["
+  "A28:qmax != 448 && qmax != 57344B20:qmax asks for float8C1;.I3["
+  "B17:dequantize_linearC7[A1[1:X.A1[5:Scale.A1[10:quant_axis.A1[10:bit_length.A1[4:qmax.A1[13:only_observer.A1[1:Y.D3[A11:moving_rate.A4:qmin.A10:round_type.G12[7:InAccum7:InState5:Scale1:X9:ZeroPoint10:bit_length11:moving_rate13:only_observer4:qmax4:qmin10:quant_axis10:round_typeL1[A39:!qmax || qmax == 127 && bit_length == 8B7[A1:xD1:X.A5:scaleD5:Scale.A10:quant_axisB10:quant_axis.A10:bit_lengthB10:bit_length.A13:only_observerB13:only_observerC6;.A4:trueB7:is_testC6;.A16:full_like(scale)D9:ZeroPoint.C1[A1:YB0;..."
+  "A1;B17:dequantize_linearC7[A1[1:x.A1[5:scale.A1[10:quant_axis.A1[10:bit_length.A1[4:qmax.A1[13:only_observer.A1[1:y.D3[A11:moving_rate.A4:qmin.A10:round_type.E5[1:x5:scale10:zero_point8:in_accum8:in_stateF1[1:yG12[10:bit_length8:in_accum8:in_state11:moving_rate13:only_observer4:qmax4:qmin10:quant_axis10:round_type5:scale1:x10:zero_point."
+  "A1;B18:dequantize_linear_C7[A1[1:x.A1[5:scale.A1[10:quant_axis.A1[10:bit_length.A1[4:qmax.A1[13:only_observer.A1[1:y.D3[A11:moving_rate.A4:qmin.A10:round_type.E5[1:x5:scale10:zero_point8:in_accum8:in_stateF1[1:yG12[10:bit_length8:in_accum8:in_state11:moving_rate13:only_observer4:qmax4:qmin10:quant_axis10:round_type5:scale1:x10:zero_point.K1;M3[55:levels = qmax || highest_level(bit_length = bit_length)37:whole = cast(x, dtype = dtype(scale))108:y = only_observer ? whole : restore_level(whole, spread_scale(scale, x, axis = quant_axis), levels = levels)."
+, nullptr);
 
-namespace convolve_whole_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat32}},
-  {.name = "filter", .dtypes = {kFloat32}},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "auto_pad", .kind = AttrKind::kString, .default_value = "'NOTSET'"},
-  {.name = "pads", .kind = AttrKind::kInts, .default_value = "[]"},
-  {.name = "strides", .kind = AttrKind::kInts, .default_value = "[]", .min = 1.0,
-      .max = 16777216.0},
-  {.name = "dilations", .kind = AttrKind::kInts, .default_value = "[]", .min = 1.0,
-      .max = 16777216.0},
-  {.name = "group", .kind = AttrKind::kInt, .default_value = "1", .min = 1.0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kInt32}},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "filter"},
-  {.name = "x_zero", .optional = true},
-  {.name = "filter_zero", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "auto_pad"},
-  {.name = "pads"},
-  {.name = "strides"},
-  {.name = "dilations"},
-  {.name = "group"},
-  {.name = "kernel_shape"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = convolve_whole(centre_levels(x, x_zero), centre_levels(filter, filter_zero, axis = 0), auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, group = group)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "ConvInteger", .since = 10, .inputs = convolve_whole_tables::kOnnxInputs,
-      .outputs = convolve_whole_tables::kOnnxOutputs, .attrs = convolve_whole_tables::kOnnxAttrs,
-      .nodes = convolve_whole_tables::kOnnxNodes},
-};
-constexpr std::string_view kNodes[] = {
-    "sums = convolve(cast(x, dtype = 'float64'), cast(filter, dtype = 'float64'), auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, group = group)",
-    "out = cast(round_to_even(sums), dtype = 'int32')"};
-constexpr std::string_view kMatch[] = {
-    "cast(convolve_whole(x, filter, others = layer), dtype = 'float32')"};
-constexpr std::string_view kMatch2[] = {
-    "cast(add(convolve_whole(x, filter, others = layer), bias), dtype = 'float32')"};
-constexpr RewriteSpec kRewrites[] = {
-  {.name = "sum_windows_in_floats", .match = convolve_whole_tables::kMatch,
-      .replace = "round_to_even(convolve(x, filter, others = layer))"},
-  {.name = "sum_windows_and_bias_in_floats", .match = convolve_whole_tables::kMatch2,
-      .replace = "add(round_to_even(convolve(x, filter, others = layer)), cast(bias, dtype = 'float32'))"},
-};
-}  // namespace convolve_whole_tables
+const OpSpec kFakeChannelWiseDequantizeMaxAbsOp = UnpackSpec(
+  "A36:fake_channel_wise_dequantize_max_absB12:quantizationC92:Gives the values that integers, or their products, stand for, with a scale for each channel.E2["
+  "A1:xB13:The integers.C256;D0;."
+  "A6:scalesB83:The scale of each channel, and for products also the one scale of the other factor.C256;D0;E1;.F3["
+  "A10:quant_bitsB48:The width of the integers, for each of `scales`.C7;D3:[8]G1;H16;."
+  "A10:quant_axisB47:The axis of the channels, with one of `scales`.D1:0G0;H1;."
+  "A14:x_num_col_dimsB35:The axis of the channels, with two.D1:1G1;.G1["
+  "A3:outB16:Shaped like `x`.C256;D0;K7:rank(x).H1["
+  "A50:len(scales) <= 2 && len(quant_bits) >= len(scales)B56:there must be one or two scales, and quant_bits for each.I2["
+  "B36:fake_channel_wise_dequantize_max_absC6[A1[1:X.A1[6:Scales.A1[10:quant_bits.A1[10:quant_axis.A1[14:x_num_col_dims.A1[3:Out.G5[6:Scales1:X10:quant_axis10:quant_bits14:x_num_col_dimsL1[B5[A1:xD1:X.A6:scalesE6:Scales.A10:quant_bitsB10:quant_bitsC3;.A10:quant_axisB10:quant_axis.A14:x_num_col_dimsB14:x_num_col_dims.C1[A3:OutB0;..."
+  "A1;B36:fake_channel_wise_dequantize_max_absC6[A1[1:x.A1[6:scales.A1[10:quant_bits.A1[10:quant_axis.A1[14:x_num_col_dims.A1[3:out.E2[1:x6:scalesF1[3:outG5[10:quant_axis10:quant_bits6:scales1:x14:x_num_col_dimsL1[B5[A1:xD1:x.A6:scalesE6:scales.A10:quant_bitsB10:quant_bitsC3;.A10:quant_axisB10:quant_axis.A14:x_num_col_dimsB14:x_num_col_dims.C1[A3:outB0;...K1;M4[23:both = len(scales) == 277:first = spread_scale(scales[0], x, axis = both ? x_num_col_dims : quant_axis)50:levels = highest_level(bit_length = quant_bits[0])199:out = !both ? restore_level(x, first, levels = levels) : restore_level(multiply(x, first), spread_scale(scales[1], x, axis = -1), levels = multiply(levels, highest_level(bit_length = quant_bits[1])))."
+, nullptr);
 
-constinit const OpSpec kConvolveWholeOp = {
-  .name = "convolve_whole",
-  .family = "quantization",
-  .summary = "As `convolve`, for whole numbers, with exact sums.",
-  .inputs = convolve_whole_tables::kInputs,
-  .attrs = convolve_whole_tables::kAttrs,
-  .outputs = convolve_whole_tables::kOutputs,
-  .onnx = convolve_whole_tables::kOnnx,
-  .body = Body::kComposite,
-  .nodes = convolve_whole_tables::kNodes,
-  .rewrites = convolve_whole_tables::kRewrites,
-  .internal = true,
-};
+const OpSpec kFakeChannelWiseQuantizeAbsMaxOp = UnpackSpec(
+  "A34:fake_channel_wise_quantize_abs_maxB12:quantizationC65:Turns values into signed integers, with a scale for each channel.E1["
+  "A1:xB20:Values of any shape.C256;D0;.F3["
+  "A10:bit_lengthB43:The width of the integers, with their sign.D1:8G1;H16;."
+  "A10:round_typeB101:0 rounds ties to even, and allows one more level below zero than above. 1 rounds them away from zero.D1:1G0;H1;."
+  "A10:quant_axisB25:The axis of the channels.D1:0G0;H1;.G2["
+  "A3:outB31:Whole numbers, shaped like `x`.C256;D0;K7:rank(x)."
+  "A9:out_scaleB38:The largest magnitude in each channel.C256;D0;F1;.I2["
+  "B34:fake_channel_wise_quantize_abs_maxC6[A1[1:X.A1[10:bit_length.A1[10:round_type.A1[10:quant_axis.A1[3:Out.A1[8:OutScale.G4[1:X10:bit_length10:quant_axis10:round_typeL1[B4[A1:xD1:X.A10:bit_lengthB10:bit_length.A10:quant_axisB10:quant_axis.A5:falseB7:is_testC6;.C2[A3:OutB0;.A8:OutScaleB1;.D1[10:round_type.."
+  "A1;B34:fake_channel_wise_quantize_abs_maxC6[A1[1:x.A1[10:bit_length.A1[10:round_type.A1[10:quant_axis.A1[3:out.A1[9:out_scale.E1[1:xF2[3:out9:out_scaleG4[10:bit_length10:quant_axis10:round_type1:xL1[B5[A1:xD1:x.A10:bit_lengthB10:bit_length.A10:round_typeB10:round_type.A10:quant_axisB10:quant_axis.A5:falseB7:is_testC6;.C2[A3:outB0;.A9:out_scaleB1;...K1;M3[41:out_scale = abs_max(x, axis = quant_axis)47:levels = highest_level(bit_length = bit_length)98:out = quantize_by_scale(x, out_scale, levels = levels, round_type = round_type, axis = quant_axis)."
+, nullptr);
 
-namespace dequantize_affine_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "scale", .dtypes = {kFloat32}, .type_var = 1},
-  {.name = "zero", .dtypes = DataTypeSet::All(), .type_var = 0, .optional = true},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32}, .type_var = 1},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x", .widens = true},
-  {.name = "scale"},
-  {.name = "zero", .optional = true, .widens = true},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "axis"},
-  {.name = "block_size"},
-  {.name = "output_dtype"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = cast(dequantize_affine(x, cast(scale, dtype = 'float32'), zero, axis = axis, block_size = block_size), dtype = onnx_dtype(output_dtype) || dtype(scale))"};
-constexpr ForeignAttrSpec kOnnxAttrs2[] = {
-  {.name = "axis"},
-};
-constexpr std::string_view kOnnxNodes2[] = {
-    "out = dequantize_affine(x = x, scale = scale, zero = zero, axis = axis)"};
-constexpr OnnxOperandSpec kOnnxInputs2[] = {
-  {.name = "x"},
-  {.name = "packed"},
-  {.name = "scales"},
-  {.name = "zeros", .optional = true},
-  {.name = "groups", .optional = true},
-  {.name = "bias", .optional = true},
-};
-constexpr ForeignAttrSpec kOnnxAttrs3[] = {
-  {.name = "K"},
-  {.name = "N"},
-  {.name = "bits", .default_value = "4"},
-  {.name = "block_size"},
-  {.name = "accuracy_level"},
-};
-constexpr CheckSpec kOnnxChecks[] = {
-  {.that = "!groups", .message = "g_idx is not supported", .unimplemented = true},
-};
-constexpr std::string_view kOnnxNodes3[] = {"blocks = (K + block_size - 1) / block_size",
-    "levels = reshape(unpack_bits(packed, bits = bits), shape = [N, blocks, block_size])",
-    "zeros = zeros && reshape(zeros, shape = [N, -1])",
-    "zeros = zeros && !is_float(zeros) ? slice(unpack_bits(zeros, bits = bits), axes = [1], starts = [0], ends = [blocks]) : zeros",
-    "zeros = zeros ? cast(unsqueeze(zeros, axis = [2]), dtype = dtype(x)) : bits == 2 ? 2 : bits == 4 ? 8 : 128",
-    "weights = multiply(subtract(cast(levels, dtype = dtype(x)), zeros), reshape(scales, shape = [N, blocks, 1]))",
-    "weights = flatten(weights, start_axis = 1)",
-    "weights = K % block_size ? slice(weights, axes = [1], starts = [0], ends = [K]) : weights",
-    "out = linear(x, weights, bias, transpose_weight = true)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "DequantizeLinear", .since = 10, .inputs = dequantize_affine_tables::kOnnxInputs,
-      .outputs = convolve_whole_tables::kOnnxOutputs, .attrs = dequantize_affine_tables::kOnnxAttrs,
-      .nodes = dequantize_affine_tables::kOnnxNodes},
-  {.type = "com.microsoft.DequantizeLinear", .since = 1,
-      .inputs = dequantize_affine_tables::kOnnxInputs,
-      .outputs = convolve_whole_tables::kOnnxOutputs,
-      .attrs = dequantize_affine_tables::kOnnxAttrs2,
-      .nodes = dequantize_affine_tables::kOnnxNodes2},
-  {.type = "com.microsoft.MatMulNBits", .since = 1,
-      .inputs = dequantize_affine_tables::kOnnxInputs2,
-      .outputs = convolve_whole_tables::kOnnxOutputs,
-      .attrs = dequantize_affine_tables::kOnnxAttrs3,
-      .checks = dequantize_affine_tables::kOnnxChecks,
-      .nodes = dequantize_affine_tables::kOnnxNodes3},
-};
-constexpr std::string_view kNodes[] = {
-    "out = multiply(centre_levels(x, zero, axis = axis, block_size = block_size), spread_over(scale, x, axis = axis, block_size = block_size))"};
-}  // namespace dequantize_affine_tables
+const OpSpec kFakeChannelWiseQuantizeDequantizeAbsMaxOp = UnpackSpec(
+  "A45:fake_channel_wise_quantize_dequantize_abs_maxB12:quantizationC80:Rounds values as signed integers would hold them, with a scale for each channel.E1["
+  "A1:xB20:Values of any shape.C256;D0;.F3["
+  "A10:bit_lengthB43:The width of the integers, with their sign.D1:8G1;H16;."
+  "A10:round_typeB101:0 rounds ties to even, and allows one more level below zero than above. 1 rounds them away from zero.D1:1G0;H1;."
+  "A10:quant_axisB25:The axis of the channels.D1:0G0;H1;.G2["
+  "A3:outB36:The rounded values, shaped like `x`.C256;D0;K7:rank(x)."
+  "A9:out_scaleB38:The largest magnitude in each channel.C256;D0;F1;.I2["
+  "B45:fake_channel_wise_quantize_dequantize_abs_maxC6[A1[1:X.A1[10:bit_length.A1[10:round_type.A1[10:quant_axis.A1[3:Out.A1[8:OutScale.G4[1:X10:bit_length10:quant_axis10:round_typeL1[B3[A1:xD1:X.A10:bit_lengthB10:bit_length.A10:quant_axisB10:quant_axis.C2[A3:OutB0;.A8:OutScaleB1;.D1[10:round_type.."
+  "A1;B45:fake_channel_wise_quantize_dequantize_abs_maxC6[A1[1:x.A1[10:bit_length.A1[10:round_type.A1[10:quant_axis.A1[3:out.A1[9:out_scale.E1[1:xF2[3:out9:out_scaleG4[10:bit_length10:quant_axis10:round_type1:xL1[B4[A1:xD1:x.A10:bit_lengthB10:bit_length.A10:round_typeB10:round_type.A10:quant_axisB10:quant_axis.C2[A3:outB0;.A9:out_scaleB1;...K1;M3[41:out_scale = abs_max(x, axis = quant_axis)47:levels = highest_level(bit_length = bit_length)114:out = quantize_by_scale(x, out_scale, levels = levels, round_type = round_type, axis = quant_axis, restore = true)."
+, nullptr);
 
-constinit const OpSpec kDequantizeAffineOp = {
-  .name = "dequantize_affine",
-  .family = "quantization",
-  .summary = "Gives (x - zero) * scale, the values that ONNX's levels stand for.",
-  .inputs = dequantize_affine_tables::kInputs,
-  .attrs = centre_levels_tables::kAttrs,
-  .outputs = dequantize_affine_tables::kOutputs,
-  .onnx = dequantize_affine_tables::kOnnx,
-  .body = Body::kComposite,
-  .nodes = dequantize_affine_tables::kNodes,
-  .internal = true,
-};
+const OpSpec kFakeDequantizeMaxAbsOp = UnpackSpec(
+  "A23:fake_dequantize_max_absB12:quantizationC66:Gives the values that integers stand for: `x * scale / max_range`.E2["
+  "A1:xB13:The integers.C256;D0;."
+  "A5:scaleB60:The magnitude that the highest level stands for: one number.C256;D0;.F1["
+  "A9:max_rangeB18:The highest level.C2;.G1["
+  "A3:outB16:Shaped like `x`.C256;D0;K7:rank(x).I2["
+  "B23:fake_dequantize_max_absC4[A1[1:X.A1[5:Scale.A1[9:max_range.A1[3:Out.G3[5:Scale1:X9:max_rangeL1[B3[A1:xD1:X.A5:scaleD5:Scale.A9:max_rangeB9:max_rangeC1;.C1[A3:OutB0;..."
+  "A1;B23:fake_dequantize_max_absC4[A1[1:x.A1[5:scale.A1[9:max_range.A1[3:out.E2[1:x5:scaleF1[3:outG3[9:max_range5:scale1:xL1[B3[A1:xD1:x.A5:scaleD5:scale.A9:max_rangeB9:max_rangeC1;.C1[A3:outB0;...K1;M1[77:out = restore_level(x, spread_scale(scale, x, axis = -1), levels = max_range)."
+, nullptr);
 
-namespace dequantize_linear_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The integers, in any dtype.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-  {.name = "scale",
-      .doc = "The magnitude that the highest level stands for: one number, or one for each channel.",
-      .dtypes = {kFloat32}, .type_var = 1},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "quant_axis", .doc = "The axis of the channels; negative for one scale.",
-      .kind = AttrKind::kInt, .default_value = "0"},
-  {.name = "bit_length", .doc = "The width of the integers, with their sign.",
-      .kind = AttrKind::kInt, .default_value = "8", .min = 1.0, .max = 16.0},
-  {.name = "qmax", .doc = "The highest level, if not 0 and not the one that `bit_length` gives.",
-      .kind = AttrKind::kInt, .default_value = "0", .min = 0.0},
-  {.name = "only_observer", .doc = "Whether to pass `x` on unchanged.", .kind = AttrKind::kBool,
-      .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "y", .doc = "Shaped like `x`.", .dtypes = {kFloat32}, .type_var = 1,
-      .rank_rule = "rank(x)"},
-};
-constexpr CheckSpec kChecks[] = {
-  {.that = "qmax != 448 && qmax != 57344", .message = "qmax asks for float8",
-      .unimplemented = true},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Scale"};
-constexpr std::string_view kFrom3[] = {"quant_axis"};
-constexpr std::string_view kFrom4[] = {"bit_length"};
-constexpr std::string_view kFrom5[] = {"qmax"};
-constexpr std::string_view kFrom6[] = {"only_observer"};
-constexpr std::string_view kFrom7[] = {"Y"};
-constexpr BindingSpec kBindings[] = {
-  {.from = dequantize_linear_tables::kFrom},
-  {.from = dequantize_linear_tables::kFrom2},
-  {.from = dequantize_linear_tables::kFrom3},
-  {.from = dequantize_linear_tables::kFrom4},
-  {.from = dequantize_linear_tables::kFrom5},
-  {.from = dequantize_linear_tables::kFrom6},
-  {.from = dequantize_linear_tables::kFrom7},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "moving_rate"},
-  {.name = "qmin"},
-  {.name = "round_type"},
-};
-constexpr std::string_view kKnownNames[] = {"InAccum", "InState", "Scale", "X", "ZeroPoint",
-    "bit_length", "moving_rate", "only_observer", "qmax", "qmin", "quant_axis", "round_type"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "scale", .slot = "Scale"},
-  {.value = "quant_axis", .attr = "quant_axis", .type = StoredType::kInt},
-  {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
-  {.value = "only_observer", .attr = "only_observer", .type = StoredType::kBoolean},
-  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
-  {.value = "full_like(scale)", .slot = "ZeroPoint"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Y", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.when = "!qmax || qmax == 127 && bit_length == 8", .fields = dequantize_linear_tables::kFields,
-      .results = dequantize_linear_tables::kStoredResults},
-};
-constexpr std::string_view kFrom8[] = {"x"};
-constexpr std::string_view kFrom9[] = {"scale"};
-constexpr std::string_view kFrom10[] = {"y"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = dequantize_linear_tables::kFrom8},
-  {.from = dequantize_linear_tables::kFrom9},
-  {.from = dequantize_linear_tables::kFrom3},
-  {.from = dequantize_linear_tables::kFrom4},
-  {.from = dequantize_linear_tables::kFrom5},
-  {.from = dequantize_linear_tables::kFrom6},
-  {.from = dequantize_linear_tables::kFrom10},
-};
-constexpr std::string_view kOperands[] = {"x", "scale", "zero_point", "in_accum", "in_state"};
-constexpr std::string_view kKnownNames2[] = {"bit_length", "in_accum", "in_state", "moving_rate",
-    "only_observer", "qmax", "qmin", "quant_axis", "round_type", "scale", "x", "zero_point"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "dequantize_linear",
-      .bindings = dequantize_linear_tables::kBindings,
-      .foreign_attrs = dequantize_linear_tables::kForeignAttrs,
-      .known_names = dequantize_linear_tables::kKnownNames,
-      .writing = dequantize_linear_tables::kWriting},
-  {.format = Format::kPir, .type = "dequantize_linear",
-      .bindings = dequantize_linear_tables::kBindings2,
-      .foreign_attrs = dequantize_linear_tables::kForeignAttrs,
-      .operands = dequantize_linear_tables::kOperands, .results = dequantize_linear_tables::kFrom10,
-      .known_names = dequantize_linear_tables::kKnownNames2},
-  {.format = Format::kPir, .type = "dequantize_linear_",
-      .bindings = dequantize_linear_tables::kBindings2,
-      .foreign_attrs = dequantize_linear_tables::kForeignAttrs,
-      .operands = dequantize_linear_tables::kOperands, .results = dequantize_linear_tables::kFrom10,
-      .known_names = dequantize_linear_tables::kKnownNames2},
-};
-constexpr std::string_view kNodes[] = {"levels = qmax || highest_level(bit_length = bit_length)",
-    "whole = cast(x, dtype = dtype(scale))",
-    "y = only_observer ? whole : restore_level(whole, spread_scale(scale, x, axis = quant_axis), levels = levels)"};
-}  // namespace dequantize_linear_tables
+const OpSpec kFakeQuantizeAbsMaxOp = UnpackSpec(
+  "A21:fake_quantize_abs_maxB12:quantizationC77:Turns values into signed integers, with their largest magnitude as the scale.E1["
+  "A1:xB20:Values of any shape.C256;D0;.F2["
+  "A10:bit_lengthB43:The width of the integers, with their sign.D1:8G1;H16;."
+  "A10:round_typeB101:0 rounds ties to even, and allows one more level below zero than above. 1 rounds them away from zero.D1:1G0;H1;.G2["
+  "A3:outB31:Whole numbers, shaped like `x`.C256;D0;K7:rank(x)."
+  "A9:out_scaleB20:That magnitude: [1].C256;D0;F1;.I2["
+  "B21:fake_quantize_abs_maxC5[A1[1:X.A1[10:bit_length.A1[10:round_type.A1[3:Out.A1[8:OutScale.G3[1:X10:bit_length10:round_typeL1[B2[A1:xD1:X.A10:bit_lengthB10:bit_length.C2[A3:OutB0;.A8:OutScaleB1;.D1[10:round_type.."
+  "A1;B21:fake_quantize_abs_maxC5[A1[1:x.A1[10:bit_length.A1[10:round_type.A1[3:out.A1[9:out_scale.E1[1:xF2[3:out9:out_scaleG3[10:bit_length10:round_type1:xL1[B3[A1:xD1:x.A10:bit_lengthB10:bit_length.A10:round_typeB10:round_type.C2[A3:outB0;.A9:out_scaleB1;...K1;M3[33:out_scale = abs_max(x, axis = -1)47:levels = highest_level(bit_length = bit_length)79:out = quantize_by_scale(x, out_scale, levels = levels, round_type = round_type)."
+, nullptr);
 
-constinit const OpSpec kDequantizeLinearOp = {
-  .name = "dequantize_linear",
-  .family = "quantization",
-  .summary = "Gives the values that signed integers stand for, with given scales.",
-  .description = "The levels are symmetric: like Paddle, Skiff reads neither a model's zero point nor its `qmin`.",
-  .inputs = dequantize_linear_tables::kInputs,
-  .attrs = dequantize_linear_tables::kAttrs,
-  .outputs = dequantize_linear_tables::kOutputs,
-  .checks = dequantize_linear_tables::kChecks,
-  .spellings = dequantize_linear_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = dequantize_linear_tables::kNodes,
-};
+const OpSpec kFakeQuantizeDequantizeAbsMaxOp = UnpackSpec(
+  "A32:fake_quantize_dequantize_abs_maxB12:quantizationC92:Rounds values as signed integers would hold them, with their largest magnitude as the scale.E1["
+  "A1:xB20:Values of any shape.C256;D0;.F2["
+  "A10:bit_lengthB43:The width of the integers, with their sign.D1:8G1;H16;."
+  "A10:round_typeB101:0 rounds ties to even, and allows one more level below zero than above. 1 rounds them away from zero.D1:1G0;H1;.G2["
+  "A3:outB36:The rounded values, shaped like `x`.C256;D0;K7:rank(x)."
+  "A9:out_scaleB20:That magnitude: [1].C256;D0;F1;.I2["
+  "B32:fake_quantize_dequantize_abs_maxC5[A1[1:X.A1[10:bit_length.A1[10:round_type.A1[3:Out.A1[8:OutScale.G3[1:X10:bit_length10:round_typeL1[B2[A1:xD1:X.A10:bit_lengthB10:bit_length.C2[A3:OutB0;.A8:OutScaleB1;.D1[10:round_type.."
+  "A1;B32:fake_quantize_dequantize_abs_maxC5[A1[1:x.A1[10:bit_length.A1[10:round_type.A1[3:out.A1[9:out_scale.E1[1:xF2[3:out9:out_scaleG3[10:bit_length10:round_type1:xL1[B3[A1:xD1:x.A10:bit_lengthB10:bit_length.A10:round_typeB10:round_type.C2[A3:outB0;.A9:out_scaleB1;...K1;M3[33:out_scale = abs_max(x, axis = -1)47:levels = highest_level(bit_length = bit_length)95:out = quantize_by_scale(x, out_scale, levels = levels, round_type = round_type, restore = true)."
+, nullptr);
 
-namespace fake_channel_wise_dequantize_max_abs_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The integers.", .dtypes = {kFloat32}, .type_var = 0},
-  {.name = "scales",
-      .doc = "The scale of each channel, and for products also the one scale of the other factor.",
-      .dtypes = {kFloat32}, .type_var = 0, .list = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "quant_bits", .doc = "The width of the integers, for each of `scales`.",
-      .kind = AttrKind::kInts, .default_value = "[8]", .min = 1.0, .max = 16.0},
-  {.name = "quant_axis", .doc = "The axis of the channels, with one of `scales`.",
-      .kind = AttrKind::kInt, .default_value = "0", .min = 0.0, .max = 1.0},
-  {.name = "x_num_col_dims", .doc = "The axis of the channels, with two.", .kind = AttrKind::kInt,
-      .default_value = "1", .min = 1.0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat32}, .type_var = 0,
-      .rank_rule = "rank(x)"},
-};
-constexpr CheckSpec kChecks[] = {
-  {.that = "len(scales) <= 2 && len(quant_bits) >= len(scales)",
-      .message = "there must be one or two scales, and quant_bits for each"},
-};
-constexpr std::string_view kFrom[] = {"Scales"};
-constexpr std::string_view kFrom2[] = {"quant_bits"};
-constexpr std::string_view kFrom3[] = {"x_num_col_dims"};
-constexpr std::string_view kFrom4[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = dequantize_linear_tables::kFrom},
-  {.from = fake_channel_wise_dequantize_max_abs_tables::kFrom},
-  {.from = fake_channel_wise_dequantize_max_abs_tables::kFrom2},
-  {.from = dequantize_linear_tables::kFrom3},
-  {.from = fake_channel_wise_dequantize_max_abs_tables::kFrom3},
-  {.from = fake_channel_wise_dequantize_max_abs_tables::kFrom4},
-};
-constexpr std::string_view kKnownNames[] = {"Scales", "X", "quant_axis", "quant_bits",
-    "x_num_col_dims"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "scales", .list_slot = "Scales"},
-  {.value = "quant_bits", .attr = "quant_bits", .type = StoredType::kInts},
-  {.value = "quant_axis", .attr = "quant_axis", .type = StoredType::kInt},
-  {.value = "x_num_col_dims", .attr = "x_num_col_dims", .type = StoredType::kInt},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = fake_channel_wise_dequantize_max_abs_tables::kFields,
-      .results = fake_channel_wise_dequantize_max_abs_tables::kStoredResults},
-};
-constexpr std::string_view kFrom5[] = {"scales"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = dequantize_linear_tables::kFrom8},
-  {.from = fake_channel_wise_dequantize_max_abs_tables::kFrom5},
-  {.from = fake_channel_wise_dequantize_max_abs_tables::kFrom2},
-  {.from = dequantize_linear_tables::kFrom3},
-  {.from = fake_channel_wise_dequantize_max_abs_tables::kFrom3},
-  {.from = fake_channel_wise_dequantize_max_abs_tables::kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "scales"};
-constexpr std::string_view kKnownNames2[] = {"quant_axis", "quant_bits", "scales", "x",
-    "x_num_col_dims"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "scales", .list_slot = "scales"},
-  {.value = "quant_bits", .attr = "quant_bits", .type = StoredType::kInts},
-  {.value = "quant_axis", .attr = "quant_axis", .type = StoredType::kInt},
-  {.value = "x_num_col_dims", .attr = "x_num_col_dims", .type = StoredType::kInt},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = fake_channel_wise_dequantize_max_abs_tables::kFields2,
-      .results = fake_channel_wise_dequantize_max_abs_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "fake_channel_wise_dequantize_max_abs",
-      .bindings = fake_channel_wise_dequantize_max_abs_tables::kBindings,
-      .known_names = fake_channel_wise_dequantize_max_abs_tables::kKnownNames,
-      .writing = fake_channel_wise_dequantize_max_abs_tables::kWriting},
-  {.format = Format::kPir, .type = "fake_channel_wise_dequantize_max_abs",
-      .bindings = fake_channel_wise_dequantize_max_abs_tables::kBindings2,
-      .operands = fake_channel_wise_dequantize_max_abs_tables::kOperands,
-      .results = fake_channel_wise_dequantize_max_abs_tables::kFrom6,
-      .known_names = fake_channel_wise_dequantize_max_abs_tables::kKnownNames2,
-      .writing = fake_channel_wise_dequantize_max_abs_tables::kWriting2},
-};
-constexpr std::string_view kNodes[] = {"both = len(scales) == 2",
-    "first = spread_scale(scales[0], x, axis = both ? x_num_col_dims : quant_axis)",
-    "levels = highest_level(bit_length = quant_bits[0])",
-    "out = !both ? restore_level(x, first, levels = levels) : restore_level(multiply(x, first), spread_scale(scales[1], x, axis = -1), levels = multiply(levels, highest_level(bit_length = quant_bits[1])))"};
-}  // namespace fake_channel_wise_dequantize_max_abs_tables
+const OpSpec kFakeQuantizeDequantizeMovingAverageAbsMaxOp = UnpackSpec(
+  "A47:fake_quantize_dequantize_moving_average_abs_maxB12:quantizationC103:Rounds values as signed integers would hold them, with a scale that training found as a moving average.E2["
+  "A1:xB20:Values of any shape.C256;D0;."
+  "A8:in_scaleB60:The magnitude that the highest level stands for: one number.C256;D0;.F2["
+  "A10:bit_lengthB43:The width of the integers, with their sign.D1:8G1;H16;."
+  "A10:round_typeB101:0 rounds ties to even, and allows one more level below zero than above. 1 rounds them away from zero.D1:1G0;H1;.G2["
+  "A3:outB36:The rounded values, shaped like `x`.C256;D0;K7:rank(x)."
+  "A9:out_scaleB15:The same scale.C256;D0;K14:rank(in_scale).I3["
+  "B47:fake_quantize_dequantize_moving_average_abs_maxC6[A1[1:X.A1[7:InScale.A1[10:bit_length.A1[10:round_type.A1[3:Out.A1[8:OutScale.D1[A11:moving_rate.G7[7:InAccum7:InScale7:InState1:X10:bit_length11:moving_rate10:round_typeL1[B4[A1:xD1:X.A8:in_scaleD7:InScale.A10:bit_lengthB10:bit_length.A4:trueB7:is_testC6;.C2[A3:OutB0;.A8:OutScaleB1;.D1[10:round_type.."
+  "A1;B47:fake_quantize_dequantize_moving_average_abs_maxC6[A1[1:x.A1[8:in_scale.A1[10:bit_length.A1[10:round_type.A1[3:out.A1[9:out_scale.D1[A11:moving_rate.E4[1:x8:in_scale8:in_accum8:in_stateF2[3:out9:out_scaleG7[10:bit_length8:in_accum8:in_scale8:in_state11:moving_rate10:round_type1:xL1[B8[A1:xD1:x.A8:in_scaleD8:in_scale.A4:noneD8:in_accum.A4:noneD8:in_state.A10:bit_lengthB10:bit_length.A10:round_typeB10:round_type.A3:0.9B11:moving_rateC1;.A4:trueB7:is_testC6;.C4[A3:outB0;.A9:out_scaleB1;.A9:out_state.A9:out_accum..."
+  "A1;B48:fake_quantize_dequantize_moving_average_abs_max_C6[A1[1:x.A1[8:in_scale.A1[10:bit_length.A1[10:round_type.A1[3:out.A1[9:out_scale.D1[A11:moving_rate.E4[1:x8:in_scale8:in_accum8:in_stateF2[3:out9:out_scaleG7[10:bit_length8:in_accum8:in_scale8:in_state11:moving_rate10:round_type1:x.K1;M3[47:levels = highest_level(bit_length = bit_length)94:out = quantize_by_scale(x, in_scale, levels = levels, round_type = round_type, restore = true)20:out_scale = in_scale."
+, nullptr);
 
-constinit const OpSpec kFakeChannelWiseDequantizeMaxAbsOp = {
-  .name = "fake_channel_wise_dequantize_max_abs",
-  .family = "quantization",
-  .summary = "Gives the values that integers, or their products, stand for, with a scale for each channel.",
-  .inputs = fake_channel_wise_dequantize_max_abs_tables::kInputs,
-  .attrs = fake_channel_wise_dequantize_max_abs_tables::kAttrs,
-  .outputs = fake_channel_wise_dequantize_max_abs_tables::kOutputs,
-  .checks = fake_channel_wise_dequantize_max_abs_tables::kChecks,
-  .spellings = fake_channel_wise_dequantize_max_abs_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = fake_channel_wise_dequantize_max_abs_tables::kNodes,
-};
+const OpSpec kFakeQuantizeMovingAverageAbsMaxOp = UnpackSpec(
+  "A36:fake_quantize_moving_average_abs_maxB12:quantizationC88:Turns values into signed integers, with a scale that training found as a moving average.E2["
+  "A1:xB20:Values of any shape.C256;D0;."
+  "A8:in_scaleB60:The magnitude that the highest level stands for: one number.C256;D0;.F2["
+  "A10:bit_lengthB43:The width of the integers, with their sign.D1:8G1;H16;."
+  "A10:round_typeB101:0 rounds ties to even, and allows one more level below zero than above. 1 rounds them away from zero.D1:1G0;H1;.G2["
+  "A3:outB31:Whole numbers, shaped like `x`.C256;D0;K7:rank(x)."
+  "A9:out_scaleB15:The same scale.C256;D0;K14:rank(in_scale).I3["
+  "B36:fake_quantize_moving_average_abs_maxC6[A1[1:X.A1[7:InScale.A1[10:bit_length.A1[10:round_type.A1[3:Out.A1[8:OutScale.D1[A11:moving_rate.G7[7:InAccum7:InScale7:InState1:X10:bit_length11:moving_rate10:round_typeL1[B4[A1:xD1:X.A8:in_scaleD7:InScale.A10:bit_lengthB10:bit_length.A4:trueB7:is_testC6;.C2[A3:OutB0;.A8:OutScaleB1;.D1[10:round_type.."
+  "A1;B36:fake_quantize_moving_average_abs_maxC6[A1[1:x.A1[8:in_scale.A1[10:bit_length.A1[10:round_type.A1[3:out.A1[9:out_scale.D1[A11:moving_rate.E4[1:x8:in_scale8:in_accum8:in_stateF2[3:out9:out_scaleG7[10:bit_length8:in_accum8:in_scale8:in_state11:moving_rate10:round_type1:xL1[B8[A1:xD1:x.A8:in_scaleD8:in_scale.A4:noneD8:in_accum.A4:noneD8:in_state.A10:bit_lengthB10:bit_length.A10:round_typeB10:round_type.A3:0.9B11:moving_rateC1;.A4:trueB7:is_testC6;.C4[A3:outB0;.A9:out_scaleB1;.A9:out_state.A9:out_accum..."
+  "A1;B37:fake_quantize_moving_average_abs_max_C6[A1[1:x.A1[8:in_scale.A1[10:bit_length.A1[10:round_type.A1[3:out.A1[9:out_scale.D1[A11:moving_rate.E4[1:x8:in_scale8:in_accum8:in_stateF2[3:out9:out_scaleG7[10:bit_length8:in_accum8:in_scale8:in_state11:moving_rate10:round_type1:x.K1;M3[47:levels = highest_level(bit_length = bit_length)78:out = quantize_by_scale(x, in_scale, levels = levels, round_type = round_type)20:out_scale = in_scale."
+, nullptr);
 
-namespace fake_channel_wise_quantize_abs_max_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat32}, .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "bit_length", .doc = "The width of the integers, with their sign.",
-      .kind = AttrKind::kInt, .default_value = "8", .min = 1.0, .max = 16.0},
-  {.name = "round_type",
-      .doc = "0 rounds ties to even, and allows one more level below zero than above. 1 rounds them away from zero.",
-      .kind = AttrKind::kInt, .default_value = "1", .min = 0.0, .max = 1.0},
-  {.name = "quant_axis", .doc = "The axis of the channels.", .kind = AttrKind::kInt,
-      .default_value = "0", .min = 0.0, .max = 1.0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Whole numbers, shaped like `x`.", .dtypes = {kFloat32}, .type_var = 0,
-      .rank_rule = "rank(x)"},
-  {.name = "out_scale", .doc = "The largest magnitude in each channel.", .dtypes = {kFloat32},
-      .type_var = 0, .rank = 1},
-};
-constexpr std::string_view kFrom[] = {"round_type"};
-constexpr std::string_view kFrom2[] = {"OutScale"};
-constexpr BindingSpec kBindings[] = {
-  {.from = dequantize_linear_tables::kFrom},
-  {.from = dequantize_linear_tables::kFrom4},
-  {.from = fake_channel_wise_quantize_abs_max_tables::kFrom},
-  {.from = dequantize_linear_tables::kFrom3},
-  {.from = fake_channel_wise_dequantize_max_abs_tables::kFrom4},
-  {.from = fake_channel_wise_quantize_abs_max_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames[] = {"X", "bit_length", "quant_axis", "round_type"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
-  {.value = "quant_axis", .attr = "quant_axis", .type = StoredType::kInt},
-  {.value = "false", .attr = "is_test", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-  {.name = "OutScale", .output = 1},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = fake_channel_wise_quantize_abs_max_tables::kFields,
-      .results = fake_channel_wise_quantize_abs_max_tables::kStoredResults,
-      .lacks = fake_channel_wise_quantize_abs_max_tables::kFrom},
-};
-constexpr std::string_view kFrom3[] = {"out_scale"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = dequantize_linear_tables::kFrom8},
-  {.from = dequantize_linear_tables::kFrom4},
-  {.from = fake_channel_wise_quantize_abs_max_tables::kFrom},
-  {.from = dequantize_linear_tables::kFrom3},
-  {.from = fake_channel_wise_dequantize_max_abs_tables::kFrom6},
-  {.from = fake_channel_wise_quantize_abs_max_tables::kFrom3},
-};
-constexpr std::string_view kResults[] = {"out", "out_scale"};
-constexpr std::string_view kKnownNames2[] = {"bit_length", "quant_axis", "round_type", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
-  {.value = "round_type", .attr = "round_type", .type = StoredType::kInt},
-  {.value = "quant_axis", .attr = "quant_axis", .type = StoredType::kInt},
-  {.value = "false", .attr = "is_test", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-  {.name = "out_scale", .output = 1},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = fake_channel_wise_quantize_abs_max_tables::kFields2,
-      .results = fake_channel_wise_quantize_abs_max_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "fake_channel_wise_quantize_abs_max",
-      .bindings = fake_channel_wise_quantize_abs_max_tables::kBindings,
-      .known_names = fake_channel_wise_quantize_abs_max_tables::kKnownNames,
-      .writing = fake_channel_wise_quantize_abs_max_tables::kWriting},
-  {.format = Format::kPir, .type = "fake_channel_wise_quantize_abs_max",
-      .bindings = fake_channel_wise_quantize_abs_max_tables::kBindings2,
-      .operands = dequantize_linear_tables::kFrom8,
-      .results = fake_channel_wise_quantize_abs_max_tables::kResults,
-      .known_names = fake_channel_wise_quantize_abs_max_tables::kKnownNames2,
-      .writing = fake_channel_wise_quantize_abs_max_tables::kWriting2},
-};
-constexpr std::string_view kNodes[] = {"out_scale = abs_max(x, axis = quant_axis)",
-    "levels = highest_level(bit_length = bit_length)",
-    "out = quantize_by_scale(x, out_scale, levels = levels, round_type = round_type, axis = quant_axis)"};
-}  // namespace fake_channel_wise_quantize_abs_max_tables
+const OpSpec kFakeQuantizeRangeAbsMaxOp = UnpackSpec(
+  "A27:fake_quantize_range_abs_maxB12:quantizationC92:Turns values into signed integers, with a scale that training found as the peak of a window.E2["
+  "A1:xB20:Values of any shape.C256;D0;."
+  "A8:in_scaleB60:The magnitude that the highest level stands for: one number.C256;D0;.F2["
+  "A10:bit_lengthB43:The width of the integers, with their sign.D1:8G1;H16;."
+  "A10:round_typeB101:0 rounds ties to even, and allows one more level below zero than above. 1 rounds them away from zero.D1:1G0;H1;.G2["
+  "A3:outB31:Whole numbers, shaped like `x`.C256;D0;K7:rank(x)."
+  "A9:out_scaleB15:The same scale.C256;D0;K14:rank(in_scale).I3["
+  "B27:fake_quantize_range_abs_maxC6[A1[1:X.A1[7:InScale.A1[10:bit_length.A1[10:round_type.A1[3:Out.A1[8:OutScale.D1[A11:window_size.G6[7:InScale4:Iter1:X10:bit_length10:round_type11:window_sizeL1[B4[A1:xD1:X.A8:in_scaleD7:InScale.A10:bit_lengthB10:bit_length.A4:trueB7:is_testC6;.C2[A3:OutB0;.A8:OutScaleB1;.D1[10:round_type.."
+  "A1;B27:fake_quantize_range_abs_maxC6[A1[1:x.A1[8:in_scale.A1[10:bit_length.A1[10:round_type.A1[3:out.A1[9:out_scale.D1[A11:window_size.E3[1:x8:in_scale4:iterF2[3:out9:out_scaleG6[10:bit_length8:in_scale4:iter10:round_type11:window_size1:xL1[B7[A1:xD1:x.A8:in_scaleD8:in_scale.A4:noneD4:iter.A10:bit_lengthB10:bit_length.A10:round_typeB10:round_type.A3:100B11:window_size.A4:trueB7:is_testC6;.C3[A3:outB0;.A9:out_scaleB1;.A10:out_scales..."
+  "A1;B28:fake_quantize_range_abs_max_C6[A1[1:x.A1[8:in_scale.A1[10:bit_length.A1[10:round_type.A1[3:out.A1[9:out_scale.D1[A11:window_size.E3[1:x8:in_scale4:iterF2[3:out9:out_scaleG6[10:bit_length8:in_scale4:iter10:round_type11:window_size1:x.K1;M3[47:levels = highest_level(bit_length = bit_length)78:out = quantize_by_scale(x, in_scale, levels = levels, round_type = round_type)20:out_scale = in_scale."
+, nullptr);
 
-constinit const OpSpec kFakeChannelWiseQuantizeAbsMaxOp = {
-  .name = "fake_channel_wise_quantize_abs_max",
-  .family = "quantization",
-  .summary = "Turns values into signed integers, with a scale for each channel.",
-  .inputs = fake_channel_wise_quantize_abs_max_tables::kInputs,
-  .attrs = fake_channel_wise_quantize_abs_max_tables::kAttrs,
-  .outputs = fake_channel_wise_quantize_abs_max_tables::kOutputs,
-  .spellings = fake_channel_wise_quantize_abs_max_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = fake_channel_wise_quantize_abs_max_tables::kNodes,
-};
+const OpSpec kHighestLevelOp = UnpackSpec(
+  "A13:highest_levelB12:quantizationC47:Gives the largest signed integer of some width.F1["
+  "A10:bit_lengthG1;H16;.G1["
+  "A3:outC256;F0;.K1;M1[110:out = scale(elementwise_pow(full(shape = [], value = 2), full(shape = [], value = bit_length - 1)), bias = -1)Y1;."
+, nullptr);
 
-namespace fake_channel_wise_quantize_dequantize_abs_max_tables {
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The rounded values, shaped like `x`.", .dtypes = {kFloat32},
-      .type_var = 0, .rank_rule = "rank(x)"},
-  {.name = "out_scale", .doc = "The largest magnitude in each channel.", .dtypes = {kFloat32},
-      .type_var = 0, .rank = 1},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
-  {.value = "quant_axis", .attr = "quant_axis", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = fake_channel_wise_quantize_dequantize_abs_max_tables::kFields,
-      .results = fake_channel_wise_quantize_abs_max_tables::kStoredResults,
-      .lacks = fake_channel_wise_quantize_abs_max_tables::kFrom},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
-  {.value = "round_type", .attr = "round_type", .type = StoredType::kInt},
-  {.value = "quant_axis", .attr = "quant_axis", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = fake_channel_wise_quantize_dequantize_abs_max_tables::kFields2,
-      .results = fake_channel_wise_quantize_abs_max_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "fake_channel_wise_quantize_dequantize_abs_max",
-      .bindings = fake_channel_wise_quantize_abs_max_tables::kBindings,
-      .known_names = fake_channel_wise_quantize_abs_max_tables::kKnownNames,
-      .writing = fake_channel_wise_quantize_dequantize_abs_max_tables::kWriting},
-  {.format = Format::kPir, .type = "fake_channel_wise_quantize_dequantize_abs_max",
-      .bindings = fake_channel_wise_quantize_abs_max_tables::kBindings2,
-      .operands = dequantize_linear_tables::kFrom8,
-      .results = fake_channel_wise_quantize_abs_max_tables::kResults,
-      .known_names = fake_channel_wise_quantize_abs_max_tables::kKnownNames2,
-      .writing = fake_channel_wise_quantize_dequantize_abs_max_tables::kWriting2},
-};
-constexpr std::string_view kNodes[] = {"out_scale = abs_max(x, axis = quant_axis)",
-    "levels = highest_level(bit_length = bit_length)",
-    "out = quantize_by_scale(x, out_scale, levels = levels, round_type = round_type, axis = quant_axis, restore = true)"};
-}  // namespace fake_channel_wise_quantize_dequantize_abs_max_tables
+const OpSpec kLevelAboveOp = UnpackSpec(
+  "A11:level_aboveB12:quantizationC82:Gives the distance of an 8-bit level from its zero point. Both are held in floats.E2["
+  "A1:xC256;D0;."
+  "A4:zeroC256;D0;.G1["
+  "A3:outC256;D0;.K0;L8:x - zeroN1[23:out = subtract(x, zero)P1["
+  "A21:keep_levels_in_floatsB2;C2[73:level_above(cast(cast(level, dtype = narrow), dtype = 'float32'), centre)61:level = nearest_level(x, scale, zero, low = low, high = high)E410:is_constant(scale) && is_constant(zero) && is_constant(centre) && rank(scale) == 0 && rank(zero) == 0 && rank(centre) == 0 && elements_of(zero)[0] == elements_of(centre)[0] ? snap_quotient(x, step = elements_of(scale)[0], low = low - elements_of(zero)[0], high = high - elements_of(zero)[0], at_nan = -elements_of(zero)[0], unit = 1) : level_above(nearest_level(x, scale, zero, low = low, high = high), centre)F1;.Y1;\\1:1."
+, nullptr);
 
-constinit const OpSpec kFakeChannelWiseQuantizeDequantizeAbsMaxOp = {
-  .name = "fake_channel_wise_quantize_dequantize_abs_max",
-  .family = "quantization",
-  .summary = "Rounds values as signed integers would hold them, with a scale for each channel.",
-  .inputs = fake_channel_wise_quantize_abs_max_tables::kInputs,
-  .attrs = fake_channel_wise_quantize_abs_max_tables::kAttrs,
-  .outputs = fake_channel_wise_quantize_dequantize_abs_max_tables::kOutputs,
-  .spellings = fake_channel_wise_quantize_dequantize_abs_max_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = fake_channel_wise_quantize_dequantize_abs_max_tables::kNodes,
-};
+const OpSpec kLevelsPerUnitOp = UnpackSpec(
+  "A15:levels_per_unitB12:quantizationC80:Gives the factor that takes a scale to the highest level, and is finite at zero.E1["
+  "A5:scaleC256;D0;.F1["
+  "A6:levelsC3;J1;.G1["
+  "A3:outC256;D0;.K0;L54:levels * (1 / (scale <= 1e-30 ? scale + 1e-6 : scale))Y1;."
+, nullptr);
 
-namespace fake_dequantize_max_abs_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The integers.", .dtypes = {kFloat32}, .type_var = 0},
-  {.name = "scale", .doc = "The magnitude that the highest level stands for: one number.",
-      .dtypes = {kFloat32}, .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "max_range", .doc = "The highest level.", .kind = AttrKind::kFloat},
-};
-constexpr std::string_view kFrom[] = {"max_range"};
-constexpr BindingSpec kBindings[] = {
-  {.from = dequantize_linear_tables::kFrom},
-  {.from = dequantize_linear_tables::kFrom2},
-  {.from = fake_dequantize_max_abs_tables::kFrom},
-  {.from = fake_channel_wise_dequantize_max_abs_tables::kFrom4},
-};
-constexpr std::string_view kKnownNames[] = {"Scale", "X", "max_range"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "scale", .slot = "Scale"},
-  {.value = "max_range", .attr = "max_range", .type = StoredType::kFloat},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = fake_dequantize_max_abs_tables::kFields,
-      .results = fake_channel_wise_dequantize_max_abs_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = dequantize_linear_tables::kFrom8},
-  {.from = dequantize_linear_tables::kFrom9},
-  {.from = fake_dequantize_max_abs_tables::kFrom},
-  {.from = fake_channel_wise_dequantize_max_abs_tables::kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "scale"};
-constexpr std::string_view kKnownNames2[] = {"max_range", "scale", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "scale", .slot = "scale"},
-  {.value = "max_range", .attr = "max_range", .type = StoredType::kFloat},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = fake_dequantize_max_abs_tables::kFields2,
-      .results = fake_channel_wise_dequantize_max_abs_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "fake_dequantize_max_abs",
-      .bindings = fake_dequantize_max_abs_tables::kBindings,
-      .known_names = fake_dequantize_max_abs_tables::kKnownNames,
-      .writing = fake_dequantize_max_abs_tables::kWriting},
-  {.format = Format::kPir, .type = "fake_dequantize_max_abs",
-      .bindings = fake_dequantize_max_abs_tables::kBindings2,
-      .operands = fake_dequantize_max_abs_tables::kOperands,
-      .results = fake_channel_wise_dequantize_max_abs_tables::kFrom6,
-      .known_names = fake_dequantize_max_abs_tables::kKnownNames2,
-      .writing = fake_dequantize_max_abs_tables::kWriting2},
-};
-constexpr std::string_view kNodes[] = {
-    "out = restore_level(x, spread_scale(scale, x, axis = -1), levels = max_range)"};
-}  // namespace fake_dequantize_max_abs_tables
+const OpSpec kMatmulWholeOp = UnpackSpec(
+  "A12:matmul_wholeB12:quantizationC54:Multiplies matrices of whole numbers, with exact sums.E2["
+  "A1:xC256;."
+  "A1:yC256;.G1["
+  "A3:outC16;.J2["
+  "A13:MatMulIntegerB10;D4[A1:x.A1:y.A6:x_zeroB1;.A6:y_zeroB1;.E1[A3:out.H1[92:out = matmul_whole(centre_levels(x, x_zero, axis = -2), centre_levels(y, y_zero, axis = -1))."
+  "A34:com.microsoft.MatMulIntegerToFloatD7[A1:x.A1:y.A7:x_scale.A7:y_scale.A6:x_zeroB1;.A6:y_zeroB1;.A4:biasB1;.E1[A3:out.H3[87:sums = matmul(centre_levels(x, x_zero, axis = -1), centre_levels(y, y_zero, axis = -1))79:real = multiply(cast(sums, dtype = dtype(x_scale)), multiply(x_scale, y_scale))35:out = bias ? add(real, bias) : real.K1;M2[69:sums = matmul(cast(x, dtype = 'float64'), cast(y, dtype = 'float64'))48:out = cast(round_to_even(sums), dtype = 'int32')P1["
+  "A22:sum_products_in_floatsC1[43:cast(matmul_whole(x, y), dtype = 'float32')E27:round_to_even(matmul(x, y)).Y1;."
+, nullptr);
 
-constinit const OpSpec kFakeDequantizeMaxAbsOp = {
-  .name = "fake_dequantize_max_abs",
-  .family = "quantization",
-  .summary = "Gives the values that integers stand for: `x * scale / max_range`.",
-  .inputs = fake_dequantize_max_abs_tables::kInputs,
-  .attrs = fake_dequantize_max_abs_tables::kAttrs,
-  .outputs = fake_channel_wise_dequantize_max_abs_tables::kOutputs,
-  .spellings = fake_dequantize_max_abs_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = fake_dequantize_max_abs_tables::kNodes,
-};
+const OpSpec kMovingAverageAbsMaxScaleOp = UnpackSpec(
+  "A28:moving_average_abs_max_scaleB12:quantizationC53:Passes values on. In training it records their range.E1["
+  "A1:xB20:Values of any shape.C960;D0;.G1["
+  "A3:outB11:`x` itself.C960;D0;K7:rank(x).I2["
+  "B28:moving_average_abs_max_scaleC2[A1[1:X.A1[3:Out.D1[A11:moving_rate.G4[7:InAccum7:InState1:X11:moving_rate."
+  "A1;B28:moving_average_abs_max_scaleC2[A1[1:x.A1[3:out.D1[A11:moving_rate.E3[1:x8:in_accum8:in_stateF1[3:outG4[8:in_accum8:in_state11:moving_rate1:x.K1;M1[7:out = x."
+, nullptr);
 
-namespace fake_quantize_abs_max_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "bit_length", .doc = "The width of the integers, with their sign.",
-      .kind = AttrKind::kInt, .default_value = "8", .min = 1.0, .max = 16.0},
-  {.name = "round_type",
-      .doc = "0 rounds ties to even, and allows one more level below zero than above. 1 rounds them away from zero.",
-      .kind = AttrKind::kInt, .default_value = "1", .min = 0.0, .max = 1.0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Whole numbers, shaped like `x`.", .dtypes = {kFloat32}, .type_var = 0,
-      .rank_rule = "rank(x)"},
-  {.name = "out_scale", .doc = "That magnitude: [1].", .dtypes = {kFloat32}, .type_var = 0,
-      .rank = 1},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = dequantize_linear_tables::kFrom},
-  {.from = dequantize_linear_tables::kFrom4},
-  {.from = fake_channel_wise_quantize_abs_max_tables::kFrom},
-  {.from = fake_channel_wise_dequantize_max_abs_tables::kFrom4},
-  {.from = fake_channel_wise_quantize_abs_max_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames[] = {"X", "bit_length", "round_type"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = fake_quantize_abs_max_tables::kFields,
-      .results = fake_channel_wise_quantize_abs_max_tables::kStoredResults,
-      .lacks = fake_channel_wise_quantize_abs_max_tables::kFrom},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = dequantize_linear_tables::kFrom8},
-  {.from = dequantize_linear_tables::kFrom4},
-  {.from = fake_channel_wise_quantize_abs_max_tables::kFrom},
-  {.from = fake_channel_wise_dequantize_max_abs_tables::kFrom6},
-  {.from = fake_channel_wise_quantize_abs_max_tables::kFrom3},
-};
-constexpr std::string_view kKnownNames2[] = {"bit_length", "round_type", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
-  {.value = "round_type", .attr = "round_type", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = fake_quantize_abs_max_tables::kFields2,
-      .results = fake_channel_wise_quantize_abs_max_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "fake_quantize_abs_max",
-      .bindings = fake_quantize_abs_max_tables::kBindings,
-      .known_names = fake_quantize_abs_max_tables::kKnownNames,
-      .writing = fake_quantize_abs_max_tables::kWriting},
-  {.format = Format::kPir, .type = "fake_quantize_abs_max",
-      .bindings = fake_quantize_abs_max_tables::kBindings2,
-      .operands = dequantize_linear_tables::kFrom8,
-      .results = fake_channel_wise_quantize_abs_max_tables::kResults,
-      .known_names = fake_quantize_abs_max_tables::kKnownNames2,
-      .writing = fake_quantize_abs_max_tables::kWriting2},
-};
-constexpr std::string_view kNodes[] = {"out_scale = abs_max(x, axis = -1)",
-    "levels = highest_level(bit_length = bit_length)",
-    "out = quantize_by_scale(x, out_scale, levels = levels, round_type = round_type)"};
-}  // namespace fake_quantize_abs_max_tables
+const OpSpec kNearestLevelOp = UnpackSpec(
+  "A13:nearest_levelB12:quantizationC78:Gives round(x / scale) + zero, with ties to even, within a range. NaN gives 0.E3["
+  "A1:xC256;D0;."
+  "A5:scaleC256;D0;."
+  "A4:zeroC256;D0;.F2["
+  "A3:lowC2;."
+  "A4:highC2;.G1["
+  "A3:outC256;D0;.K0;L69:x / scale != x / scale ? 0 : clamp(rint(x / scale) + zero, low, high)N1[69:out = clip(add(round(divide(x, scale)), zero), min = low, max = high)Y1;."
+, nullptr);
 
-constinit const OpSpec kFakeQuantizeAbsMaxOp = {
-  .name = "fake_quantize_abs_max",
-  .family = "quantization",
-  .summary = "Turns values into signed integers, with their largest magnitude as the scale.",
-  .inputs = fake_channel_wise_quantize_abs_max_tables::kInputs,
-  .attrs = fake_quantize_abs_max_tables::kAttrs,
-  .outputs = fake_quantize_abs_max_tables::kOutputs,
-  .spellings = fake_quantize_abs_max_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = fake_quantize_abs_max_tables::kNodes,
-};
+const OpSpec kQuantizeAffineOp = UnpackSpec(
+  "A15:quantize_affineB12:quantizationC88:Gives the nearest of ONNX's levels: round(x / scale) + zero, within their dtype's range.E3["
+  "A1:xC256;D0;."
+  "A5:scaleC256;D0;."
+  "A4:zeroC14;D1;G1;.F3["
+  "A5:dtypeC6;."
+  "A4:axisD1:1."
+  "A10:block_sizeD1:0G0;.G1["
+  "A3:outC14;D1;L5:dtype.J14["
+  "A14:QuantizeLinearB10;D3[A1:x.A5:scale.A4:zeroB1;.E1[A3:out.F5[A4:axis.A10:block_size.A12:output_dtype.A9:precision.A8:saturate.H1[191:out = quantize_affine(cast(x, dtype = 'float32'), cast(scale, dtype = 'float32'), zero, axis = axis, block_size = block_size, dtype = zero ? dtype(zero) : onnx_dtype(output_dtype) || 'uint8')."
+  "A28:com.microsoft.QuantizeLinearD3[A1:x.A5:scale.A4:zeroB1;.E1[A3:out.F1[A4:axis.H1[88:out = quantize_affine(x, scale, zero, axis = axis, dtype = zero ? dtype(zero) : 'uint8')."
+  "A13:QLinearMatMulB10;D8[A1:x.A7:x_scale.A6:x_zero.A1:y.A7:y_scale.A6:y_zero.A5:scale.A4:zero.E1[A3:out.H3[87:sums = matmul(centre_levels(x, x_zero, axis = -2), centre_levels(y, y_zero, axis = -1))110:unit = multiply(spread_over(cast(x_scale, dtype = 'float32'), x, axis = -2), cast(y_scale, dtype = 'float32'))113:out = quantize_affine(multiply(sums, unit), cast(scale, dtype = 'float32'), zero, axis = -2, dtype = dtype(zero))."
+  "A11:QLinearConvB10;D9[A1:x.A7:x_scale.A6:x_zero.A6:filter.A12:filter_scale.A11:filter_zero.A5:scale.A4:zero.A4:biasB1;.E1[A3:out.F6[A8:auto_pad.A4:pads.A7:strides.A9:dilations.A5:group.A12:kernel_shape.H2[217:sums = convolve(centre_levels(x, x_zero), centre_levels(filter, filter_zero, axis = 0), bias && cast(bias, dtype = 'float32'), auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, group = group)123:out = quantize_affine(multiply(sums, spread_over(multiply(x_scale, filter_scale), sums)), scale, zero, dtype = dtype(zero))."
+  "A19:com.microsoft.QGemmD9[A1:x.A7:x_scale.A6:x_zero.A1:y.A7:y_scale.A6:y_zero.A4:biasB1;.A5:scaleB1;.A4:zeroB1;.E1[A3:out.F3[A5:alphaB3:1.0.A6:transAB1:0.A6:transBB1:0.H3[176:sums = linear(centre_levels(x, x_zero), centre_levels(y, y_zero, axis = transB ? 0 : 1), bias && cast(bias, dtype = 'float32'), transpose_x = transA, transpose_weight = transB)66:real = multiply(sums, multiply(multiply(x_scale, y_scale), alpha))81:out = scale ? quantize_affine(real, scale, zero, dtype = dtype(zero || x)) : real."
+  "A24:com.microsoft.QLinearAddD8[A1:x.A7:x_scale.A6:x_zeroB1;.A1:y.A7:y_scale.A6:y_zeroB1;.A5:scale.A4:zeroB1;.E1[A3:out.H2[88:real = add(dequantize_affine(x, x_scale, x_zero), dequantize_affine(y, y_scale, y_zero))58:out = quantize_affine(real, scale, zero, dtype = dtype(x))."
+  "A24:com.microsoft.QLinearMulD8[A1:x.A7:x_scale.A6:x_zeroB1;.A1:y.A7:y_scale.A6:y_zeroB1;.A5:scale.A4:zeroB1;.E1[A3:out.H2[93:real = multiply(dequantize_affine(x, x_scale, x_zero), dequantize_affine(y, y_scale, y_zero))58:out = quantize_affine(real, scale, zero, dtype = dtype(x))."
+  "A28:com.microsoft.QLinearSigmoidD5[A1:x.A7:x_scale.A6:x_zeroB1;.A5:scale.A4:zeroB1;.E1[A3:out.H2[46:x_real = dequantize_affine(x, x_scale, x_zero)69:out = quantize_affine(sigmoid(x_real), scale, zero, dtype = dtype(x))."
+  "A30:com.microsoft.QLinearLeakyReluD5[A1:x.A7:x_scale.A6:x_zeroB1;.A5:scale.A4:zeroB1;.E1[A3:out.F1[A5:alphaB4:0.01.H2[46:x_real = dequantize_affine(x, x_scale, x_zero)96:out = quantize_affine(leaky_relu(x_real, negative_slope = alpha), scale, zero, dtype = dtype(x))."
+  "A28:com.microsoft.QLinearSoftmaxD5[A1:x.A7:x_scale.A6:x_zeroB1;.A5:scale.A4:zeroB1;.E1[A3:out.F2[A4:axisB2:-1.A5:opset.H3[46:x_real = dequantize_affine(x, x_scale, x_zero)125:real = opset < 13 ? reshape_like(softmax_strict(flatten(x_real, start_axis = axis)), x) : softmax_strict(x_real, axis = axis)58:out = quantize_affine(real, scale, zero, dtype = dtype(x))."
+  "A38:com.microsoft.QLinearGlobalAveragePoolD5[A1:x.A7:x_scale.A6:x_zeroB1;.A5:scale.A4:zeroB1;.E1[A3:out.F1[A13:channels_last.H3[46:x_real = dequantize_affine(x, x_scale, x_zero)107:real = mean(x_real, axis = channels_last ? integers(1, rank(x) - 1) : integers(2, rank(x)), keepdim = true)58:out = quantize_affine(real, scale, zero, dtype = dtype(x))."
+  "A32:com.microsoft.QLinearAveragePoolD5[A1:x.A7:x_scale.A6:x_zeroB1;.A5:scale.A4:zeroB1;.E1[A3:out.F7[A12:kernel_shape.A8:auto_pad.A4:pads.A7:strides.A9:ceil_mode.A17:count_include_pad.A13:channels_last.H4[46:x_real = dequantize_affine(x, x_scale, x_zero)72:x_real = channels_last ? transpose(x_real, perm = [0, 3, 1, 2]) : x_real185:real = pool_quickly(x_real, kind = 'avg', kernel_shape = kernel_shape, auto_pad = auto_pad, pads = pads, strides = strides, ceil_mode = ceil_mode, count_include_pad = count_include_pad)113:out = quantize_affine(channels_last ? transpose(real, perm = [0, 2, 3, 1]) : real, scale, zero, dtype = dtype(x))."
+  "A27:com.microsoft.QLinearConcatD3[A5:scale.A4:zero.A1:xC1;.E1[A3:out.F1[A4:axis.G1[A12:len(x) <= 18B31:it can join six tensors at mostC1;.H7[43:parts = dequantize_affine(x[0], x[1], x[2])73:parts = len(x) > 3 ? [parts, dequantize_affine(x[3], x[4], x[5])] : parts73:parts = len(x) > 6 ? [parts, dequantize_affine(x[6], x[7], x[8])] : parts75:parts = len(x) > 9 ? [parts, dequantize_affine(x[9], x[10], x[11])] : parts77:parts = len(x) > 12 ? [parts, dequantize_affine(x[12], x[13], x[14])] : parts77:parts = len(x) > 15 ? [parts, dequantize_affine(x[15], x[16], x[17])] : parts83:out = quantize_affine(concat(parts, axis = axis), scale, zero, dtype = dtype(zero))."
+  "A26:com.microsoft.QLinearWhereD9[A9:condition.A1:x.A7:x_scale.A6:x_zero.A1:y.A7:y_scale.A6:y_zero.A5:scale.A4:zero.E1[A3:out.H2[101:real = where(condition, dequantize_affine(x, x_scale, x_zero), dequantize_affine(y, y_scale, y_zero))58:out = quantize_affine(real, scale, zero, dtype = dtype(x)).K1;M4[68:scales = spread_over(scale, x, axis = axis, block_size = block_size)104:zeros = zero ? spread_over(cast(zero, dtype = 'float32'), x, axis = axis, block_size = block_size) : 0.085:range = dtype == 'uint8' ? [0, 255] : dtype == 'int8' ? [-128, 127] : [-32768, 32767]91:out = cast(nearest_level(x, scales, zeros, low = range[0], high = range[1]), dtype = dtype)Y1;."
+, nullptr);
 
-namespace fake_quantize_dequantize_abs_max_tables {
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The rounded values, shaped like `x`.", .dtypes = {kFloat32},
-      .type_var = 0, .rank_rule = "rank(x)"},
-  {.name = "out_scale", .doc = "That magnitude: [1].", .dtypes = {kFloat32}, .type_var = 0,
-      .rank = 1},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "fake_quantize_dequantize_abs_max",
-      .bindings = fake_quantize_abs_max_tables::kBindings,
-      .known_names = fake_quantize_abs_max_tables::kKnownNames,
-      .writing = fake_quantize_abs_max_tables::kWriting},
-  {.format = Format::kPir, .type = "fake_quantize_dequantize_abs_max",
-      .bindings = fake_quantize_abs_max_tables::kBindings2,
-      .operands = dequantize_linear_tables::kFrom8,
-      .results = fake_channel_wise_quantize_abs_max_tables::kResults,
-      .known_names = fake_quantize_abs_max_tables::kKnownNames2,
-      .writing = fake_quantize_abs_max_tables::kWriting2},
-};
-constexpr std::string_view kNodes[] = {"out_scale = abs_max(x, axis = -1)",
-    "levels = highest_level(bit_length = bit_length)",
-    "out = quantize_by_scale(x, out_scale, levels = levels, round_type = round_type, restore = true)"};
-}  // namespace fake_quantize_dequantize_abs_max_tables
+const OpSpec kQuantizeByScaleOp = UnpackSpec(
+  "A17:quantize_by_scaleB12:quantizationC82:Applies `round_to_level` with one scale, or with one for each slice along an axis.E2["
+  "A1:xC256;D0;."
+  "A5:scaleC256;D0;.F4["
+  "A6:levelsC3;J1;."
+  "A10:round_type."
+  "A4:axisD2:-1."
+  "A7:restoreC0;D5:false.G1["
+  "A3:outC256;D0;K7:rank(x).K1;M3[44:spread = spread_scale(scale, x, axis = axis)47:gain = levels_per_unit(spread, levels = levels)105:out = round_to_level(x, spread, gain, levels = levels, ties_to_even = round_type == 0, restore = restore)Y1;."
+, nullptr);
 
-constinit const OpSpec kFakeQuantizeDequantizeAbsMaxOp = {
-  .name = "fake_quantize_dequantize_abs_max",
-  .family = "quantization",
-  .summary = "Rounds values as signed integers would hold them, with their largest magnitude as the scale.",
-  .inputs = fake_channel_wise_quantize_abs_max_tables::kInputs,
-  .attrs = fake_quantize_abs_max_tables::kAttrs,
-  .outputs = fake_quantize_dequantize_abs_max_tables::kOutputs,
-  .spellings = fake_quantize_dequantize_abs_max_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = fake_quantize_dequantize_abs_max_tables::kNodes,
-};
+const OpSpec kQuantizeLinearOp = UnpackSpec(
+  "A15:quantize_linearB12:quantizationC53:Turns values into signed integers, with given scales.D95:The levels are symmetric: like Paddle, Skiff reads neither a model's zero point nor its `qmin`.E2["
+  "A1:xB20:Values of any shape.C256;D0;."
+  "A5:scaleB85:The magnitude that the highest level stands for: one number, or one for each channel.C256;D0;.F5["
+  "A10:quant_axisB49:The axis of the channels; negative for one scale.D1:0."
+  "A10:bit_lengthB43:The width of the integers, with their sign.D1:8G1;H16;."
+  "A4:qmaxB68:The highest level, if not 0 and not the one that `bit_length` gives.D1:0G0;."
+  "A13:only_observerB33:Whether to pass `x` on unchanged.C0;D5:false."
+  "A10:round_typeB101:0 rounds ties to even, and allows one more level below zero than above. 1 rounds them away from zero.D1:0G0;H1;.G1["
+  "A1:yB31:Whole numbers, shaped like `x`.C256;D0;K7:rank(x).H1["
+  "A28:qmax != 448 && qmax != 57344B20:qmax asks for float8C1;.I3["
+  "B15:quantize_linearC8[A1[1:X.A1[5:Scale.A1[10:quant_axis.A1[10:bit_length.A1[4:qmax.A1[13:only_observer.A1[10:round_type.A1[1:Y.D2[A11:moving_rate.A4:qmin.G12[7:InAccum7:InState5:Scale1:X9:ZeroPoint10:bit_length11:moving_rate13:only_observer4:qmax4:qmin10:quant_axis10:round_typeL1[A39:!qmax || qmax == 127 && bit_length == 8B8[A1:xD1:X.A5:scaleD5:Scale.A10:quant_axisB10:quant_axis.A10:bit_lengthB10:bit_length.A13:only_observerB13:only_observerC6;.A10:round_typeB10:round_type.A4:trueB7:is_testC6;.A16:full_like(scale)D9:ZeroPoint.C1[A1:YB0;..."
+  "A1;B15:quantize_linearC8[A1[1:x.A1[5:scale.A1[10:quant_axis.A1[10:bit_length.A1[4:qmax.A1[13:only_observer.A1[10:round_type.A1[1:y.D2[A11:moving_rate.A4:qmin.E5[1:x5:scale10:zero_point8:in_accum8:in_stateF1[1:yG12[10:bit_length8:in_accum8:in_state11:moving_rate13:only_observer4:qmax4:qmin10:quant_axis10:round_type5:scale1:x10:zero_pointL1[A23:qmax || bit_length == 8B12[A1:xD1:x.A5:scaleD5:scale.A16:full_like(scale)D10:zero_point.A50:full(shape = [1], value = 0, dtype = dtype(scale))D8:in_accum.A50:full(shape = [1], value = 0, dtype = dtype(scale))D8:in_state.A10:quant_axisB10:quant_axis.A10:bit_lengthB10:bit_length.A11:qmax || 127B4:qmax.A13:only_observerB13:only_observerC6;.A10:round_typeB10:round_type.A18:-(qmax || 127) - 1B4:qmin.A4:trueB7:is_testC6;.C4[A1:yB0;.A9:out_state.A9:out_accum.A9:out_scale..."
+  "A1;B16:quantize_linear_C8[A1[1:x.A1[5:scale.A1[10:quant_axis.A1[10:bit_length.A1[4:qmax.A1[13:only_observer.A1[10:round_type.A1[1:y.D2[A11:moving_rate.A4:qmin.E5[1:x5:scale10:zero_point8:in_accum8:in_stateF1[1:yG12[10:bit_length8:in_accum8:in_state11:moving_rate13:only_observer4:qmax4:qmin10:quant_axis10:round_type5:scale1:x10:zero_point.K1;M2[55:levels = qmax || highest_level(bit_length = bit_length)112:y = only_observer ? x : quantize_by_scale(x, scale, levels = levels, round_type = round_type, axis = quant_axis)."
+, nullptr);
 
-namespace fake_quantize_dequantize_moving_average_abs_max_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat32}, .type_var = 0},
-  {.name = "in_scale", .doc = "The magnitude that the highest level stands for: one number.",
-      .dtypes = {kFloat32}, .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The rounded values, shaped like `x`.", .dtypes = {kFloat32},
-      .type_var = 0, .rank_rule = "rank(x)"},
-  {.name = "out_scale", .doc = "The same scale.", .dtypes = {kFloat32}, .type_var = 0,
-      .rank_rule = "rank(in_scale)"},
-};
-constexpr std::string_view kFrom[] = {"InScale"};
-constexpr BindingSpec kBindings[] = {
-  {.from = dequantize_linear_tables::kFrom},
-  {.from = fake_quantize_dequantize_moving_average_abs_max_tables::kFrom},
-  {.from = dequantize_linear_tables::kFrom4},
-  {.from = fake_channel_wise_quantize_abs_max_tables::kFrom},
-  {.from = fake_channel_wise_dequantize_max_abs_tables::kFrom4},
-  {.from = fake_channel_wise_quantize_abs_max_tables::kFrom2},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "moving_rate"},
-};
-constexpr std::string_view kKnownNames[] = {"InAccum", "InScale", "InState", "X", "bit_length",
-    "moving_rate", "round_type"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "in_scale", .slot = "InScale"},
-  {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
-  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = fake_quantize_dequantize_moving_average_abs_max_tables::kFields,
-      .results = fake_channel_wise_quantize_abs_max_tables::kStoredResults,
-      .lacks = fake_channel_wise_quantize_abs_max_tables::kFrom},
-};
-constexpr std::string_view kFrom2[] = {"in_scale"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = dequantize_linear_tables::kFrom8},
-  {.from = fake_quantize_dequantize_moving_average_abs_max_tables::kFrom2},
-  {.from = dequantize_linear_tables::kFrom4},
-  {.from = fake_channel_wise_quantize_abs_max_tables::kFrom},
-  {.from = fake_channel_wise_dequantize_max_abs_tables::kFrom6},
-  {.from = fake_channel_wise_quantize_abs_max_tables::kFrom3},
-};
-constexpr std::string_view kOperands[] = {"x", "in_scale", "in_accum", "in_state"};
-constexpr std::string_view kKnownNames2[] = {"bit_length", "in_accum", "in_scale", "in_state",
-    "moving_rate", "round_type", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "in_scale", .slot = "in_scale"},
-  {.value = "none", .slot = "in_accum"},
-  {.value = "none", .slot = "in_state"},
-  {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
-  {.value = "round_type", .attr = "round_type", .type = StoredType::kInt},
-  {.value = "0.9", .attr = "moving_rate", .type = StoredType::kFloat},
-  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "out", .output = 0},
-  {.name = "out_scale", .output = 1},
-  {.name = "out_state"},
-  {.name = "out_accum"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = fake_quantize_dequantize_moving_average_abs_max_tables::kFields2,
-      .results = fake_quantize_dequantize_moving_average_abs_max_tables::kStoredResults},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "fake_quantize_dequantize_moving_average_abs_max",
-      .bindings = fake_quantize_dequantize_moving_average_abs_max_tables::kBindings,
-      .foreign_attrs = fake_quantize_dequantize_moving_average_abs_max_tables::kForeignAttrs,
-      .known_names = fake_quantize_dequantize_moving_average_abs_max_tables::kKnownNames,
-      .writing = fake_quantize_dequantize_moving_average_abs_max_tables::kWriting},
-  {.format = Format::kPir, .type = "fake_quantize_dequantize_moving_average_abs_max",
-      .bindings = fake_quantize_dequantize_moving_average_abs_max_tables::kBindings2,
-      .foreign_attrs = fake_quantize_dequantize_moving_average_abs_max_tables::kForeignAttrs,
-      .operands = fake_quantize_dequantize_moving_average_abs_max_tables::kOperands,
-      .results = fake_channel_wise_quantize_abs_max_tables::kResults,
-      .known_names = fake_quantize_dequantize_moving_average_abs_max_tables::kKnownNames2,
-      .writing = fake_quantize_dequantize_moving_average_abs_max_tables::kWriting2},
-  {.format = Format::kPir, .type = "fake_quantize_dequantize_moving_average_abs_max_",
-      .bindings = fake_quantize_dequantize_moving_average_abs_max_tables::kBindings2,
-      .foreign_attrs = fake_quantize_dequantize_moving_average_abs_max_tables::kForeignAttrs,
-      .operands = fake_quantize_dequantize_moving_average_abs_max_tables::kOperands,
-      .results = fake_channel_wise_quantize_abs_max_tables::kResults,
-      .known_names = fake_quantize_dequantize_moving_average_abs_max_tables::kKnownNames2},
-};
-constexpr std::string_view kNodes[] = {"levels = highest_level(bit_length = bit_length)",
-    "out = quantize_by_scale(x, in_scale, levels = levels, round_type = round_type, restore = true)",
-    "out_scale = in_scale"};
-}  // namespace fake_quantize_dequantize_moving_average_abs_max_tables
+const OpSpec kQuantizeToFitOp = UnpackSpec(
+  "A15:quantize_to_fitB12:quantizationC82:Quantises to uint8, with the scale and the zero point that just hold `x` and zero.E1["
+  "A1:xC256;.G3["
+  "A3:outC4;."
+  "A5:scaleC256;F0;."
+  "A4:zeroC4;F0;.J2["
+  "A21:DynamicQuantizeLinearB11;D1[A1:x.E3[A3:out.A5:scale.A4:zero.H1[41:out, scale, zero = quantize_to_fit(x = x)."
+  "A35:com.microsoft.DynamicQuantizeMatMulD5[A1:x.A1:y.A7:y_scale.A6:y_zeroB1;.A4:biasB1;.E1[A3:out.H3[40:levels, scale, zero = quantize_to_fit(x)115:real = multiply(matmul(centre_levels(levels, zero), centre_levels(y, y_zero, axis = -1)), multiply(scale, y_scale))35:out = bias ? add(real, bias) : real.K1;M5[27:lowest = minimum(min(x), 0)44:range = subtract(maximum(max(x), 0), lowest)53:scale = where(equal(range, 0), 1, divide(range, 255))68:zero = quantize_affine(multiply(lowest, -1), scale, dtype = 'uint8')54:out = quantize_affine(x, scale, zero, dtype = 'uint8')Y1;."
+, nullptr);
 
-constinit const OpSpec kFakeQuantizeDequantizeMovingAverageAbsMaxOp = {
-  .name = "fake_quantize_dequantize_moving_average_abs_max",
-  .family = "quantization",
-  .summary = "Rounds values as signed integers would hold them, with a scale that training found as a moving average.",
-  .inputs = fake_quantize_dequantize_moving_average_abs_max_tables::kInputs,
-  .attrs = fake_quantize_abs_max_tables::kAttrs,
-  .outputs = fake_quantize_dequantize_moving_average_abs_max_tables::kOutputs,
-  .spellings = fake_quantize_dequantize_moving_average_abs_max_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = fake_quantize_dequantize_moving_average_abs_max_tables::kNodes,
-};
+const OpSpec kRestoreLevelOp = UnpackSpec(
+  "A13:restore_levelB12:quantizationC40:Gives the value that a level stands for.E2["
+  "A1:xC256;D0;."
+  "A5:scaleC256;D0;.F1["
+  "A6:levelsC3;J1;.G1["
+  "A3:outC256;D0;.K0;L18:x * scale / levelsN1[84:out = divide(multiply(x, scale), full(shape = [], value = levels, dtype = dtype(x)))Y1;."
+, nullptr);
 
-namespace fake_quantize_moving_average_abs_max_tables {
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Whole numbers, shaped like `x`.", .dtypes = {kFloat32}, .type_var = 0,
-      .rank_rule = "rank(x)"},
-  {.name = "out_scale", .doc = "The same scale.", .dtypes = {kFloat32}, .type_var = 0,
-      .rank_rule = "rank(in_scale)"},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "fake_quantize_moving_average_abs_max",
-      .bindings = fake_quantize_dequantize_moving_average_abs_max_tables::kBindings,
-      .foreign_attrs = fake_quantize_dequantize_moving_average_abs_max_tables::kForeignAttrs,
-      .known_names = fake_quantize_dequantize_moving_average_abs_max_tables::kKnownNames,
-      .writing = fake_quantize_dequantize_moving_average_abs_max_tables::kWriting},
-  {.format = Format::kPir, .type = "fake_quantize_moving_average_abs_max",
-      .bindings = fake_quantize_dequantize_moving_average_abs_max_tables::kBindings2,
-      .foreign_attrs = fake_quantize_dequantize_moving_average_abs_max_tables::kForeignAttrs,
-      .operands = fake_quantize_dequantize_moving_average_abs_max_tables::kOperands,
-      .results = fake_channel_wise_quantize_abs_max_tables::kResults,
-      .known_names = fake_quantize_dequantize_moving_average_abs_max_tables::kKnownNames2,
-      .writing = fake_quantize_dequantize_moving_average_abs_max_tables::kWriting2},
-  {.format = Format::kPir, .type = "fake_quantize_moving_average_abs_max_",
-      .bindings = fake_quantize_dequantize_moving_average_abs_max_tables::kBindings2,
-      .foreign_attrs = fake_quantize_dequantize_moving_average_abs_max_tables::kForeignAttrs,
-      .operands = fake_quantize_dequantize_moving_average_abs_max_tables::kOperands,
-      .results = fake_channel_wise_quantize_abs_max_tables::kResults,
-      .known_names = fake_quantize_dequantize_moving_average_abs_max_tables::kKnownNames2},
-};
-constexpr std::string_view kNodes[] = {"levels = highest_level(bit_length = bit_length)",
-    "out = quantize_by_scale(x, in_scale, levels = levels, round_type = round_type)",
-    "out_scale = in_scale"};
-}  // namespace fake_quantize_moving_average_abs_max_tables
+const OpSpec kRoundToLevelOp = UnpackSpec(
+  "A14:round_to_levelB12:quantizationC90:Rounds to the nearest level, and with `restore` gives the value that the level stands for.E3["
+  "A1:xC256;D0;."
+  "A5:scaleC256;D0;."
+  "A4:gainC256;D0;.F3["
+  "A6:levelsC3;J1;."
+  "A12:ties_to_evenC0;."
+  "A7:restoreC0;.G1["
+  "A3:outC256;D0;.K0;L148:(ties_to_even ? clamp(rint(gain * x), -levels - 1, levels) : round(gain * clamp(x, -scale, scale))) * (restore ? scale : 1) / (restore ? levels : 1)Y1;."
+, nullptr);
 
-constinit const OpSpec kFakeQuantizeMovingAverageAbsMaxOp = {
-  .name = "fake_quantize_moving_average_abs_max",
-  .family = "quantization",
-  .summary = "Turns values into signed integers, with a scale that training found as a moving average.",
-  .inputs = fake_quantize_dequantize_moving_average_abs_max_tables::kInputs,
-  .attrs = fake_quantize_abs_max_tables::kAttrs,
-  .outputs = fake_quantize_moving_average_abs_max_tables::kOutputs,
-  .spellings = fake_quantize_moving_average_abs_max_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = fake_quantize_moving_average_abs_max_tables::kNodes,
-};
+const OpSpec kSnapProductOp = UnpackSpec(
+  "A12:snap_productB12:quantizationC79:Quantises and dequantises as Paddle does, with one scale that is known at load.D68:It has one input, so it can end the epilogue of the layer before it.E1["
+  "A1:xC256;D0;.F5["
+  "A4:gainC2;."
+  "A3:lowC2;G-255;H255;."
+  "A4:highC2;G-255;H255;."
+  "A12:ties_to_evenC0;."
+  "A4:unitC2;.G1["
+  "A3:outC256;D0;.K0;L72:clamp(ties_to_even ? rint(gain * x) : round(gain * x), low, high) * unitP2["
+  "A21:snap_with_known_scaleB2;C1[87:round_to_level(x, scale, gain, levels = levels, ties_to_even = even, restore = restore)D143:is_constant(scale) && is_constant(gain) && rank(scale) == 0 && rank(gain) == 0 && levels >= 1 && levels <= 127 && elements_of(scale)[0] > 1e-30E169:snap_product(x, gain = elements_of(gain)[0], low = even ? -levels - 1 : -levels, high = levels, ties_to_even = even, unit = restore ? elements_of(scale)[0] / levels : 1)."
+  "A23:absorb_scale_of_productB2;C2[46:restore_level(snapped, scale, levels = levels)95:snapped = snap_product(x, gain = gain, low = low, high = high, ties_to_even = even, unit = 1.0)D53:is_constant(scale) && rank(scale) == 0 && levels >= 1E112:snap_product(x, gain = gain, low = low, high = high, ties_to_even = even, unit = elements_of(scale)[0] / levels)F1;.Y1;\\4:unit."
+, nullptr);
 
-namespace fake_quantize_range_abs_max_tables {
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "window_size"},
-};
-constexpr std::string_view kKnownNames[] = {"InScale", "Iter", "X", "bit_length", "round_type",
-    "window_size"};
-constexpr std::string_view kOperands[] = {"x", "in_scale", "iter"};
-constexpr std::string_view kKnownNames2[] = {"bit_length", "in_scale", "iter", "round_type",
-    "window_size", "x"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "in_scale", .slot = "in_scale"},
-  {.value = "none", .slot = "iter"},
-  {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
-  {.value = "round_type", .attr = "round_type", .type = StoredType::kInt},
-  {.value = "100", .attr = "window_size", .type = StoredType::kInt},
-  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "out", .output = 0},
-  {.name = "out_scale", .output = 1},
-  {.name = "out_scales"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = fake_quantize_range_abs_max_tables::kFields,
-      .results = fake_quantize_range_abs_max_tables::kStoredResults},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "fake_quantize_range_abs_max",
-      .bindings = fake_quantize_dequantize_moving_average_abs_max_tables::kBindings,
-      .foreign_attrs = fake_quantize_range_abs_max_tables::kForeignAttrs,
-      .known_names = fake_quantize_range_abs_max_tables::kKnownNames,
-      .writing = fake_quantize_dequantize_moving_average_abs_max_tables::kWriting},
-  {.format = Format::kPir, .type = "fake_quantize_range_abs_max",
-      .bindings = fake_quantize_dequantize_moving_average_abs_max_tables::kBindings2,
-      .foreign_attrs = fake_quantize_range_abs_max_tables::kForeignAttrs,
-      .operands = fake_quantize_range_abs_max_tables::kOperands,
-      .results = fake_channel_wise_quantize_abs_max_tables::kResults,
-      .known_names = fake_quantize_range_abs_max_tables::kKnownNames2,
-      .writing = fake_quantize_range_abs_max_tables::kWriting},
-  {.format = Format::kPir, .type = "fake_quantize_range_abs_max_",
-      .bindings = fake_quantize_dequantize_moving_average_abs_max_tables::kBindings2,
-      .foreign_attrs = fake_quantize_range_abs_max_tables::kForeignAttrs,
-      .operands = fake_quantize_range_abs_max_tables::kOperands,
-      .results = fake_channel_wise_quantize_abs_max_tables::kResults,
-      .known_names = fake_quantize_range_abs_max_tables::kKnownNames2},
-};
-}  // namespace fake_quantize_range_abs_max_tables
+const OpSpec kSnapQuotientOp = UnpackSpec(
+  "A13:snap_quotientB12:quantizationC77:Quantises and dequantises as ONNX does, with one scale that is known at load.D68:It has one input, so it can end the epilogue of the layer before it.E1["
+  "A1:xC256;D0;.F5["
+  "A4:stepC2;."
+  "A3:lowC2;G-255;H255;."
+  "A4:highC2;G-255;H255;."
+  "A6:at_nanC2;D3:0.0G-255;H255;."
+  "A4:unitC2;.G1["
+  "A3:outC256;D0;.K0;L73:(x / step != x / step ? at_nan : clamp(rint(x / step), low, high)) * unitP1["
+  "A24:absorb_scale_of_quotientB2;C2[24:multiply(snapped, scale)92:snapped = snap_quotient(x, step = step, low = low, high = high, at_nan = at_nan, unit = 1.0)D38:is_constant(scale) && rank(scale) == 0E100:snap_quotient(x, step = step, low = low, high = high, at_nan = at_nan, unit = elements_of(scale)[0])F1;.Y1;\\4:unit."
+, nullptr);
 
-constinit const OpSpec kFakeQuantizeRangeAbsMaxOp = {
-  .name = "fake_quantize_range_abs_max",
-  .family = "quantization",
-  .summary = "Turns values into signed integers, with a scale that training found as the peak of a window.",
-  .inputs = fake_quantize_dequantize_moving_average_abs_max_tables::kInputs,
-  .attrs = fake_quantize_abs_max_tables::kAttrs,
-  .outputs = fake_quantize_moving_average_abs_max_tables::kOutputs,
-  .spellings = fake_quantize_range_abs_max_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = fake_quantize_moving_average_abs_max_tables::kNodes,
-};
+const OpSpec kSpreadOverOp = UnpackSpec(
+  "A11:spread_overB12:quantizationC84:Shapes scales or zero points so that they broadcast to the tensor that they are for.E2["
+  "A7:numbersB60:One for all, for each slice along `axis`, or for each block.C1023;D0;."
+  "A1:xC1023;D1;H2;.F2["
+  "A4:axisD1:1."
+  "A10:block_sizeD1:0G0;.G1["
+  "A3:outC1023;D0;.K1;M2[74:is_lone = size_of(numbers) == 1 || has_rank(numbers) && rank(numbers) == 0321:out = is_lone ? reshape(numbers, shape = []) : block_size ? gather(numbers, divide(arange(start = 0, end = gather(shape64(x), axis), dtype = 'int64'), block_size), axis = axis) : axis < 0 ? reshape(numbers, shape = [-1] + [1] * (-axis - 1)) : has_rank(x) && rank(x) <= 1 ? numbers : align_to_axis(numbers, x, axis = axis)Y1;."
+, nullptr);
 
-namespace highest_level_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "bit_length", .kind = AttrKind::kInt, .min = 1.0, .max = 16.0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32}, .rank = 0},
-};
-constexpr std::string_view kNodes[] = {
-    "out = scale(elementwise_pow(full(shape = [], value = 2), full(shape = [], value = bit_length - 1)), bias = -1)"};
-}  // namespace highest_level_tables
+const OpSpec kSpreadScaleOp = UnpackSpec(
+  "A12:spread_scaleB12:quantizationC63:Shapes scales so that they broadcast along an axis of a tensor.D40:A negative axis means one scale for all.E2["
+  "A5:scaleC256;D1;."
+  "A1:xC1023;D0;H3;.F1["
+  "A4:axis.G1["
+  "A3:outC256;D1;.K1;M1[91:out = axis < 0 ? reshape(scale, shape = []) : align_to_axis(flatten(scale), x, axis = axis)Y1;."
+, nullptr);
 
-constinit const OpSpec kHighestLevelOp = {
-  .name = "highest_level",
-  .family = "quantization",
-  .summary = "Gives the largest signed integer of some width.",
-  .attrs = highest_level_tables::kAttrs,
-  .outputs = highest_level_tables::kOutputs,
-  .body = Body::kComposite,
-  .nodes = highest_level_tables::kNodes,
-  .internal = true,
-};
-
-namespace level_above_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat32}, .type_var = 0},
-  {.name = "zero", .dtypes = {kFloat32}, .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32}, .type_var = 0},
-};
-constexpr std::string_view kStandIn[] = {"out = subtract(x, zero)"};
-constexpr std::string_view kMatch[] = {
-    "level_above(cast(cast(level, dtype = narrow), dtype = 'float32'), centre)",
-    "level = nearest_level(x, scale, zero, low = low, high = high)"};
-constexpr RewriteSpec kRewrites[] = {
-  {.name = "keep_levels_in_floats", .stage = RewriteStage::kLowered,
-      .match = level_above_tables::kMatch,
-      .replace = "is_constant(scale) && is_constant(zero) && is_constant(centre) && rank(scale) == 0 && rank(zero) == 0 && rank(centre) == 0 && elements_of(zero)[0] == elements_of(centre)[0] ? snap_quotient(x, step = elements_of(scale)[0], low = low - elements_of(zero)[0], high = high - elements_of(zero)[0], at_nan = -elements_of(zero)[0], unit = 1) : level_above(nearest_level(x, scale, zero, low = low, high = high), centre)",
-      .despite_readers = true},
-};
-}  // namespace level_above_tables
-
-constinit const OpSpec kLevelAboveOp = {
-  .name = "level_above",
-  .family = "quantization",
-  .summary = "Gives the distance of an 8-bit level from its zero point. Both are held in floats.",
-  .inputs = level_above_tables::kInputs,
-  .outputs = level_above_tables::kOutputs,
-  .body = Body::kElementwise,
-  .formula = "x - zero",
-  .stand_in = level_above_tables::kStandIn,
-  .rewrites = level_above_tables::kRewrites,
-  .internal = true,
-  .level_step = "1",
-};
-
-namespace levels_per_unit_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "scale", .dtypes = {kFloat32}, .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "levels", .kind = AttrKind::kScalar, .tensor = true},
-};
-}  // namespace levels_per_unit_tables
-
-constinit const OpSpec kLevelsPerUnitOp = {
-  .name = "levels_per_unit",
-  .family = "quantization",
-  .summary = "Gives the factor that takes a scale to the highest level, and is finite at zero.",
-  .inputs = levels_per_unit_tables::kInputs,
-  .attrs = levels_per_unit_tables::kAttrs,
-  .outputs = level_above_tables::kOutputs,
-  .body = Body::kElementwise,
-  .formula = "levels * (1 / (scale <= 1e-30 ? scale + 1e-6 : scale))",
-  .internal = true,
-};
-
-namespace matmul_whole_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat32}},
-  {.name = "y", .dtypes = {kFloat32}},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "y"},
-  {.name = "x_zero", .optional = true},
-  {.name = "y_zero", .optional = true},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = matmul_whole(centre_levels(x, x_zero, axis = -2), centre_levels(y, y_zero, axis = -1))"};
-constexpr OnnxOperandSpec kOnnxInputs2[] = {
-  {.name = "x"},
-  {.name = "y"},
-  {.name = "x_scale"},
-  {.name = "y_scale"},
-  {.name = "x_zero", .optional = true},
-  {.name = "y_zero", .optional = true},
-  {.name = "bias", .optional = true},
-};
-constexpr std::string_view kOnnxNodes2[] = {
-    "sums = matmul(centre_levels(x, x_zero, axis = -1), centre_levels(y, y_zero, axis = -1))",
-    "real = multiply(cast(sums, dtype = dtype(x_scale)), multiply(x_scale, y_scale))",
-    "out = bias ? add(real, bias) : real"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "MatMulInteger", .since = 10, .inputs = matmul_whole_tables::kOnnxInputs,
-      .outputs = convolve_whole_tables::kOnnxOutputs, .nodes = matmul_whole_tables::kOnnxNodes},
-  {.type = "com.microsoft.MatMulIntegerToFloat", .since = 1,
-      .inputs = matmul_whole_tables::kOnnxInputs2, .outputs = convolve_whole_tables::kOnnxOutputs,
-      .nodes = matmul_whole_tables::kOnnxNodes2},
-};
-constexpr std::string_view kNodes[] = {
-    "sums = matmul(cast(x, dtype = 'float64'), cast(y, dtype = 'float64'))",
-    "out = cast(round_to_even(sums), dtype = 'int32')"};
-constexpr std::string_view kMatch[] = {"cast(matmul_whole(x, y), dtype = 'float32')"};
-constexpr RewriteSpec kRewrites[] = {
-  {.name = "sum_products_in_floats", .match = matmul_whole_tables::kMatch,
-      .replace = "round_to_even(matmul(x, y))"},
-};
-}  // namespace matmul_whole_tables
-
-constinit const OpSpec kMatmulWholeOp = {
-  .name = "matmul_whole",
-  .family = "quantization",
-  .summary = "Multiplies matrices of whole numbers, with exact sums.",
-  .inputs = matmul_whole_tables::kInputs,
-  .outputs = convolve_whole_tables::kOutputs,
-  .onnx = matmul_whole_tables::kOnnx,
-  .body = Body::kComposite,
-  .nodes = matmul_whole_tables::kNodes,
-  .rewrites = matmul_whole_tables::kRewrites,
-  .internal = true,
-};
-
-namespace moving_average_abs_max_scale_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "`x` itself.", .dtypes = {kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0, .rank_rule = "rank(x)"},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = dequantize_linear_tables::kFrom},
-  {.from = fake_channel_wise_dequantize_max_abs_tables::kFrom4},
-};
-constexpr std::string_view kKnownNames[] = {"InAccum", "InState", "X", "moving_rate"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = dequantize_linear_tables::kFrom8},
-  {.from = fake_channel_wise_dequantize_max_abs_tables::kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "in_accum", "in_state"};
-constexpr std::string_view kKnownNames2[] = {"in_accum", "in_state", "moving_rate", "x"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "moving_average_abs_max_scale",
-      .bindings = moving_average_abs_max_scale_tables::kBindings,
-      .foreign_attrs = fake_quantize_dequantize_moving_average_abs_max_tables::kForeignAttrs,
-      .known_names = moving_average_abs_max_scale_tables::kKnownNames},
-  {.format = Format::kPir, .type = "moving_average_abs_max_scale",
-      .bindings = moving_average_abs_max_scale_tables::kBindings2,
-      .foreign_attrs = fake_quantize_dequantize_moving_average_abs_max_tables::kForeignAttrs,
-      .operands = moving_average_abs_max_scale_tables::kOperands,
-      .results = fake_channel_wise_dequantize_max_abs_tables::kFrom6,
-      .known_names = moving_average_abs_max_scale_tables::kKnownNames2},
-};
-constexpr std::string_view kNodes[] = {"out = x"};
-}  // namespace moving_average_abs_max_scale_tables
-
-constinit const OpSpec kMovingAverageAbsMaxScaleOp = {
-  .name = "moving_average_abs_max_scale",
-  .family = "quantization",
-  .summary = "Passes values on. In training it records their range.",
-  .inputs = moving_average_abs_max_scale_tables::kInputs,
-  .outputs = moving_average_abs_max_scale_tables::kOutputs,
-  .spellings = moving_average_abs_max_scale_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = moving_average_abs_max_scale_tables::kNodes,
-};
-
-namespace nearest_level_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat32}, .type_var = 0},
-  {.name = "scale", .dtypes = {kFloat32}, .type_var = 0},
-  {.name = "zero", .dtypes = {kFloat32}, .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "low", .kind = AttrKind::kFloat},
-  {.name = "high", .kind = AttrKind::kFloat},
-};
-constexpr std::string_view kStandIn[] = {
-    "out = clip(add(round(divide(x, scale)), zero), min = low, max = high)"};
-}  // namespace nearest_level_tables
-
-constinit const OpSpec kNearestLevelOp = {
-  .name = "nearest_level",
-  .family = "quantization",
-  .summary = "Gives round(x / scale) + zero, with ties to even, within a range. NaN gives 0.",
-  .inputs = nearest_level_tables::kInputs,
-  .attrs = nearest_level_tables::kAttrs,
-  .outputs = level_above_tables::kOutputs,
-  .body = Body::kElementwise,
-  .formula = "x / scale != x / scale ? 0 : clamp(rint(x / scale) + zero, low, high)",
-  .stand_in = nearest_level_tables::kStandIn,
-  .internal = true,
-};
-
-namespace quantize_affine_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat32}, .type_var = 0},
-  {.name = "scale", .dtypes = {kFloat32}, .type_var = 0},
-  {.name = "zero", .dtypes = {kInt8, kUint8, kInt16}, .type_var = 1, .optional = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "dtype", .kind = AttrKind::kDataType},
-  {.name = "axis", .kind = AttrKind::kInt, .default_value = "1"},
-  {.name = "block_size", .kind = AttrKind::kInt, .default_value = "0", .min = 0.0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kInt8, kUint8, kInt16}, .type_var = 1, .dtype_rule = "dtype"},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "scale"},
-  {.name = "zero", .optional = true},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "axis"},
-  {.name = "block_size"},
-  {.name = "output_dtype"},
-  {.name = "precision"},
-  {.name = "saturate"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = quantize_affine(cast(x, dtype = 'float32'), cast(scale, dtype = 'float32'), zero, axis = axis, block_size = block_size, dtype = zero ? dtype(zero) : onnx_dtype(output_dtype) || 'uint8')"};
-constexpr std::string_view kOnnxNodes2[] = {
-    "out = quantize_affine(x, scale, zero, axis = axis, dtype = zero ? dtype(zero) : 'uint8')"};
-constexpr OnnxOperandSpec kOnnxInputs2[] = {
-  {.name = "x"},
-  {.name = "x_scale"},
-  {.name = "x_zero"},
-  {.name = "y"},
-  {.name = "y_scale"},
-  {.name = "y_zero"},
-  {.name = "scale"},
-  {.name = "zero"},
-};
-constexpr std::string_view kOnnxNodes3[] = {
-    "sums = matmul(centre_levels(x, x_zero, axis = -2), centre_levels(y, y_zero, axis = -1))",
-    "unit = multiply(spread_over(cast(x_scale, dtype = 'float32'), x, axis = -2), cast(y_scale, dtype = 'float32'))",
-    "out = quantize_affine(multiply(sums, unit), cast(scale, dtype = 'float32'), zero, axis = -2, dtype = dtype(zero))"};
-constexpr OnnxOperandSpec kOnnxInputs3[] = {
-  {.name = "x"},
-  {.name = "x_scale"},
-  {.name = "x_zero"},
-  {.name = "filter"},
-  {.name = "filter_scale"},
-  {.name = "filter_zero"},
-  {.name = "scale"},
-  {.name = "zero"},
-  {.name = "bias", .optional = true},
-};
-constexpr std::string_view kOnnxNodes4[] = {
-    "sums = convolve(centre_levels(x, x_zero), centre_levels(filter, filter_zero, axis = 0), bias && cast(bias, dtype = 'float32'), auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, group = group)",
-    "out = quantize_affine(multiply(sums, spread_over(multiply(x_scale, filter_scale), sums)), scale, zero, dtype = dtype(zero))"};
-constexpr OnnxOperandSpec kOnnxInputs4[] = {
-  {.name = "x"},
-  {.name = "x_scale"},
-  {.name = "x_zero"},
-  {.name = "y"},
-  {.name = "y_scale"},
-  {.name = "y_zero"},
-  {.name = "bias", .optional = true},
-  {.name = "scale", .optional = true},
-  {.name = "zero", .optional = true},
-};
-constexpr ForeignAttrSpec kOnnxAttrs2[] = {
-  {.name = "alpha", .default_value = "1.0"},
-  {.name = "transA", .default_value = "0"},
-  {.name = "transB", .default_value = "0"},
-};
-constexpr std::string_view kOnnxNodes5[] = {
-    "sums = linear(centre_levels(x, x_zero), centre_levels(y, y_zero, axis = transB ? 0 : 1), bias && cast(bias, dtype = 'float32'), transpose_x = transA, transpose_weight = transB)",
-    "real = multiply(sums, multiply(multiply(x_scale, y_scale), alpha))",
-    "out = scale ? quantize_affine(real, scale, zero, dtype = dtype(zero || x)) : real"};
-constexpr OnnxOperandSpec kOnnxInputs5[] = {
-  {.name = "x"},
-  {.name = "x_scale"},
-  {.name = "x_zero", .optional = true},
-  {.name = "y"},
-  {.name = "y_scale"},
-  {.name = "y_zero", .optional = true},
-  {.name = "scale"},
-  {.name = "zero", .optional = true},
-};
-constexpr std::string_view kOnnxNodes6[] = {
-    "real = add(dequantize_affine(x, x_scale, x_zero), dequantize_affine(y, y_scale, y_zero))",
-    "out = quantize_affine(real, scale, zero, dtype = dtype(x))"};
-constexpr std::string_view kOnnxNodes7[] = {
-    "real = multiply(dequantize_affine(x, x_scale, x_zero), dequantize_affine(y, y_scale, y_zero))",
-    "out = quantize_affine(real, scale, zero, dtype = dtype(x))"};
-constexpr OnnxOperandSpec kOnnxInputs6[] = {
-  {.name = "x"},
-  {.name = "x_scale"},
-  {.name = "x_zero", .optional = true},
-  {.name = "scale"},
-  {.name = "zero", .optional = true},
-};
-constexpr std::string_view kOnnxNodes8[] = {"x_real = dequantize_affine(x, x_scale, x_zero)",
-    "out = quantize_affine(sigmoid(x_real), scale, zero, dtype = dtype(x))"};
-constexpr ForeignAttrSpec kOnnxAttrs3[] = {
-  {.name = "alpha", .default_value = "0.01"},
-};
-constexpr std::string_view kOnnxNodes9[] = {"x_real = dequantize_affine(x, x_scale, x_zero)",
-    "out = quantize_affine(leaky_relu(x_real, negative_slope = alpha), scale, zero, dtype = dtype(x))"};
-constexpr ForeignAttrSpec kOnnxAttrs4[] = {
-  {.name = "axis", .default_value = "-1"},
-  {.name = "opset"},
-};
-constexpr std::string_view kOnnxNodes10[] = {"x_real = dequantize_affine(x, x_scale, x_zero)",
-    "real = opset < 13 ? reshape_like(softmax_strict(flatten(x_real, start_axis = axis)), x) : softmax_strict(x_real, axis = axis)",
-    "out = quantize_affine(real, scale, zero, dtype = dtype(x))"};
-constexpr ForeignAttrSpec kOnnxAttrs5[] = {
-  {.name = "channels_last"},
-};
-constexpr std::string_view kOnnxNodes11[] = {"x_real = dequantize_affine(x, x_scale, x_zero)",
-    "real = mean(x_real, axis = channels_last ? integers(1, rank(x) - 1) : integers(2, rank(x)), keepdim = true)",
-    "out = quantize_affine(real, scale, zero, dtype = dtype(x))"};
-constexpr ForeignAttrSpec kOnnxAttrs6[] = {
-  {.name = "kernel_shape"},
-  {.name = "auto_pad"},
-  {.name = "pads"},
-  {.name = "strides"},
-  {.name = "ceil_mode"},
-  {.name = "count_include_pad"},
-  {.name = "channels_last"},
-};
-constexpr std::string_view kOnnxNodes12[] = {"x_real = dequantize_affine(x, x_scale, x_zero)",
-    "x_real = channels_last ? transpose(x_real, perm = [0, 3, 1, 2]) : x_real",
-    "real = pool_quickly(x_real, kind = 'avg', kernel_shape = kernel_shape, auto_pad = auto_pad, pads = pads, strides = strides, ceil_mode = ceil_mode, count_include_pad = count_include_pad)",
-    "out = quantize_affine(channels_last ? transpose(real, perm = [0, 2, 3, 1]) : real, scale, zero, dtype = dtype(x))"};
-constexpr OnnxOperandSpec kOnnxInputs7[] = {
-  {.name = "scale"},
-  {.name = "zero"},
-  {.name = "x", .list = true},
-};
-constexpr CheckSpec kOnnxChecks[] = {
-  {.that = "len(x) <= 18", .message = "it can join six tensors at most", .unimplemented = true},
-};
-constexpr std::string_view kOnnxNodes13[] = {"parts = dequantize_affine(x[0], x[1], x[2])",
-    "parts = len(x) > 3 ? [parts, dequantize_affine(x[3], x[4], x[5])] : parts",
-    "parts = len(x) > 6 ? [parts, dequantize_affine(x[6], x[7], x[8])] : parts",
-    "parts = len(x) > 9 ? [parts, dequantize_affine(x[9], x[10], x[11])] : parts",
-    "parts = len(x) > 12 ? [parts, dequantize_affine(x[12], x[13], x[14])] : parts",
-    "parts = len(x) > 15 ? [parts, dequantize_affine(x[15], x[16], x[17])] : parts",
-    "out = quantize_affine(concat(parts, axis = axis), scale, zero, dtype = dtype(zero))"};
-constexpr OnnxOperandSpec kOnnxInputs8[] = {
-  {.name = "condition"},
-  {.name = "x"},
-  {.name = "x_scale"},
-  {.name = "x_zero"},
-  {.name = "y"},
-  {.name = "y_scale"},
-  {.name = "y_zero"},
-  {.name = "scale"},
-  {.name = "zero"},
-};
-constexpr std::string_view kOnnxNodes14[] = {
-    "real = where(condition, dequantize_affine(x, x_scale, x_zero), dequantize_affine(y, y_scale, y_zero))",
-    "out = quantize_affine(real, scale, zero, dtype = dtype(x))"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "QuantizeLinear", .since = 10, .inputs = quantize_affine_tables::kOnnxInputs,
-      .outputs = convolve_whole_tables::kOnnxOutputs, .attrs = quantize_affine_tables::kOnnxAttrs,
-      .nodes = quantize_affine_tables::kOnnxNodes},
-  {.type = "com.microsoft.QuantizeLinear", .since = 1,
-      .inputs = quantize_affine_tables::kOnnxInputs, .outputs = convolve_whole_tables::kOnnxOutputs,
-      .attrs = dequantize_affine_tables::kOnnxAttrs2, .nodes = quantize_affine_tables::kOnnxNodes2},
-  {.type = "QLinearMatMul", .since = 10, .inputs = quantize_affine_tables::kOnnxInputs2,
-      .outputs = convolve_whole_tables::kOnnxOutputs, .nodes = quantize_affine_tables::kOnnxNodes3},
-  {.type = "QLinearConv", .since = 10, .inputs = quantize_affine_tables::kOnnxInputs3,
-      .outputs = convolve_whole_tables::kOnnxOutputs, .attrs = convolve_whole_tables::kOnnxAttrs,
-      .nodes = quantize_affine_tables::kOnnxNodes4},
-  {.type = "com.microsoft.QGemm", .since = 1, .inputs = quantize_affine_tables::kOnnxInputs4,
-      .outputs = convolve_whole_tables::kOnnxOutputs, .attrs = quantize_affine_tables::kOnnxAttrs2,
-      .nodes = quantize_affine_tables::kOnnxNodes5},
-  {.type = "com.microsoft.QLinearAdd", .since = 1, .inputs = quantize_affine_tables::kOnnxInputs5,
-      .outputs = convolve_whole_tables::kOnnxOutputs, .nodes = quantize_affine_tables::kOnnxNodes6},
-  {.type = "com.microsoft.QLinearMul", .since = 1, .inputs = quantize_affine_tables::kOnnxInputs5,
-      .outputs = convolve_whole_tables::kOnnxOutputs, .nodes = quantize_affine_tables::kOnnxNodes7},
-  {.type = "com.microsoft.QLinearSigmoid", .since = 1,
-      .inputs = quantize_affine_tables::kOnnxInputs6,
-      .outputs = convolve_whole_tables::kOnnxOutputs, .nodes = quantize_affine_tables::kOnnxNodes8},
-  {.type = "com.microsoft.QLinearLeakyRelu", .since = 1,
-      .inputs = quantize_affine_tables::kOnnxInputs6,
-      .outputs = convolve_whole_tables::kOnnxOutputs, .attrs = quantize_affine_tables::kOnnxAttrs3,
-      .nodes = quantize_affine_tables::kOnnxNodes9},
-  {.type = "com.microsoft.QLinearSoftmax", .since = 1,
-      .inputs = quantize_affine_tables::kOnnxInputs6,
-      .outputs = convolve_whole_tables::kOnnxOutputs, .attrs = quantize_affine_tables::kOnnxAttrs4,
-      .nodes = quantize_affine_tables::kOnnxNodes10},
-  {.type = "com.microsoft.QLinearGlobalAveragePool", .since = 1,
-      .inputs = quantize_affine_tables::kOnnxInputs6,
-      .outputs = convolve_whole_tables::kOnnxOutputs, .attrs = quantize_affine_tables::kOnnxAttrs5,
-      .nodes = quantize_affine_tables::kOnnxNodes11},
-  {.type = "com.microsoft.QLinearAveragePool", .since = 1,
-      .inputs = quantize_affine_tables::kOnnxInputs6,
-      .outputs = convolve_whole_tables::kOnnxOutputs, .attrs = quantize_affine_tables::kOnnxAttrs6,
-      .nodes = quantize_affine_tables::kOnnxNodes12},
-  {.type = "com.microsoft.QLinearConcat", .since = 1,
-      .inputs = quantize_affine_tables::kOnnxInputs7,
-      .outputs = convolve_whole_tables::kOnnxOutputs,
-      .attrs = dequantize_affine_tables::kOnnxAttrs2, .checks = quantize_affine_tables::kOnnxChecks,
-      .nodes = quantize_affine_tables::kOnnxNodes13},
-  {.type = "com.microsoft.QLinearWhere", .since = 1, .inputs = quantize_affine_tables::kOnnxInputs8,
-      .outputs = convolve_whole_tables::kOnnxOutputs,
-      .nodes = quantize_affine_tables::kOnnxNodes14},
-};
-constexpr std::string_view kNodes[] = {
-    "scales = spread_over(scale, x, axis = axis, block_size = block_size)",
-    "zeros = zero ? spread_over(cast(zero, dtype = 'float32'), x, axis = axis, block_size = block_size) : 0.0",
-    "range = dtype == 'uint8' ? [0, 255] : dtype == 'int8' ? [-128, 127] : [-32768, 32767]",
-    "out = cast(nearest_level(x, scales, zeros, low = range[0], high = range[1]), dtype = dtype)"};
-}  // namespace quantize_affine_tables
-
-constinit const OpSpec kQuantizeAffineOp = {
-  .name = "quantize_affine",
-  .family = "quantization",
-  .summary = "Gives the nearest of ONNX's levels: round(x / scale) + zero, within their dtype's range.",
-  .inputs = quantize_affine_tables::kInputs,
-  .attrs = quantize_affine_tables::kAttrs,
-  .outputs = quantize_affine_tables::kOutputs,
-  .onnx = quantize_affine_tables::kOnnx,
-  .body = Body::kComposite,
-  .nodes = quantize_affine_tables::kNodes,
-  .internal = true,
-};
-
-namespace quantize_by_scale_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat32}, .type_var = 0},
-  {.name = "scale", .dtypes = {kFloat32}, .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "levels", .kind = AttrKind::kScalar, .tensor = true},
-  {.name = "round_type", .kind = AttrKind::kInt},
-  {.name = "axis", .kind = AttrKind::kInt, .default_value = "-1"},
-  {.name = "restore", .kind = AttrKind::kBool, .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32}, .type_var = 0, .rank_rule = "rank(x)"},
-};
-constexpr std::string_view kNodes[] = {"spread = spread_scale(scale, x, axis = axis)",
-    "gain = levels_per_unit(spread, levels = levels)",
-    "out = round_to_level(x, spread, gain, levels = levels, ties_to_even = round_type == 0, restore = restore)"};
-}  // namespace quantize_by_scale_tables
-
-constinit const OpSpec kQuantizeByScaleOp = {
-  .name = "quantize_by_scale",
-  .family = "quantization",
-  .summary = "Applies `round_to_level` with one scale, or with one for each slice along an axis.",
-  .inputs = quantize_by_scale_tables::kInputs,
-  .attrs = quantize_by_scale_tables::kAttrs,
-  .outputs = quantize_by_scale_tables::kOutputs,
-  .body = Body::kComposite,
-  .nodes = quantize_by_scale_tables::kNodes,
-  .internal = true,
-};
-
-namespace quantize_linear_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat32}, .type_var = 0},
-  {.name = "scale",
-      .doc = "The magnitude that the highest level stands for: one number, or one for each channel.",
-      .dtypes = {kFloat32}, .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "quant_axis", .doc = "The axis of the channels; negative for one scale.",
-      .kind = AttrKind::kInt, .default_value = "0"},
-  {.name = "bit_length", .doc = "The width of the integers, with their sign.",
-      .kind = AttrKind::kInt, .default_value = "8", .min = 1.0, .max = 16.0},
-  {.name = "qmax", .doc = "The highest level, if not 0 and not the one that `bit_length` gives.",
-      .kind = AttrKind::kInt, .default_value = "0", .min = 0.0},
-  {.name = "only_observer", .doc = "Whether to pass `x` on unchanged.", .kind = AttrKind::kBool,
-      .default_value = "false"},
-  {.name = "round_type",
-      .doc = "0 rounds ties to even, and allows one more level below zero than above. 1 rounds them away from zero.",
-      .kind = AttrKind::kInt, .default_value = "0", .min = 0.0, .max = 1.0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "y", .doc = "Whole numbers, shaped like `x`.", .dtypes = {kFloat32}, .type_var = 0,
-      .rank_rule = "rank(x)"},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = dequantize_linear_tables::kFrom},
-  {.from = dequantize_linear_tables::kFrom2},
-  {.from = dequantize_linear_tables::kFrom3},
-  {.from = dequantize_linear_tables::kFrom4},
-  {.from = dequantize_linear_tables::kFrom5},
-  {.from = dequantize_linear_tables::kFrom6},
-  {.from = fake_channel_wise_quantize_abs_max_tables::kFrom},
-  {.from = dequantize_linear_tables::kFrom7},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "moving_rate"},
-  {.name = "qmin"},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "scale", .slot = "Scale"},
-  {.value = "quant_axis", .attr = "quant_axis", .type = StoredType::kInt},
-  {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
-  {.value = "only_observer", .attr = "only_observer", .type = StoredType::kBoolean},
-  {.value = "round_type", .attr = "round_type", .type = StoredType::kInt},
-  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
-  {.value = "full_like(scale)", .slot = "ZeroPoint"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.when = "!qmax || qmax == 127 && bit_length == 8", .fields = quantize_linear_tables::kFields,
-      .results = dequantize_linear_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = dequantize_linear_tables::kFrom8},
-  {.from = dequantize_linear_tables::kFrom9},
-  {.from = dequantize_linear_tables::kFrom3},
-  {.from = dequantize_linear_tables::kFrom4},
-  {.from = dequantize_linear_tables::kFrom5},
-  {.from = dequantize_linear_tables::kFrom6},
-  {.from = fake_channel_wise_quantize_abs_max_tables::kFrom},
-  {.from = dequantize_linear_tables::kFrom10},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "scale", .slot = "scale"},
-  {.value = "full_like(scale)", .slot = "zero_point"},
-  {.value = "full(shape = [1], value = 0, dtype = dtype(scale))", .slot = "in_accum"},
-  {.value = "full(shape = [1], value = 0, dtype = dtype(scale))", .slot = "in_state"},
-  {.value = "quant_axis", .attr = "quant_axis", .type = StoredType::kInt},
-  {.value = "bit_length", .attr = "bit_length", .type = StoredType::kInt},
-  {.value = "qmax || 127", .attr = "qmax", .type = StoredType::kInt},
-  {.value = "only_observer", .attr = "only_observer", .type = StoredType::kBoolean},
-  {.value = "round_type", .attr = "round_type", .type = StoredType::kInt},
-  {.value = "-(qmax || 127) - 1", .attr = "qmin", .type = StoredType::kInt},
-  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "y", .output = 0},
-  {.name = "out_state"},
-  {.name = "out_accum"},
-  {.name = "out_scale"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.when = "qmax || bit_length == 8", .fields = quantize_linear_tables::kFields2,
-      .results = quantize_linear_tables::kStoredResults},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "quantize_linear",
-      .bindings = quantize_linear_tables::kBindings,
-      .foreign_attrs = quantize_linear_tables::kForeignAttrs,
-      .known_names = dequantize_linear_tables::kKnownNames,
-      .writing = quantize_linear_tables::kWriting},
-  {.format = Format::kPir, .type = "quantize_linear",
-      .bindings = quantize_linear_tables::kBindings2,
-      .foreign_attrs = quantize_linear_tables::kForeignAttrs,
-      .operands = dequantize_linear_tables::kOperands, .results = dequantize_linear_tables::kFrom10,
-      .known_names = dequantize_linear_tables::kKnownNames2,
-      .writing = quantize_linear_tables::kWriting2},
-  {.format = Format::kPir, .type = "quantize_linear_",
-      .bindings = quantize_linear_tables::kBindings2,
-      .foreign_attrs = quantize_linear_tables::kForeignAttrs,
-      .operands = dequantize_linear_tables::kOperands, .results = dequantize_linear_tables::kFrom10,
-      .known_names = dequantize_linear_tables::kKnownNames2},
-};
-constexpr std::string_view kNodes[] = {"levels = qmax || highest_level(bit_length = bit_length)",
-    "y = only_observer ? x : quantize_by_scale(x, scale, levels = levels, round_type = round_type, axis = quant_axis)"};
-}  // namespace quantize_linear_tables
-
-constinit const OpSpec kQuantizeLinearOp = {
-  .name = "quantize_linear",
-  .family = "quantization",
-  .summary = "Turns values into signed integers, with given scales.",
-  .description = "The levels are symmetric: like Paddle, Skiff reads neither a model's zero point nor its `qmin`.",
-  .inputs = quantize_linear_tables::kInputs,
-  .attrs = quantize_linear_tables::kAttrs,
-  .outputs = quantize_linear_tables::kOutputs,
-  .checks = dequantize_linear_tables::kChecks,
-  .spellings = quantize_linear_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = quantize_linear_tables::kNodes,
-};
-
-namespace quantize_to_fit_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat32}},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kUint8}},
-  {.name = "scale", .dtypes = {kFloat32}, .rank = 0},
-  {.name = "zero", .dtypes = {kUint8}, .rank = 0},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-  {.name = "scale"},
-  {.name = "zero"},
-};
-constexpr std::string_view kOnnxNodes[] = {"out, scale, zero = quantize_to_fit(x = x)"};
-constexpr OnnxOperandSpec kOnnxInputs2[] = {
-  {.name = "x"},
-  {.name = "y"},
-  {.name = "y_scale"},
-  {.name = "y_zero", .optional = true},
-  {.name = "bias", .optional = true},
-};
-constexpr std::string_view kOnnxNodes2[] = {"levels, scale, zero = quantize_to_fit(x)",
-    "real = multiply(matmul(centre_levels(levels, zero), centre_levels(y, y_zero, axis = -1)), multiply(scale, y_scale))",
-    "out = bias ? add(real, bias) : real"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "DynamicQuantizeLinear", .since = 11, .inputs = quantize_to_fit_tables::kOnnxInputs,
-      .outputs = quantize_to_fit_tables::kOnnxOutputs, .nodes = quantize_to_fit_tables::kOnnxNodes},
-  {.type = "com.microsoft.DynamicQuantizeMatMul", .since = 1,
-      .inputs = quantize_to_fit_tables::kOnnxInputs2,
-      .outputs = convolve_whole_tables::kOnnxOutputs, .nodes = quantize_to_fit_tables::kOnnxNodes2},
-};
-constexpr std::string_view kNodes[] = {"lowest = minimum(min(x), 0)",
-    "range = subtract(maximum(max(x), 0), lowest)",
-    "scale = where(equal(range, 0), 1, divide(range, 255))",
-    "zero = quantize_affine(multiply(lowest, -1), scale, dtype = 'uint8')",
-    "out = quantize_affine(x, scale, zero, dtype = 'uint8')"};
-}  // namespace quantize_to_fit_tables
-
-constinit const OpSpec kQuantizeToFitOp = {
-  .name = "quantize_to_fit",
-  .family = "quantization",
-  .summary = "Quantises to uint8, with the scale and the zero point that just hold `x` and zero.",
-  .inputs = quantize_to_fit_tables::kInputs,
-  .outputs = quantize_to_fit_tables::kOutputs,
-  .onnx = quantize_to_fit_tables::kOnnx,
-  .body = Body::kComposite,
-  .nodes = quantize_to_fit_tables::kNodes,
-  .internal = true,
-};
-
-namespace restore_level_tables {
-constexpr std::string_view kStandIn[] = {
-    "out = divide(multiply(x, scale), full(shape = [], value = levels, dtype = dtype(x)))"};
-}  // namespace restore_level_tables
-
-constinit const OpSpec kRestoreLevelOp = {
-  .name = "restore_level",
-  .family = "quantization",
-  .summary = "Gives the value that a level stands for.",
-  .inputs = quantize_by_scale_tables::kInputs,
-  .attrs = levels_per_unit_tables::kAttrs,
-  .outputs = level_above_tables::kOutputs,
-  .body = Body::kElementwise,
-  .formula = "x * scale / levels",
-  .stand_in = restore_level_tables::kStandIn,
-  .internal = true,
-};
-
-namespace round_to_level_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat32}, .type_var = 0},
-  {.name = "scale", .dtypes = {kFloat32}, .type_var = 0},
-  {.name = "gain", .dtypes = {kFloat32}, .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "levels", .kind = AttrKind::kScalar, .tensor = true},
-  {.name = "ties_to_even", .kind = AttrKind::kBool},
-  {.name = "restore", .kind = AttrKind::kBool},
-};
-}  // namespace round_to_level_tables
-
-constinit const OpSpec kRoundToLevelOp = {
-  .name = "round_to_level",
-  .family = "quantization",
-  .summary = "Rounds to the nearest level, and with `restore` gives the value that the level stands for.",
-  .inputs = round_to_level_tables::kInputs,
-  .attrs = round_to_level_tables::kAttrs,
-  .outputs = level_above_tables::kOutputs,
-  .body = Body::kElementwise,
-  .formula = "(ties_to_even ? clamp(rint(gain * x), -levels - 1, levels) : round(gain * clamp(x, -scale, scale))) * (restore ? scale : 1) / (restore ? levels : 1)",
-  .internal = true,
-};
-
-namespace snap_product_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "gain", .kind = AttrKind::kFloat},
-  {.name = "low", .kind = AttrKind::kFloat, .min = -255.0, .max = 255.0},
-  {.name = "high", .kind = AttrKind::kFloat, .min = -255.0, .max = 255.0},
-  {.name = "ties_to_even", .kind = AttrKind::kBool},
-  {.name = "unit", .kind = AttrKind::kFloat},
-};
-constexpr std::string_view kMatch[] = {
-    "round_to_level(x, scale, gain, levels = levels, ties_to_even = even, restore = restore)"};
-constexpr std::string_view kMatch2[] = {"restore_level(snapped, scale, levels = levels)",
-    "snapped = snap_product(x, gain = gain, low = low, high = high, ties_to_even = even, unit = 1.0)"};
-constexpr RewriteSpec kRewrites[] = {
-  {.name = "snap_with_known_scale", .stage = RewriteStage::kLowered,
-      .match = snap_product_tables::kMatch,
-      .when = "is_constant(scale) && is_constant(gain) && rank(scale) == 0 && rank(gain) == 0 && levels >= 1 && levels <= 127 && elements_of(scale)[0] > 1e-30",
-      .replace = "snap_product(x, gain = elements_of(gain)[0], low = even ? -levels - 1 : -levels, high = levels, ties_to_even = even, unit = restore ? elements_of(scale)[0] / levels : 1)"},
-  {.name = "absorb_scale_of_product", .stage = RewriteStage::kLowered,
-      .match = snap_product_tables::kMatch2,
-      .when = "is_constant(scale) && rank(scale) == 0 && levels >= 1",
-      .replace = "snap_product(x, gain = gain, low = low, high = high, ties_to_even = even, unit = elements_of(scale)[0] / levels)",
-      .despite_readers = true},
-};
-}  // namespace snap_product_tables
-
-constinit const OpSpec kSnapProductOp = {
-  .name = "snap_product",
-  .family = "quantization",
-  .summary = "Quantises and dequantises as Paddle does, with one scale that is known at load.",
-  .description = "It has one input, so it can end the epilogue of the layer before it.",
-  .inputs = abs_max_tables::kInputs,
-  .attrs = snap_product_tables::kAttrs,
-  .outputs = level_above_tables::kOutputs,
-  .body = Body::kElementwise,
-  .formula = "clamp(ties_to_even ? rint(gain * x) : round(gain * x), low, high) * unit",
-  .rewrites = snap_product_tables::kRewrites,
-  .internal = true,
-  .level_step = "unit",
-};
-
-namespace snap_quotient_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "step", .kind = AttrKind::kFloat},
-  {.name = "low", .kind = AttrKind::kFloat, .min = -255.0, .max = 255.0},
-  {.name = "high", .kind = AttrKind::kFloat, .min = -255.0, .max = 255.0},
-  {.name = "at_nan", .kind = AttrKind::kFloat, .default_value = "0.0", .min = -255.0, .max = 255.0},
-  {.name = "unit", .kind = AttrKind::kFloat},
-};
-constexpr std::string_view kMatch[] = {"multiply(snapped, scale)",
-    "snapped = snap_quotient(x, step = step, low = low, high = high, at_nan = at_nan, unit = 1.0)"};
-constexpr RewriteSpec kRewrites[] = {
-  {.name = "absorb_scale_of_quotient", .stage = RewriteStage::kLowered,
-      .match = snap_quotient_tables::kMatch, .when = "is_constant(scale) && rank(scale) == 0",
-      .replace = "snap_quotient(x, step = step, low = low, high = high, at_nan = at_nan, unit = elements_of(scale)[0])",
-      .despite_readers = true},
-};
-}  // namespace snap_quotient_tables
-
-constinit const OpSpec kSnapQuotientOp = {
-  .name = "snap_quotient",
-  .family = "quantization",
-  .summary = "Quantises and dequantises as ONNX does, with one scale that is known at load.",
-  .description = "It has one input, so it can end the epilogue of the layer before it.",
-  .inputs = abs_max_tables::kInputs,
-  .attrs = snap_quotient_tables::kAttrs,
-  .outputs = level_above_tables::kOutputs,
-  .body = Body::kElementwise,
-  .formula = "(x / step != x / step ? at_nan : clamp(rint(x / step), low, high)) * unit",
-  .rewrites = snap_quotient_tables::kRewrites,
-  .internal = true,
-  .level_step = "unit",
-};
-
-namespace spread_over_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "numbers", .doc = "One for all, for each slice along `axis`, or for each block.",
-      .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 1, .use = Use::kShape},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr std::string_view kNodes[] = {
-    "is_lone = size_of(numbers) == 1 || has_rank(numbers) && rank(numbers) == 0",
-    "out = is_lone ? reshape(numbers, shape = []) : block_size ? gather(numbers, divide(arange(start = 0, end = gather(shape64(x), axis), dtype = 'int64'), block_size), axis = axis) : axis < 0 ? reshape(numbers, shape = [-1] + [1] * (-axis - 1)) : has_rank(x) && rank(x) <= 1 ? numbers : align_to_axis(numbers, x, axis = axis)"};
-}  // namespace spread_over_tables
-
-constinit const OpSpec kSpreadOverOp = {
-  .name = "spread_over",
-  .family = "quantization",
-  .summary = "Shapes scales or zero points so that they broadcast to the tensor that they are for.",
-  .inputs = spread_over_tables::kInputs,
-  .attrs = centre_levels_tables::kAttrs,
-  .outputs = spread_over_tables::kOutputs,
-  .body = Body::kComposite,
-  .nodes = spread_over_tables::kNodes,
-  .internal = true,
-};
-
-namespace spread_scale_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "scale", .dtypes = {kFloat32}, .type_var = 1},
-  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0, .use = Use::kRank},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .kind = AttrKind::kInt},
-};
-constexpr std::string_view kNodes[] = {
-    "out = axis < 0 ? reshape(scale, shape = []) : align_to_axis(flatten(scale), x, axis = axis)"};
-}  // namespace spread_scale_tables
-
-constinit const OpSpec kSpreadScaleOp = {
-  .name = "spread_scale",
-  .family = "quantization",
-  .summary = "Shapes scales so that they broadcast along an axis of a tensor.",
-  .description = "A negative axis means one scale for all.",
-  .inputs = spread_scale_tables::kInputs,
-  .attrs = spread_scale_tables::kAttrs,
-  .outputs = dequantize_affine_tables::kOutputs,
-  .body = Body::kComposite,
-  .nodes = spread_scale_tables::kNodes,
-  .internal = true,
-};
-
-namespace unpack_bits_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kUint8}},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "bits", .kind = AttrKind::kInt},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kUint8}},
-};
-constexpr CheckSpec kChecks[] = {
-  {.that = "bits == 2 || bits == 4 || bits == 8", .message = "bits must be 2, 4 or 8",
-      .unimplemented = true},
-};
-constexpr std::string_view kNodes[] = {"shifts = bits == 2 ? [0, 2, 4, 6] : [0, 4]",
-    "out = bits == 8 ? x : flatten(bitwise_and(bitwise_right_shift(unsqueeze(x, axis = [-1]), shifts), bits == 2 ? 3 : 15), start_axis = -2)"};
-}  // namespace unpack_bits_tables
-
-constinit const OpSpec kUnpackBitsOp = {
-  .name = "unpack_bits",
-  .family = "quantization",
-  .summary = "Takes the bytes of the last axis apart, lowest bits first.",
-  .inputs = unpack_bits_tables::kInputs,
-  .attrs = unpack_bits_tables::kAttrs,
-  .outputs = unpack_bits_tables::kOutputs,
-  .checks = unpack_bits_tables::kChecks,
-  .body = Body::kComposite,
-  .nodes = unpack_bits_tables::kNodes,
-  .internal = true,
-};
+const OpSpec kUnpackBitsOp = UnpackSpec(
+  "A11:unpack_bitsB12:quantizationC58:Takes the bytes of the last axis apart, lowest bits first.E1["
+  "A1:xC4;.F1["
+  "A4:bits.G1["
+  "A3:outC4;.H1["
+  "A35:bits == 2 || bits == 4 || bits == 8B22:bits must be 2, 4 or 8C1;.K1;M2[42:shifts = bits == 2 ? [0, 2, 4, 6] : [0, 4]135:out = bits == 8 ? x : flatten(bitwise_and(bitwise_right_shift(unsqueeze(x, axis = [-1]), shifts), bits == 2 ? 3 : 15), start_axis = -2)Y1;."
+, nullptr);
 
 }  // namespace skiff

@@ -3,386 +3,85 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
-#include "core/ops/writing_spec.h"
+#include "core/ops/spec_packing.h"
 
 namespace skiff {
 
-using enum DataType;
+const OpSpec kRecurOp = UnpackSpec(
+  "A5:recurB9:recurrentC79:Runs one layer of ONNX's recurrent cells, with `rnn` wherever that is the same.E8["
+  "A1:xC256;D0;F3;."
+  "A13:input_weightsC256;D0;F3;."
+  "A7:weightsC256;D0;F3;."
+  "A4:biasC256;D0;F2;G1;."
+  "A7:lengthsC48;D1;F1;G1;."
+  "A12:first_hiddenC256;D0;F3;G1;."
+  "A12:first_memoryC256;D0;F3;G1;."
+  "A9:peepholesC256;D0;F2;G1;.F10["
+  "A9:directionC4;D9:'forward'."
+  "A11:batch_firstC0;D5:false."
+  "A4:sizeB33:Of a state, if the file gives it.D1:0G0;."
+  "A4:cellB17:LSTM, GRU or RNN.C4;."
+  "A11:activationsC10;D2:[]."
+  "A6:alphasC8;D2:[]."
+  "A5:betasC8;D2:[]."
+  "A4:clipC2;D3:0.0."
+  "A7:couplesB47:Whether an LSTM forgets as much as it takes in.C0;D5:false."
+  "A12:resets_afterB46:Whether a GRU resets after the hidden product.C0;D5:false.G3["
+  "A3:outC256;D0;F4;."
+  "A6:hiddenC256;D0;F3;."
+  "A6:memoryC256;D0;F3;.H1["
+  "A80:direction == 'forward' || direction == 'reverse' || direction == 'bidirectional'B51:direction must be forward, reverse or bidirectional.J4["
+  "A4:LSTMB7;D8[A1:x.A13:input_weights.A7:weights.A4:biasB1;.A7:lengthsB1;.A12:first_hiddenB1;.A12:first_memoryB1;.A9:peepholesB1;.E3[A3:out.A6:hidden.A6:memory.F8[A9:direction.A11:hidden_size.A6:layout.A11:activations.A16:activation_alpha.A15:activation_beta.A4:clip.A12:input_forget.H1[304:out, hidden, memory = recur(x, input_weights, weights, bias, lengths, first_hidden, first_memory, peepholes, cell = 'LSTM', couples = input_forget, direction = direction, batch_first = layout, size = hidden_size, activations = activations, alphas = activation_alpha, betas = activation_beta, clip = clip)."
+  "A3:GRUB7;D6[A1:x.A13:input_weights.A7:weights.A4:biasB1;.A7:lengthsB1;.A12:first_hiddenB1;.E2[A3:out.A6:hidden.F8[A9:direction.A11:hidden_size.A6:layout.A11:activations.A16:activation_alpha.A15:activation_beta.A4:clip.A19:linear_before_reset.H1[290:out, hidden, unused = recur(x, input_weights, weights, bias, lengths, first_hidden, cell = 'GRU', resets_after = linear_before_reset, direction = direction, batch_first = layout, size = hidden_size, activations = activations, alphas = activation_alpha, betas = activation_beta, clip = clip)."
+  "A3:RNNB7;D6[A1:x.A13:input_weights.A7:weights.A4:biasB1;.A7:lengthsB1;.A12:first_hiddenB1;.E2[A3:out.A6:hidden.F7[A9:direction.A11:hidden_size.A6:layout.A11:activations.A16:activation_alpha.A15:activation_beta.A4:clip.H1[254:out, hidden, unused = recur(x, input_weights, weights, bias, lengths, first_hidden, cell = 'RNN', direction = direction, batch_first = layout, size = hidden_size, activations = activations, alphas = activation_alpha, betas = activation_beta, clip = clip)."
+  "A33:com.microsoft.DynamicQuantizeLSTMD12[A1:x.A1:w.A1:r.A4:biasB1;.A7:lengthsB1;.A12:first_hiddenB1;.A12:first_memoryB1;.A9:peepholesB1;.A7:w_scale.A6:w_zero.A7:r_scale.A6:r_zero.E3[A3:out.A6:hidden.A6:memory.F8[A9:direction.A11:hidden_size.A6:layout.A11:activations.A16:activation_alpha.A15:activation_beta.A4:clip.A12:input_forget.H4[18:shape = [0, -1, 1]169:w = multiply(subtract(cast(transpose(w, perm = [0, 2, 1]), dtype = 'float32'), reshape(cast(w_zero, dtype = 'float32'), shape = shape)), reshape(w_scale, shape = shape))169:r = multiply(subtract(cast(transpose(r, perm = [0, 2, 1]), dtype = 'float32'), reshape(cast(r_zero, dtype = 'float32'), shape = shape)), reshape(r_scale, shape = shape))286:out, hidden, memory = recur(x, w, r, bias, lengths, first_hidden, first_memory, peepholes, cell = 'LSTM', couples = input_forget, direction = direction, batch_first = layout, size = hidden_size, activations = activations, alphas = activation_alpha, betas = activation_beta, clip = clip).K1;M18[43:ways = direction == 'bidirectional' ? 2 : 116:swap = [1, 0, 2]47:x = batch_first ? transpose(x, perm = swap) : x110:zeros = full(shape = [ways, gather(shape64(x), 1), gather(shape64(weights), 2)], value = 0, dtype = 'float32')93:h = !first_hidden ? zeros : batch_first ? transpose(first_hidden, perm = swap) : first_hidden93:c = !first_memory ? zeros : batch_first ? transpose(first_memory, perm = swap) : first_memory158:input_bias, own_bias = split_with_num(bias || full(shape = [ways, multiply(gather(shape64(weights), 1), 2)], value = 0, dtype = 'float32'), num = 2, axis = 1)110:usual = (cell == 'LSTM' ? ['Sigmoid', 'Tanh', 'Tanh'] : cell == 'GRU' ? ['Sigmoid', 'Tanh'] : ['Tanh']) * ways153:is_usual = size && direction != 'reverse' && (!activations || activations == usual) && !clip && !couples && !peepholes && (cell != 'GRU' || resets_after)71:order = cell == 'LSTM' ? [0, 2, 3, 1] : cell == 'GRU' ? [1, 0, 2] : [0]113:rows = flatten(add(multiply(unsqueeze(order, axis = [1]), size), arange(start = 0, end = size, dtype = 'int64')))246:parts = is_usual && [unstack(gather(input_weights, rows, axis = 1), num = ways), unstack(gather(weights, rows, axis = 1), num = ways), unstack(gather(input_bias, rows, axis = 1), num = ways), unstack(gather(own_bias, rows, axis = 1), num = ways)]203:quick = is_usual && rnn(x, cell == 'LSTM' ? [h, c] : h, ways == 2 ? parts[[0, 2, 1, 3, 4, 6, 5, 7]] : parts, lengths, hidden_size = size, is_bidirec = ways == 2, mode = cell == 'RNN' ? 'RNN_TANH' : cell)118:products = add(matmul(unsqueeze(x, axis = [1]), input_weights, transpose_y = true), unsqueeze(input_bias, axis = [1]))365:y, h, c = quick ? [transpose(reshape(quick[0], shape = [0, 0, ways, size]), perm = [0, 2, 1, 3]), quick[1], quick[-1]] : recur_freely(products, weights, own_bias, h, c, lengths, peepholes, cell = cell, backward = direction == 'reverse', activations = activations || usual, alphas = alphas, betas = betas, clip = clip, couples = couples, resets_after = resets_after)70:has_steps = lengths && unsqueeze(greater_than(lengths, 0), axis = [1])74:h, c = lengths ? [where(has_steps, h, 0), where(has_steps, c, 0)] : [h, c]137:out, hidden, memory = batch_first ? [transpose(y, perm = [2, 0, 1, 3]), transpose(h, perm = swap), transpose(c, perm = swap)] : [y, h, c]Y1;."
+, nullptr);
 
-namespace recur_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat32}, .type_var = 0, .rank = 3},
-  {.name = "input_weights", .dtypes = {kFloat32}, .type_var = 0, .rank = 3},
-  {.name = "weights", .dtypes = {kFloat32}, .type_var = 0, .rank = 3},
-  {.name = "bias", .dtypes = {kFloat32}, .type_var = 0, .rank = 2, .optional = true},
-  {.name = "lengths", .dtypes = {kInt32, kInt64}, .type_var = 1, .rank = 1, .optional = true},
-  {.name = "first_hidden", .dtypes = {kFloat32}, .type_var = 0, .rank = 3, .optional = true},
-  {.name = "first_memory", .dtypes = {kFloat32}, .type_var = 0, .rank = 3, .optional = true},
-  {.name = "peepholes", .dtypes = {kFloat32}, .type_var = 0, .rank = 2, .optional = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "direction", .kind = AttrKind::kString, .default_value = "'forward'"},
-  {.name = "batch_first", .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "size", .doc = "Of a state, if the file gives it.", .kind = AttrKind::kInt,
-      .default_value = "0", .min = 0.0},
-  {.name = "cell", .doc = "LSTM, GRU or RNN.", .kind = AttrKind::kString},
-  {.name = "activations", .kind = AttrKind::kStrings, .default_value = "[]"},
-  {.name = "alphas", .kind = AttrKind::kFloats, .default_value = "[]"},
-  {.name = "betas", .kind = AttrKind::kFloats, .default_value = "[]"},
-  {.name = "clip", .kind = AttrKind::kFloat, .default_value = "0.0"},
-  {.name = "couples", .doc = "Whether an LSTM forgets as much as it takes in.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "resets_after", .doc = "Whether a GRU resets after the hidden product.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32}, .type_var = 0, .rank = 4},
-  {.name = "hidden", .dtypes = {kFloat32}, .type_var = 0, .rank = 3},
-  {.name = "memory", .dtypes = {kFloat32}, .type_var = 0, .rank = 3},
-};
-constexpr CheckSpec kChecks[] = {
-  {.that = "direction == 'forward' || direction == 'reverse' || direction == 'bidirectional'",
-      .message = "direction must be forward, reverse or bidirectional"},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "input_weights"},
-  {.name = "weights"},
-  {.name = "bias", .optional = true},
-  {.name = "lengths", .optional = true},
-  {.name = "first_hidden", .optional = true},
-  {.name = "first_memory", .optional = true},
-  {.name = "peepholes", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-  {.name = "hidden"},
-  {.name = "memory"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "direction"},
-  {.name = "hidden_size"},
-  {.name = "layout"},
-  {.name = "activations"},
-  {.name = "activation_alpha"},
-  {.name = "activation_beta"},
-  {.name = "clip"},
-  {.name = "input_forget"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out, hidden, memory = recur(x, input_weights, weights, bias, lengths, first_hidden, first_memory, peepholes, cell = 'LSTM', couples = input_forget, direction = direction, batch_first = layout, size = hidden_size, activations = activations, alphas = activation_alpha, betas = activation_beta, clip = clip)"};
-constexpr OnnxOperandSpec kOnnxInputs2[] = {
-  {.name = "x"},
-  {.name = "input_weights"},
-  {.name = "weights"},
-  {.name = "bias", .optional = true},
-  {.name = "lengths", .optional = true},
-  {.name = "first_hidden", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs2[] = {
-  {.name = "out"},
-  {.name = "hidden"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs2[] = {
-  {.name = "direction"},
-  {.name = "hidden_size"},
-  {.name = "layout"},
-  {.name = "activations"},
-  {.name = "activation_alpha"},
-  {.name = "activation_beta"},
-  {.name = "clip"},
-  {.name = "linear_before_reset"},
-};
-constexpr std::string_view kOnnxNodes2[] = {
-    "out, hidden, unused = recur(x, input_weights, weights, bias, lengths, first_hidden, cell = 'GRU', resets_after = linear_before_reset, direction = direction, batch_first = layout, size = hidden_size, activations = activations, alphas = activation_alpha, betas = activation_beta, clip = clip)"};
-constexpr ForeignAttrSpec kOnnxAttrs3[] = {
-  {.name = "direction"},
-  {.name = "hidden_size"},
-  {.name = "layout"},
-  {.name = "activations"},
-  {.name = "activation_alpha"},
-  {.name = "activation_beta"},
-  {.name = "clip"},
-};
-constexpr std::string_view kOnnxNodes3[] = {
-    "out, hidden, unused = recur(x, input_weights, weights, bias, lengths, first_hidden, cell = 'RNN', direction = direction, batch_first = layout, size = hidden_size, activations = activations, alphas = activation_alpha, betas = activation_beta, clip = clip)"};
-constexpr OnnxOperandSpec kOnnxInputs3[] = {
-  {.name = "x"},
-  {.name = "w"},
-  {.name = "r"},
-  {.name = "bias", .optional = true},
-  {.name = "lengths", .optional = true},
-  {.name = "first_hidden", .optional = true},
-  {.name = "first_memory", .optional = true},
-  {.name = "peepholes", .optional = true},
-  {.name = "w_scale"},
-  {.name = "w_zero"},
-  {.name = "r_scale"},
-  {.name = "r_zero"},
-};
-constexpr std::string_view kOnnxNodes4[] = {"shape = [0, -1, 1]",
-    "w = multiply(subtract(cast(transpose(w, perm = [0, 2, 1]), dtype = 'float32'), reshape(cast(w_zero, dtype = 'float32'), shape = shape)), reshape(w_scale, shape = shape))",
-    "r = multiply(subtract(cast(transpose(r, perm = [0, 2, 1]), dtype = 'float32'), reshape(cast(r_zero, dtype = 'float32'), shape = shape)), reshape(r_scale, shape = shape))",
-    "out, hidden, memory = recur(x, w, r, bias, lengths, first_hidden, first_memory, peepholes, cell = 'LSTM', couples = input_forget, direction = direction, batch_first = layout, size = hidden_size, activations = activations, alphas = activation_alpha, betas = activation_beta, clip = clip)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "LSTM", .since = 7, .inputs = recur_tables::kOnnxInputs,
-      .outputs = recur_tables::kOnnxOutputs, .attrs = recur_tables::kOnnxAttrs,
-      .nodes = recur_tables::kOnnxNodes},
-  {.type = "GRU", .since = 7, .inputs = recur_tables::kOnnxInputs2,
-      .outputs = recur_tables::kOnnxOutputs2, .attrs = recur_tables::kOnnxAttrs2,
-      .nodes = recur_tables::kOnnxNodes2},
-  {.type = "RNN", .since = 7, .inputs = recur_tables::kOnnxInputs2,
-      .outputs = recur_tables::kOnnxOutputs2, .attrs = recur_tables::kOnnxAttrs3,
-      .nodes = recur_tables::kOnnxNodes3},
-  {.type = "com.microsoft.DynamicQuantizeLSTM", .since = 1, .inputs = recur_tables::kOnnxInputs3,
-      .outputs = recur_tables::kOnnxOutputs, .attrs = recur_tables::kOnnxAttrs,
-      .nodes = recur_tables::kOnnxNodes4},
-};
-constexpr std::string_view kNodes[] = {"ways = direction == 'bidirectional' ? 2 : 1",
-    "swap = [1, 0, 2]", "x = batch_first ? transpose(x, perm = swap) : x",
-    "zeros = full(shape = [ways, gather(shape64(x), 1), gather(shape64(weights), 2)], value = 0, dtype = 'float32')",
-    "h = !first_hidden ? zeros : batch_first ? transpose(first_hidden, perm = swap) : first_hidden",
-    "c = !first_memory ? zeros : batch_first ? transpose(first_memory, perm = swap) : first_memory",
-    "input_bias, own_bias = split_with_num(bias || full(shape = [ways, multiply(gather(shape64(weights), 1), 2)], value = 0, dtype = 'float32'), num = 2, axis = 1)",
-    "usual = (cell == 'LSTM' ? ['Sigmoid', 'Tanh', 'Tanh'] : cell == 'GRU' ? ['Sigmoid', 'Tanh'] : ['Tanh']) * ways",
-    "is_usual = size && direction != 'reverse' && (!activations || activations == usual) && !clip && !couples && !peepholes && (cell != 'GRU' || resets_after)",
-    "order = cell == 'LSTM' ? [0, 2, 3, 1] : cell == 'GRU' ? [1, 0, 2] : [0]",
-    "rows = flatten(add(multiply(unsqueeze(order, axis = [1]), size), arange(start = 0, end = size, dtype = 'int64')))",
-    "parts = is_usual && [unstack(gather(input_weights, rows, axis = 1), num = ways), unstack(gather(weights, rows, axis = 1), num = ways), unstack(gather(input_bias, rows, axis = 1), num = ways), unstack(gather(own_bias, rows, axis = 1), num = ways)]",
-    "quick = is_usual && rnn(x, cell == 'LSTM' ? [h, c] : h, ways == 2 ? parts[[0, 2, 1, 3, 4, 6, 5, 7]] : parts, lengths, hidden_size = size, is_bidirec = ways == 2, mode = cell == 'RNN' ? 'RNN_TANH' : cell)",
-    "products = add(matmul(unsqueeze(x, axis = [1]), input_weights, transpose_y = true), unsqueeze(input_bias, axis = [1]))",
-    "y, h, c = quick ? [transpose(reshape(quick[0], shape = [0, 0, ways, size]), perm = [0, 2, 1, 3]), quick[1], quick[-1]] : recur_freely(products, weights, own_bias, h, c, lengths, peepholes, cell = cell, backward = direction == 'reverse', activations = activations || usual, alphas = alphas, betas = betas, clip = clip, couples = couples, resets_after = resets_after)",
-    "has_steps = lengths && unsqueeze(greater_than(lengths, 0), axis = [1])",
-    "h, c = lengths ? [where(has_steps, h, 0), where(has_steps, c, 0)] : [h, c]",
-    "out, hidden, memory = batch_first ? [transpose(y, perm = [2, 0, 1, 3]), transpose(h, perm = swap), transpose(c, perm = swap)] : [y, h, c]"};
-}  // namespace recur_tables
-
-constinit const OpSpec kRecurOp = {
-  .name = "recur",
-  .family = "recurrent",
-  .summary = "Runs one layer of ONNX's recurrent cells, with `rnn` wherever that is the same.",
-  .inputs = recur_tables::kInputs,
-  .attrs = recur_tables::kAttrs,
-  .outputs = recur_tables::kOutputs,
-  .checks = recur_tables::kChecks,
-  .onnx = recur_tables::kOnnx,
-  .body = Body::kComposite,
-  .nodes = recur_tables::kNodes,
-  .internal = true,
-};
-
-namespace recur_freely_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "products",
-      .doc = "Of the inputs, with their bias: [time, directions, batch, gates * size].",
-      .dtypes = {kFloat32}, .type_var = 0, .rank = 4},
-  {.name = "weights", .doc = "[directions, gates * size, size].", .dtypes = {kFloat32},
-      .type_var = 0, .rank = 3},
-  {.name = "bias", .dtypes = {kFloat32}, .type_var = 0, .rank = 2},
-  {.name = "first_hidden", .dtypes = {kFloat32}, .type_var = 0, .rank = 3},
-  {.name = "first_memory", .dtypes = {kFloat32}, .type_var = 0, .rank = 3},
-  {.name = "lengths", .dtypes = {kInt32, kInt64}, .type_var = 1, .rank = 1, .optional = true,
-      .use = Use::kHostValues},
-  {.name = "peepholes", .dtypes = {kFloat32}, .type_var = 0, .rank = 2, .optional = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "cell", .doc = "LSTM, GRU or RNN.", .kind = AttrKind::kString},
-  {.name = "backward", .doc = "Whether the only direction runs from the last step.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "activations", .kind = AttrKind::kStrings, .default_value = "[]"},
-  {.name = "alphas", .kind = AttrKind::kFloats, .default_value = "[]"},
-  {.name = "betas", .kind = AttrKind::kFloats, .default_value = "[]"},
-  {.name = "clip", .kind = AttrKind::kFloat, .default_value = "0.0"},
-  {.name = "couples", .doc = "Whether an LSTM forgets as much as it takes in.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "resets_after", .doc = "Whether a GRU resets after the hidden product.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "[time, directions, batch, size].", .dtypes = {kFloat32}, .type_var = 0,
-      .rank = 4},
-  {.name = "hidden", .dtypes = {kFloat32}, .type_var = 0, .rank = 3},
-  {.name = "memory", .dtypes = {kFloat32}, .type_var = 0, .rank = 3},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferRecurFreely(const OpCall& call) {
   const auto args = RecurFreelyArgs::From(call);
   return RecurFreelyShape(args);
 }
-}  // namespace recur_freely_tables
+const OpSpec kRecurFreelyOp = UnpackSpec(
+  "A12:recur_freelyB9:recurrentC85:Runs one layer of recurrent cells with any of ONNX's options, one sequence at a time.E7["
+  "A8:productsB72:Of the inputs, with their bias: [time, directions, batch, gates * size].C256;D0;F4;."
+  "A7:weightsB33:[directions, gates * size, size].C256;D0;F3;."
+  "A4:biasC256;D0;F2;."
+  "A12:first_hiddenC256;D0;F3;."
+  "A12:first_memoryC256;D0;F3;."
+  "A7:lengthsC48;D1;F1;G1;H1;."
+  "A9:peepholesC256;D0;F2;G1;.F8["
+  "A4:cellB17:LSTM, GRU or RNN.C4;."
+  "A8:backwardB51:Whether the only direction runs from the last step.C0;D5:false."
+  "A11:activationsC10;D2:[]."
+  "A6:alphasC8;D2:[]."
+  "A5:betasC8;D2:[]."
+  "A4:clipC2;D3:0.0."
+  "A7:couplesB47:Whether an LSTM forgets as much as it takes in.C0;D5:false."
+  "A12:resets_afterB46:Whether a GRU resets after the hidden product.C0;D5:false.G3["
+  "A3:outB32:[time, directions, batch, size].C256;D0;F4;."
+  "A6:hiddenC256;D0;F3;."
+  "A6:memoryC256;D0;F3;.Y1;."
+, InferRecurFreely);
 
-constinit const OpSpec kRecurFreelyOp = {
-  .name = "recur_freely",
-  .family = "recurrent",
-  .summary = "Runs one layer of recurrent cells with any of ONNX's options, one sequence at a time.",
-  .inputs = recur_freely_tables::kInputs,
-  .attrs = recur_freely_tables::kAttrs,
-  .outputs = recur_freely_tables::kOutputs,
-  .body = Body::kKernel,
-  .internal = true,
-  .infer_shapes = recur_freely_tables::Infer,
-};
-
-namespace rnn_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "[time, batch, features].", .dtypes = {kFloat32}, .type_var = 0, .rank = 3},
-  {.name = "pre_state",
-      .doc = "The first hidden state, and for an LSTM the first cell state: [layers * directions, batch, hidden_size].",
-      .dtypes = {kFloat32}, .type_var = 0, .list = true, .rank = 3},
-  {.name = "weight_list",
-      .doc = "For each layer and direction, the input and the hidden matrix, [gates * hidden_size, inputs]; then, if there are any, their biases in the same order.",
-      .dtypes = {kFloat32}, .type_var = 0, .list = true, .packed = true},
-  {.name = "sequence_length",
-      .doc = "The length of each sequence. Past it, outputs are zero and states stand still.",
-      .dtypes = {kInt32, kInt64}, .type_var = 1, .rank = 1, .optional = true,
-      .use = Use::kHostValues},
-};
-constexpr Enumerator kAllowed[] = {Allow(RnnMode::kLstm), Allow(RnnMode::kGru),
-    Allow(RnnMode::kRnnTanh), Allow(RnnMode::kRnnRelu)};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "hidden_size", .doc = "The length of a state.", .kind = AttrKind::kInt, .min = 1.0,
-      .max = 16777216.0},
-  {.name = "num_layers", .doc = "How many layers.", .kind = AttrKind::kInt, .default_value = "1",
-      .min = 1.0, .max = 4096.0},
-  {.name = "is_bidirec", .doc = "Whether to run both ways.", .kind = AttrKind::kBool,
-      .default_value = "false"},
-  {.name = "mode", .doc = "The kind of cell.", .kind = AttrKind::kEnum, .default_value = "'LSTM'",
-      .enum_name = "RnnMode", .allowed = rnn_tables::kAllowed},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The last layer's hidden states: [time, batch, directions * hidden_size].",
-      .dtypes = {kFloat32}, .type_var = 0, .rank = 3},
-  {.name = "state", .doc = "The final states, as `pre_state`.", .dtypes = {kFloat32}, .type_var = 0,
-      .list = true, .rank = 3, .count = "len(pre_state)"},
-};
-constexpr std::string_view kFrom[] = {"Input"};
-constexpr std::string_view kFrom2[] = {"PreState"};
-constexpr std::string_view kFrom3[] = {"WeightList"};
-constexpr std::string_view kFrom4[] = {"SequenceLength"};
-constexpr std::string_view kFrom5[] = {"hidden_size"};
-constexpr std::string_view kFrom6[] = {"num_layers"};
-constexpr std::string_view kFrom7[] = {"is_bidirec"};
-constexpr std::string_view kFrom8[] = {"mode"};
-constexpr std::string_view kFrom9[] = {"Out"};
-constexpr std::string_view kFrom10[] = {"State"};
-constexpr BindingSpec kBindings[] = {
-  {.from = rnn_tables::kFrom},
-  {.from = rnn_tables::kFrom2},
-  {.from = rnn_tables::kFrom3},
-  {.from = rnn_tables::kFrom4},
-  {.from = rnn_tables::kFrom5},
-  {.from = rnn_tables::kFrom6},
-  {.from = rnn_tables::kFrom7},
-  {.from = rnn_tables::kFrom8},
-  {.from = rnn_tables::kFrom9},
-  {.from = rnn_tables::kFrom10},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "input_size"},
-  {.name = "dropout_prob"},
-  {.name = "seed"},
-};
-constexpr std::string_view kKnownNames[] = {"Input", "PreState", "SequenceLength", "WeightList",
-    "dropout_prob", "hidden_size", "input_size", "is_bidirec", "mode", "num_layers", "seed"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "Input"},
-  {.value = "pre_state", .list_slot = "PreState"},
-  {.value = "weight_list", .list_slot = "WeightList"},
-  {.value = "sequence_length", .slot = "SequenceLength", .dtype = "'int32'"},
-  {.value = "hidden_size", .attr = "hidden_size", .type = StoredType::kInt},
-  {.value = "num_layers", .attr = "num_layers", .type = StoredType::kInt},
-  {.value = "is_bidirec", .attr = "is_bidirec", .type = StoredType::kBoolean},
-  {.value = "mode", .attr = "mode", .type = StoredType::kString},
-  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
-  {.value = "is_constant(weight_list) ? dim(weight_list, 1) : 1", .attr = "input_size",
-      .type = StoredType::kInt},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-  {.name = "State", .output = 1},
-  {.name = "Reserve", .dtype = "'uint8'"},
-  {.name = "DropoutState", .dtype = "'uint8'"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = rnn_tables::kFields, .results = rnn_tables::kStoredResults},
-};
-constexpr std::string_view kFrom11[] = {"x"};
-constexpr std::string_view kFrom12[] = {"pre_state"};
-constexpr std::string_view kFrom13[] = {"weight_list"};
-constexpr std::string_view kFrom14[] = {"sequence_length"};
-constexpr std::string_view kFrom15[] = {"out"};
-constexpr std::string_view kFrom16[] = {"state"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = rnn_tables::kFrom11},
-  {.from = rnn_tables::kFrom12},
-  {.from = rnn_tables::kFrom13},
-  {.from = rnn_tables::kFrom14},
-  {.from = rnn_tables::kFrom5},
-  {.from = rnn_tables::kFrom6},
-  {.from = rnn_tables::kFrom7},
-  {.from = rnn_tables::kFrom8},
-  {.from = rnn_tables::kFrom15},
-  {.from = rnn_tables::kFrom16},
-};
-constexpr std::string_view kOperands[] = {"x", "pre_state", "weight_list", "sequence_length",
-    "dropout_state"};
-constexpr std::string_view kResults[] = {"out", "dropout_state", "state"};
-constexpr std::string_view kKnownNames2[] = {"dropout_prob", "dropout_state", "hidden_size",
-    "input_size", "is_bidirec", "mode", "num_layers", "pre_state", "seed", "sequence_length",
-    "weight_list", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "pre_state", .list_slot = "pre_state"},
-  {.value = "weight_list", .list_slot = "weight_list"},
-  {.value = "sequence_length", .slot = "sequence_length", .dtype = "'int32'"},
-  {.value = "full(shape = [], value = 0, dtype = 'uint8')", .slot = "dropout_state"},
-  {.value = "hidden_size", .attr = "hidden_size", .type = StoredType::kInt},
-  {.value = "num_layers", .attr = "num_layers", .type = StoredType::kInt},
-  {.value = "is_bidirec", .attr = "is_bidirec", .type = StoredType::kBoolean},
-  {.value = "mode", .attr = "mode", .type = StoredType::kString},
-  {.value = "0", .attr = "dropout_prob", .type = StoredType::kFloat},
-  {.value = "is_constant(weight_list) ? dim(weight_list, 1) : 1", .attr = "input_size",
-      .type = StoredType::kInt},
-  {.value = "0", .attr = "seed", .type = StoredType::kInt},
-  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-  {.name = "dropout_state", .dtype = "'uint8'"},
-  {.name = "state", .output = 1},
-  {.name = "reserve", .dtype = "'uint8'"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = rnn_tables::kFields2, .results = rnn_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "rnn", .bindings = rnn_tables::kBindings,
-      .foreign_attrs = rnn_tables::kForeignAttrs, .known_names = rnn_tables::kKnownNames,
-      .writing = rnn_tables::kWriting},
-  {.format = Format::kPir, .type = "rnn", .bindings = rnn_tables::kBindings2,
-      .foreign_attrs = rnn_tables::kForeignAttrs, .operands = rnn_tables::kOperands,
-      .results = rnn_tables::kResults, .known_names = rnn_tables::kKnownNames2,
-      .writing = rnn_tables::kWriting2},
-  {.format = Format::kPir, .type = "rnn_", .bindings = rnn_tables::kBindings2,
-      .foreign_attrs = rnn_tables::kForeignAttrs, .operands = rnn_tables::kOperands,
-      .results = rnn_tables::kResults, .known_names = rnn_tables::kKnownNames2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferRnn(const OpCall& call) {
   const auto args = RnnArgs::From(call);
   return RnnShape(args);
 }
-}  // namespace rnn_tables
-
-constinit const OpSpec kRnnOp = {
-  .name = "rnn",
-  .family = "recurrent",
-  .summary = "Runs layers of LSTM, GRU or simple recurrent cells over sequences.",
-  .description = "LSTM gates are in the order input, forget, cell, output. GRU gates are in the order reset, update, candidate, and the reset applies after the hidden product and its bias.",
-  .inputs = rnn_tables::kInputs,
-  .attrs = rnn_tables::kAttrs,
-  .outputs = rnn_tables::kOutputs,
-  .spellings = rnn_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = rnn_tables::Infer,
-};
+const OpSpec kRnnOp = UnpackSpec(
+  "A3:rnnB9:recurrentC66:Runs layers of LSTM, GRU or simple recurrent cells over sequences.D170:LSTM gates are in the order input, forget, cell, output. GRU gates are in the order reset, update, candidate, and the reset applies after the hidden product and its bias.E4["
+  "A1:xB24:[time, batch, features].C256;D0;F3;."
+  "A9:pre_stateB104:The first hidden state, and for an LSTM the first cell state: [layers * directions, batch, hidden_size].C256;D0;E1;F3;."
+  "A11:weight_listB149:For each layer and direction, the input and the hidden matrix, [gates * hidden_size, inputs]; then, if there are any, their biases in the same order.C256;D0;E1;I1;."
+  "A15:sequence_lengthB78:The length of each sequence. Past it, outputs are zero and states stand still.C48;D1;F1;G1;H1;.F4["
+  "A11:hidden_sizeB22:The length of a state.G1;H16777216;."
+  "A10:num_layersB16:How many layers.D1:1G1;H4096;."
+  "A10:is_bidirecB25:Whether to run both ways.C0;D5:false."
+  "A4:modeB17:The kind of cell.C5;D6:'LSTM'E7:RnnModeF4[A1;B4:LSTM.B3:GRU.A3;B8:RNN_TANH.A2;B8:RNN_RELU..G2["
+  "A3:outB72:The last layer's hidden states: [time, batch, directions * hidden_size].C256;D0;F3;."
+  "A5:stateB33:The final states, as `pre_state`.C256;D0;E1;F3;M14:len(pre_state).I3["
+  "B3:rnnC10[A1[5:Input.A1[8:PreState.A1[10:WeightList.A1[14:SequenceLength.A1[11:hidden_size.A1[10:num_layers.A1[10:is_bidirec.A1[4:mode.A1[3:Out.A1[5:State.D3[A10:input_size.A12:dropout_prob.A4:seed.G11[5:Input8:PreState14:SequenceLength10:WeightList12:dropout_prob11:hidden_size10:input_size10:is_bidirec4:mode10:num_layers4:seedL1[B10[A1:xD5:Input.A9:pre_stateE8:PreState.A11:weight_listE10:WeightList.A15:sequence_lengthD14:SequenceLengthF7:'int32'.A11:hidden_sizeB11:hidden_size.A10:num_layersB10:num_layers.A10:is_bidirecB10:is_bidirecC6;.A4:modeB4:modeC2;.A4:trueB7:is_testC6;.A50:is_constant(weight_list) ? dim(weight_list, 1) : 1B10:input_size.C4[A3:OutB0;.A5:StateB1;.A7:ReserveC7:'uint8'.A12:DropoutStateC7:'uint8'..."
+  "A1;B3:rnnC10[A1[1:x.A1[9:pre_state.A1[11:weight_list.A1[15:sequence_length.A1[11:hidden_size.A1[10:num_layers.A1[10:is_bidirec.A1[4:mode.A1[3:out.A1[5:state.D3[A10:input_size.A12:dropout_prob.A4:seed.E5[1:x9:pre_state11:weight_list15:sequence_length13:dropout_stateF3[3:out13:dropout_state5:stateG12[12:dropout_prob13:dropout_state11:hidden_size10:input_size10:is_bidirec4:mode10:num_layers9:pre_state4:seed15:sequence_length11:weight_list1:xL1[B13[A1:xD1:x.A9:pre_stateE9:pre_state.A11:weight_listE11:weight_list.A15:sequence_lengthD15:sequence_lengthF7:'int32'.A44:full(shape = [], value = 0, dtype = 'uint8')D13:dropout_state.A11:hidden_sizeB11:hidden_size.A10:num_layersB10:num_layers.A10:is_bidirecB10:is_bidirecC6;.A4:modeB4:modeC2;.A1:0B12:dropout_probC1;.A50:is_constant(weight_list) ? dim(weight_list, 1) : 1B10:input_size.A1:0B4:seed.A4:trueB7:is_testC6;.C4[A3:outB0;.A13:dropout_stateC7:'uint8'.A5:stateB1;.A7:reserveC7:'uint8'..."
+  "A1;B4:rnn_C10[A1[1:x.A1[9:pre_state.A1[11:weight_list.A1[15:sequence_length.A1[11:hidden_size.A1[10:num_layers.A1[10:is_bidirec.A1[4:mode.A1[3:out.A1[5:state.D3[A10:input_size.A12:dropout_prob.A4:seed.E5[1:x9:pre_state11:weight_list15:sequence_length13:dropout_stateF3[3:out13:dropout_state5:stateG12[12:dropout_prob13:dropout_state11:hidden_size10:input_size10:is_bidirec4:mode10:num_layers9:pre_state4:seed15:sequence_length11:weight_list1:x.."
+, InferRnn);
 
 }  // namespace skiff

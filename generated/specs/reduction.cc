@@ -3,1277 +3,279 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
-#include "core/ops/writing_spec.h"
+#include "core/ops/spec_packing.h"
 
 namespace skiff {
 
-using enum DataType;
-
-namespace all_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .doc = "The axes to reduce, or all if empty.", .kind = AttrKind::kInts,
-      .default_value = "[]", .tensor = true, .role = AttrRole::kAxis},
-  {.name = "keepdim", .doc = "Whether those axes stay, with size one.", .kind = AttrKind::kBool,
-      .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The answers.", .dtypes = {kBool}, .shape = "reduced(x, axis, keepdim)",
-      .rank_rule = "keepdim ? rank(x) : len(axis) == 0 || rank(x) == 0 ? 0 : rank(x) - len(axis)"},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"AxisTensor", "AxisTensorList", "dim"};
-constexpr std::string_view kFrom3[] = {"keep_dim"};
-constexpr std::string_view kFrom4[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = all_tables::kFrom},
-  {.from = all_tables::kFrom2, .value = "reduce_all ? [] : it", .default_value = "[0]"},
-  {.from = all_tables::kFrom3},
-  {.from = all_tables::kFrom4},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "reduce_all", .default_value = "false"},
-  {.name = "in_dtype"},
-  {.name = "out_dtype"},
-};
-constexpr std::string_view kKnownNames[] = {"AxisTensor", "AxisTensorList", "X", "dim", "in_dtype",
-    "keep_dim", "out_dtype", "reduce_all"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "axis", .attr = "dim", .type = StoredType::kLongs, .slot = "AxisTensor",
-      .list_slot = "AxisTensorList"},
-  {.value = "keepdim", .attr = "keep_dim", .type = StoredType::kBoolean},
-  {.value = "false", .attr = "reduce_all", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = all_tables::kFields, .results = all_tables::kStoredResults},
-};
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"axis"};
-constexpr std::string_view kFrom7[] = {"keepdim"};
-constexpr std::string_view kFrom8[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = all_tables::kFrom5},
-  {.from = all_tables::kFrom6},
-  {.from = all_tables::kFrom7},
-  {.from = all_tables::kFrom8},
-};
-constexpr std::string_view kOperands[] = {"x", "axis"};
-constexpr std::string_view kKnownNames2[] = {"axis", "keepdim", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kLongs},
-  {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = all_tables::kFields2, .results = all_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "reduce_all", .bindings = all_tables::kBindings,
-      .foreign_attrs = all_tables::kForeignAttrs, .known_names = all_tables::kKnownNames,
-      .declares_scalar_rank = true, .writing = all_tables::kWriting},
-  {.format = Format::kPir, .type = "all", .bindings = all_tables::kBindings2,
-      .operands = all_tables::kOperands, .results = all_tables::kFrom8,
-      .known_names = all_tables::kKnownNames2, .writing = all_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferAll(const OpCall& call) {
   const auto args = AllArgs::From(call);
   return SetShape(args.out, shapes::Reduced(args.x, args.axis, args.keepdim));
 }
-}  // namespace all_tables
+const OpSpec kAllOp = UnpackSpec(
+  "A3:allB9:reductionC63:Tells whether every element along some axes is other than zero.E1["
+  "A1:xB20:Values of any shape.C1023;D0;.F2["
+  "A4:axisB36:The axes to reduce, or all if empty.C7;D2:[]J1;K1;."
+  "A7:keepdimB39:Whether those axes stay, with size one.C0;D5:false.G1["
+  "A3:outB12:The answers.C1;J25:reduced(x, axis, keepdim)K76:keepdim ? rank(x) : len(axis) == 0 || rank(x) == 0 ? 0 : rank(x) - len(axis).I2["
+  "B10:reduce_allC4[A1[1:X.A3[10:AxisTensor14:AxisTensorList3:dimB20:reduce_all ? [] : itC3:[0].A1[8:keep_dim.A1[3:Out.D3[A10:reduce_allB5:false.A8:in_dtype.A9:out_dtype.G8[10:AxisTensor14:AxisTensorList1:X3:dim8:in_dtype8:keep_dim9:out_dtype10:reduce_allI1;L1[B4[A1:xD1:X.A4:axisB3:dimC11;D10:AxisTensorE14:AxisTensorList.A7:keepdimB8:keep_dimC6;.A5:falseB10:reduce_allC6;.C1[A3:OutB0;..."
+  "A1;B3:allC4[A1[1:x.A1[4:axis.A1[7:keepdim.A1[3:out.E2[1:x4:axisF1[3:outG3[4:axis7:keepdim1:xL1[B3[A1:xD1:x.A4:axisB4:axisC11;.A7:keepdimB7:keepdimC6;.C1[A3:outB0;...."
+, InferAll);
 
-constinit const OpSpec kAllOp = {
-  .name = "all",
-  .family = "reduction",
-  .summary = "Tells whether every element along some axes is other than zero.",
-  .inputs = all_tables::kInputs,
-  .attrs = all_tables::kAttrs,
-  .outputs = all_tables::kOutputs,
-  .spellings = all_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = all_tables::Infer,
-};
-
-namespace any_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "reduce_any", .bindings = all_tables::kBindings,
-      .foreign_attrs = all_tables::kForeignAttrs, .known_names = all_tables::kKnownNames,
-      .declares_scalar_rank = true, .writing = all_tables::kWriting},
-  {.format = Format::kPir, .type = "any", .bindings = all_tables::kBindings2,
-      .operands = all_tables::kOperands, .results = all_tables::kFrom8,
-      .known_names = all_tables::kKnownNames2, .writing = all_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferAny(const OpCall& call) {
   const auto args = AnyArgs::From(call);
   return SetShape(args.out, shapes::Reduced(args.x, args.axis, args.keepdim));
 }
-}  // namespace any_tables
+const OpSpec kAnyOp = UnpackSpec(
+  "A3:anyB9:reductionC62:Tells whether some element along some axes is other than zero.E1["
+  "A1:xB20:Values of any shape.C1023;D0;.F2["
+  "A4:axisB36:The axes to reduce, or all if empty.C7;D2:[]J1;K1;."
+  "A7:keepdimB39:Whether those axes stay, with size one.C0;D5:false.G1["
+  "A3:outB12:The answers.C1;J25:reduced(x, axis, keepdim)K76:keepdim ? rank(x) : len(axis) == 0 || rank(x) == 0 ? 0 : rank(x) - len(axis).I2["
+  "B10:reduce_anyC4[A1[1:X.A3[10:AxisTensor14:AxisTensorList3:dimB20:reduce_all ? [] : itC3:[0].A1[8:keep_dim.A1[3:Out.D3[A10:reduce_allB5:false.A8:in_dtype.A9:out_dtype.G8[10:AxisTensor14:AxisTensorList1:X3:dim8:in_dtype8:keep_dim9:out_dtype10:reduce_allI1;L1[B4[A1:xD1:X.A4:axisB3:dimC11;D10:AxisTensorE14:AxisTensorList.A7:keepdimB8:keep_dimC6;.A5:falseB10:reduce_allC6;.C1[A3:OutB0;..."
+  "A1;B3:anyC4[A1[1:x.A1[4:axis.A1[7:keepdim.A1[3:out.E2[1:x4:axisF1[3:outG3[4:axis7:keepdim1:xL1[B3[A1:xD1:x.A4:axisB4:axisC11;.A7:keepdimB7:keepdimC6;.C1[A3:outB0;...."
+, InferAny);
 
-constinit const OpSpec kAnyOp = {
-  .name = "any",
-  .family = "reduction",
-  .summary = "Tells whether some element along some axes is other than zero.",
-  .inputs = all_tables::kInputs,
-  .attrs = all_tables::kAttrs,
-  .outputs = all_tables::kOutputs,
-  .spellings = any_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = any_tables::Infer,
-};
-
-namespace cummax_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .doc = "The axis to run along.", .kind = AttrKind::kInt, .default_value = "-1"},
-  {.name = "dtype", .doc = "The dtype of the indices.", .kind = AttrKind::kDataType,
-      .default_value = "'int64'"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0, .shape = "same_with_axis(x, axis)", .rank_rule = "rank(x)"},
-  {.name = "indices", .doc = "Where each was last seen.", .dtypes = {kInt32, kInt64}, .type_var = 1,
-      .shape = "same_with_axis(x, axis)", .rank_rule = "rank(x)", .dtype_rule = "dtype"},
-};
-constexpr std::string_view kFrom[] = {"dtype"};
-constexpr std::string_view kFrom2[] = {"indices"};
-constexpr BindingSpec kBindings[] = {
-  {.from = all_tables::kFrom5},
-  {.from = all_tables::kFrom6},
-  {.from = cummax_tables::kFrom},
-  {.from = all_tables::kFrom8},
-  {.from = cummax_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames[] = {"axis", "dtype", "x"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "out", .output = 0},
-  {.name = "indices", .output = 1},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = cummax_tables::kFields, .results = cummax_tables::kStoredResults},
-};
-constexpr std::string_view kResults[] = {"out", "indices"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "cummax", .bindings = cummax_tables::kBindings,
-      .known_names = cummax_tables::kKnownNames, .writing = cummax_tables::kWriting},
-  {.format = Format::kPir, .type = "cummax", .bindings = cummax_tables::kBindings,
-      .operands = all_tables::kFrom5, .results = cummax_tables::kResults,
-      .known_names = cummax_tables::kKnownNames, .writing = cummax_tables::kWriting},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferCummax(const OpCall& call) {
   const auto args = CummaxArgs::From(call);
   SKIFF_RETURN_IF_ERROR(SetShape(args.out, shapes::SameWithAxis(args.x, args.axis)));
   return SetShape(args.indices, shapes::SameWithAxis(args.x, args.axis));
 }
-}  // namespace cummax_tables
+const OpSpec kCummaxOp = UnpackSpec(
+  "A6:cummaxB9:reductionC47:Takes the largest element so far along an axis.E1["
+  "A1:xB20:Values of any shape.C816;D0;.F2["
+  "A4:axisB22:The axis to run along.D2:-1."
+  "A5:dtypeB25:The dtype of the indices.C6;D7:'int64'.G2["
+  "A3:outB16:Shaped like `x`.C816;D0;J23:same_with_axis(x, axis)K7:rank(x)."
+  "A7:indicesB25:Where each was last seen.C48;D1;J23:same_with_axis(x, axis)K7:rank(x)L5:dtype.I2["
+  "B6:cummaxC5[A1[1:x.A1[4:axis.A1[5:dtype.A1[3:out.A1[7:indices.G3[4:axis5:dtype1:xL1[B3[A1:xD1:x.A4:axisB4:axis.A5:dtypeB5:dtypeC100;.C2[A3:outB0;.A7:indicesB1;..."
+  "A1;B6:cummaxC5[A1[1:x.A1[4:axis.A1[5:dtype.A1[3:out.A1[7:indices.E1[1:xF2[3:out7:indicesG3[4:axis5:dtype1:xL1[B3[A1:xD1:x.A4:axisB4:axis.A5:dtypeB5:dtypeC100;.C2[A3:outB0;.A7:indicesB1;...."
+, InferCummax);
 
-constinit const OpSpec kCummaxOp = {
-  .name = "cummax",
-  .family = "reduction",
-  .summary = "Takes the largest element so far along an axis.",
-  .inputs = cummax_tables::kInputs,
-  .attrs = cummax_tables::kAttrs,
-  .outputs = cummax_tables::kOutputs,
-  .spellings = cummax_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = cummax_tables::Infer,
-};
-
-namespace cummin_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "cummin", .bindings = cummax_tables::kBindings,
-      .known_names = cummax_tables::kKnownNames, .writing = cummax_tables::kWriting},
-  {.format = Format::kPir, .type = "cummin", .bindings = cummax_tables::kBindings,
-      .operands = all_tables::kFrom5, .results = cummax_tables::kResults,
-      .known_names = cummax_tables::kKnownNames, .writing = cummax_tables::kWriting},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferCummin(const OpCall& call) {
   const auto args = CumminArgs::From(call);
   SKIFF_RETURN_IF_ERROR(SetShape(args.out, shapes::SameWithAxis(args.x, args.axis)));
   return SetShape(args.indices, shapes::SameWithAxis(args.x, args.axis));
 }
-}  // namespace cummin_tables
+const OpSpec kCumminOp = UnpackSpec(
+  "A6:cumminB9:reductionC48:Takes the smallest element so far along an axis.E1["
+  "A1:xB20:Values of any shape.C816;D0;.F2["
+  "A4:axisB22:The axis to run along.D2:-1."
+  "A5:dtypeB25:The dtype of the indices.C6;D7:'int64'.G2["
+  "A3:outB16:Shaped like `x`.C816;D0;J23:same_with_axis(x, axis)K7:rank(x)."
+  "A7:indicesB25:Where each was last seen.C48;D1;J23:same_with_axis(x, axis)K7:rank(x)L5:dtype.I2["
+  "B6:cumminC5[A1[1:x.A1[4:axis.A1[5:dtype.A1[3:out.A1[7:indices.G3[4:axis5:dtype1:xL1[B3[A1:xD1:x.A4:axisB4:axis.A5:dtypeB5:dtypeC100;.C2[A3:outB0;.A7:indicesB1;..."
+  "A1;B6:cumminC5[A1[1:x.A1[4:axis.A1[5:dtype.A1[3:out.A1[7:indices.E1[1:xF2[3:out7:indicesG3[4:axis5:dtype1:xL1[B3[A1:xD1:x.A4:axisB4:axis.A5:dtypeB5:dtypeC100;.C2[A3:outB0;.A7:indicesB1;...."
+, InferCummin);
 
-constinit const OpSpec kCumminOp = {
-  .name = "cummin",
-  .family = "reduction",
-  .summary = "Takes the smallest element so far along an axis.",
-  .inputs = cummax_tables::kInputs,
-  .attrs = cummax_tables::kAttrs,
-  .outputs = cummax_tables::kOutputs,
-  .spellings = cummin_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = cummin_tables::Infer,
-};
-
-namespace cumprod_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .doc = "The axis to run along.", .kind = AttrKind::kInt, .default_value = "-1"},
-  {.name = "exclusive", .doc = "Whether each result leaves out its own element.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "reverse", .doc = "Whether to start from the end.", .kind = AttrKind::kBool,
-      .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0, .shape = "same_with_axis(x, axis)", .rank_rule = "rank(x)"},
-};
-constexpr std::string_view kFrom[] = {"dim"};
-constexpr std::string_view kFrom2[] = {"exclusive"};
-constexpr std::string_view kFrom3[] = {"reverse"};
-constexpr BindingSpec kBindings[] = {
-  {.from = all_tables::kFrom},
-  {.from = cumprod_tables::kFrom},
-  {.from = cumprod_tables::kFrom2},
-  {.from = cumprod_tables::kFrom3},
-  {.from = all_tables::kFrom4},
-};
-constexpr std::string_view kKnownNames[] = {"X", "dim", "exclusive", "reverse"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "axis", .attr = "dim", .type = StoredType::kInt},
-};
-constexpr std::string_view kLacks[] = {"exclusive", "reverse"};
-constexpr WritingSpec kWriting[] = {
-  {.fields = cumprod_tables::kFields, .results = all_tables::kStoredResults,
-      .lacks = cumprod_tables::kLacks},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = all_tables::kFrom5},
-  {.from = cumprod_tables::kFrom},
-  {.from = cumprod_tables::kFrom2},
-  {.from = cumprod_tables::kFrom3},
-  {.from = all_tables::kFrom8},
-};
-constexpr std::string_view kKnownNames2[] = {"dim", "exclusive", "reverse", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "axis", .attr = "dim", .type = StoredType::kInt},
-  {.value = "exclusive", .attr = "exclusive", .type = StoredType::kBoolean},
-  {.value = "reverse", .attr = "reverse", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = cumprod_tables::kFields2, .results = all_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "cumprod", .bindings = cumprod_tables::kBindings,
-      .known_names = cumprod_tables::kKnownNames, .writing = cumprod_tables::kWriting},
-  {.format = Format::kPir, .type = "cumprod", .bindings = cumprod_tables::kBindings2,
-      .operands = all_tables::kFrom5, .results = all_tables::kFrom8,
-      .known_names = cumprod_tables::kKnownNames2, .writing = cumprod_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "axis"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "exclusive", .default_value = "0"},
-  {.name = "reverse", .default_value = "0"},
-};
-constexpr std::string_view kOnnxNodes[] = {"sizes = shape64(x)",
-    "outer = prod(slice(sizes, axes = [0], starts = [0], ends = axis))",
-    "lines = reshape(x, shape = [outer, cast(gather(sizes, axis), dtype = 'int64'), -1])",
-    "out = reshape_like(cumprod(lines, axis = 1, exclusive = exclusive, reverse = reverse), x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "CumProd", .since = 26, .inputs = cumprod_tables::kOnnxInputs,
-      .outputs = cumprod_tables::kOnnxOutputs, .attrs = cumprod_tables::kOnnxAttrs,
-      .nodes = cumprod_tables::kOnnxNodes},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferCumprod(const OpCall& call) {
   const auto args = CumprodArgs::From(call);
   return SetShape(args.out, shapes::SameWithAxis(args.x, args.axis));
 }
-}  // namespace cumprod_tables
+const OpSpec kCumprodOp = UnpackSpec(
+  "A7:cumprodB9:reductionC40:Takes the running product along an axis.E1["
+  "A1:xB20:Values of any shape.C816;D0;.F3["
+  "A4:axisB22:The axis to run along.D2:-1."
+  "A9:exclusiveB47:Whether each result leaves out its own element.C0;D5:false."
+  "A7:reverseB30:Whether to start from the end.C0;D5:false.G1["
+  "A3:outB16:Shaped like `x`.C816;D0;J23:same_with_axis(x, axis)K7:rank(x).I2["
+  "B7:cumprodC5[A1[1:X.A1[3:dim.A1[9:exclusive.A1[7:reverse.A1[3:Out.G4[1:X3:dim9:exclusive7:reverseL1[B2[A1:xD1:X.A4:axisB3:dim.C1[A3:OutB0;.D2[9:exclusive7:reverse.."
+  "A1;B7:cumprodC5[A1[1:x.A1[3:dim.A1[9:exclusive.A1[7:reverse.A1[3:out.E1[1:xF1[3:outG4[3:dim9:exclusive7:reverse1:xL1[B4[A1:xD1:x.A4:axisB3:dim.A9:exclusiveB9:exclusiveC6;.A7:reverseB7:reverseC6;.C1[A3:outB0;...J1["
+  "A7:CumProdB26;D2[A1:x.A4:axis.E1[A3:out.F2[A9:exclusiveB1:0.A7:reverseB1:0.H4[18:sizes = shape64(x)65:outer = prod(slice(sizes, axes = [0], starts = [0], ends = axis))83:lines = reshape(x, shape = [outer, cast(gather(sizes, axis), dtype = 'int64'), -1])89:out = reshape_like(cumprod(lines, axis = 1, exclusive = exclusive, reverse = reverse), x).S0;."
+, InferCumprod);
 
-constinit const OpSpec kCumprodOp = {
-  .name = "cumprod",
-  .family = "reduction",
-  .summary = "Takes the running product along an axis.",
-  .inputs = cummax_tables::kInputs,
-  .attrs = cumprod_tables::kAttrs,
-  .outputs = cumprod_tables::kOutputs,
-  .spellings = cumprod_tables::kSpellings,
-  .onnx = cumprod_tables::kOnnx,
-  .body = Body::kKernel,
-  .in_place = 0,
-  .infer_shapes = cumprod_tables::Infer,
-};
-
-namespace cumsum_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .doc = "The axis to run along.", .kind = AttrKind::kInt, .default_value = "-1",
-      .tensor = true},
-  {.name = "flatten", .doc = "Whether to run over all the elements, as one vector, instead.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "exclusive", .doc = "Whether each result leaves out its own element.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "reverse", .doc = "Whether to start from the end.", .kind = AttrKind::kBool,
-      .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`, or a vector if `flatten`.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0,
-      .rank_rule = "flatten ? 1 : rank(x)"},
-};
-constexpr std::string_view kFrom[] = {"flatten"};
-constexpr BindingSpec kBindings[] = {
-  {.from = all_tables::kFrom},
-  {.from = all_tables::kFrom6},
-  {.from = cumsum_tables::kFrom},
-  {.from = cumprod_tables::kFrom2},
-  {.from = cumprod_tables::kFrom3},
-  {.from = all_tables::kFrom4},
-};
-constexpr std::string_view kKnownNames[] = {"X", "axis", "exclusive", "flatten", "reverse"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt, .slot = "axis"},
-  {.value = "flatten", .attr = "flatten", .type = StoredType::kBoolean},
-  {.value = "exclusive", .attr = "exclusive", .type = StoredType::kBoolean},
-  {.value = "reverse", .attr = "reverse", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = cumsum_tables::kFields, .results = all_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = all_tables::kFrom5},
-  {.from = all_tables::kFrom6},
-  {.from = cumsum_tables::kFrom},
-  {.from = cumprod_tables::kFrom2},
-  {.from = cumprod_tables::kFrom3},
-  {.from = all_tables::kFrom8},
-};
-constexpr std::string_view kKnownNames2[] = {"axis", "exclusive", "flatten", "reverse", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "axis", .slot = "axis"},
-  {.value = "flatten", .attr = "flatten", .type = StoredType::kBoolean},
-  {.value = "exclusive", .attr = "exclusive", .type = StoredType::kBoolean},
-  {.value = "reverse", .attr = "reverse", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = cumsum_tables::kFields2, .results = all_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "cumsum", .bindings = cumsum_tables::kBindings,
-      .known_names = cumsum_tables::kKnownNames, .writing = cumsum_tables::kWriting},
-  {.format = Format::kPir, .type = "cumsum", .bindings = cumsum_tables::kBindings2,
-      .operands = all_tables::kOperands, .results = all_tables::kFrom8,
-      .known_names = cumsum_tables::kKnownNames2, .writing = cumsum_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = cumsum(x = x, axis = axis, exclusive = exclusive, reverse = reverse)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "CumSum", .since = 11, .inputs = cumprod_tables::kOnnxInputs,
-      .outputs = cumprod_tables::kOnnxOutputs, .attrs = cumprod_tables::kOnnxAttrs,
-      .nodes = cumsum_tables::kOnnxNodes},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferCumsum(const OpCall& call) {
   const auto args = CumsumArgs::From(call);
   return CumsumShape(args);
 }
-}  // namespace cumsum_tables
+const OpSpec kCumsumOp = UnpackSpec(
+  "A6:cumsumB9:reductionC36:Takes the running sum along an axis.E1["
+  "A1:xB20:Values of any shape.C830;D0;.F4["
+  "A4:axisB22:The axis to run along.D2:-1J1;."
+  "A7:flattenB61:Whether to run over all the elements, as one vector, instead.C0;D5:false."
+  "A9:exclusiveB47:Whether each result leaves out its own element.C0;D5:false."
+  "A7:reverseB30:Whether to start from the end.C0;D5:false.G1["
+  "A3:outB42:Shaped like `x`, or a vector if `flatten`.C830;D0;K21:flatten ? 1 : rank(x).I2["
+  "B6:cumsumC6[A1[1:X.A1[4:axis.A1[7:flatten.A1[9:exclusive.A1[7:reverse.A1[3:Out.G5[1:X4:axis9:exclusive7:flatten7:reverseL1[B5[A1:xD1:X.A4:axisB4:axisD4:axis.A7:flattenB7:flattenC6;.A9:exclusiveB9:exclusiveC6;.A7:reverseB7:reverseC6;.C1[A3:OutB0;..."
+  "A1;B6:cumsumC6[A1[1:x.A1[4:axis.A1[7:flatten.A1[9:exclusive.A1[7:reverse.A1[3:out.E2[1:x4:axisF1[3:outG5[4:axis9:exclusive7:flatten7:reverse1:xL1[B5[A1:xD1:x.A4:axisD4:axis.A7:flattenB7:flattenC6;.A9:exclusiveB9:exclusiveC6;.A7:reverseB7:reverseC6;.C1[A3:outB0;...J1["
+  "A6:CumSumB11;D2[A1:x.A4:axis.E1[A3:out.F2[A9:exclusiveB1:0.A7:reverseB1:0.H1[74:out = cumsum(x = x, axis = axis, exclusive = exclusive, reverse = reverse).S0;."
+, InferCumsum);
 
-constinit const OpSpec kCumsumOp = {
-  .name = "cumsum",
-  .family = "reduction",
-  .summary = "Takes the running sum along an axis.",
-  .inputs = cumsum_tables::kInputs,
-  .attrs = cumsum_tables::kAttrs,
-  .outputs = cumsum_tables::kOutputs,
-  .spellings = cumsum_tables::kSpellings,
-  .onnx = cumsum_tables::kOnnx,
-  .body = Body::kKernel,
-  .in_place = 0,
-  .infer_shapes = cumsum_tables::Infer,
-};
+const OpSpec kDistOp = UnpackSpec(
+  "A4:distB9:reductionC46:Takes a norm of the difference of two tensors.E2["
+  "A1:xB17:The left operand.C768;D0;."
+  "A1:yB18:The right operand.C768;D0;.F1["
+  "A1:pB27:The order, as for `p_norm`.C2;D3:2.0.G1["
+  "A3:outB13:The distance.C768;D0;F0;.I2["
+  "B4:distC4[A1[1:X.A1[1:Y.A1[1:p.A1[3:Out.G3[1:X1:Y1:pI1;L1[B3[A1:xD1:X.A1:yD1:Y.A1:pB1:pC1;.C1[A3:OutB0;..."
+  "A1;B4:distC4[A1[1:x.A1[1:y.A1[1:p.A1[3:out.E2[1:x1:yF1[3:outG3[1:p1:x1:yL1[B3[A1:xD1:x.A1:yD1:y.A1:pB1:pC1;.C1[A3:outB0;...K1;M1[57:out = p_norm(subtract(x, y), porder = p, asvector = true)."
+, nullptr);
 
-namespace dist_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The left operand.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "y", .doc = "The right operand.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "p", .doc = "The order, as for `p_norm`.", .kind = AttrKind::kFloat,
-      .default_value = "2.0"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The distance.", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 0},
-};
-constexpr std::string_view kFrom[] = {"Y"};
-constexpr std::string_view kFrom2[] = {"p"};
-constexpr BindingSpec kBindings[] = {
-  {.from = all_tables::kFrom},
-  {.from = dist_tables::kFrom},
-  {.from = dist_tables::kFrom2},
-  {.from = all_tables::kFrom4},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y", "p"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "y", .slot = "Y"},
-  {.value = "p", .attr = "p", .type = StoredType::kFloat},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = dist_tables::kFields, .results = all_tables::kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"y"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = all_tables::kFrom5},
-  {.from = dist_tables::kFrom3},
-  {.from = dist_tables::kFrom2},
-  {.from = all_tables::kFrom8},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr std::string_view kKnownNames2[] = {"p", "x", "y"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "y", .slot = "y"},
-  {.value = "p", .attr = "p", .type = StoredType::kFloat},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = dist_tables::kFields2, .results = all_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "dist", .bindings = dist_tables::kBindings,
-      .known_names = dist_tables::kKnownNames, .declares_scalar_rank = true,
-      .writing = dist_tables::kWriting},
-  {.format = Format::kPir, .type = "dist", .bindings = dist_tables::kBindings2,
-      .operands = dist_tables::kOperands, .results = all_tables::kFrom8,
-      .known_names = dist_tables::kKnownNames2, .writing = dist_tables::kWriting2},
-};
-constexpr std::string_view kNodes[] = {
-    "out = p_norm(subtract(x, y), porder = p, asvector = true)"};
-}  // namespace dist_tables
+const OpSpec kFrobeniusNormOp = UnpackSpec(
+  "A14:frobenius_normB9:reductionC53:Takes the root of the sum of squares along some axes.E1["
+  "A1:xB20:Values of any shape.C768;D0;.F2["
+  "A4:axisB36:The axes to reduce, or all if empty.C7;D2:[]J1;."
+  "A7:keepdimB39:Whether those axes stay, with size one.C0;D5:false.G1["
+  "A3:outB10:The norms.C768;D0;.I2["
+  "B14:frobenius_normC4[A1[1:X.A3[10:AxisTensor14:AxisTensorList3:dimB20:reduce_all ? [] : itC3:[0].A1[8:keep_dim.A1[3:Out.D3[A10:reduce_allB5:false.A8:in_dtype.A9:out_dtype.G8[10:AxisTensor14:AxisTensorList1:X3:dim8:in_dtype8:keep_dim9:out_dtype10:reduce_allI1;L1[B4[A1:xD1:X.A4:axisB3:dimC3;D3:dimE3:dim.A7:keepdimB8:keep_dimC6;.A5:falseB10:reduce_allC6;.C1[A3:OutB0;..."
+  "A1;B14:frobenius_normC4[A1[1:x.A1[4:axisB20:reduce_all ? [] : it.A1[8:keep_dim.A1[3:out.D1[A10:reduce_allB5:false.E2[1:x4:axisF1[3:outG4[4:axis8:keep_dim10:reduce_all1:xL1[B4[A1:xD1:x.A4:axisD4:axisE4:axis.A7:keepdimB8:keep_dimC6;.A5:falseB10:reduce_allC6;.C1[A3:outB0;...K1;M1[58:out = sqrt(sum(square(x), axis = axis, keepdim = keepdim))."
+, nullptr);
 
-constinit const OpSpec kDistOp = {
-  .name = "dist",
-  .family = "reduction",
-  .summary = "Takes a norm of the difference of two tensors.",
-  .inputs = dist_tables::kInputs,
-  .attrs = dist_tables::kAttrs,
-  .outputs = dist_tables::kOutputs,
-  .spellings = dist_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = dist_tables::kNodes,
-};
-
-namespace frobenius_norm_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .doc = "The axes to reduce, or all if empty.", .kind = AttrKind::kInts,
-      .default_value = "[]", .tensor = true},
-  {.name = "keepdim", .doc = "Whether those axes stay, with size one.", .kind = AttrKind::kBool,
-      .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The norms.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "axis", .attr = "dim", .type = StoredType::kInts, .slot = "dim", .list_slot = "dim"},
-  {.value = "keepdim", .attr = "keep_dim", .type = StoredType::kBoolean},
-  {.value = "false", .attr = "reduce_all", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = frobenius_norm_tables::kFields, .results = all_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = all_tables::kFrom5},
-  {.from = all_tables::kFrom6, .value = "reduce_all ? [] : it"},
-  {.from = all_tables::kFrom3},
-  {.from = all_tables::kFrom8},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "reduce_all", .default_value = "false"},
-};
-constexpr std::string_view kKnownNames[] = {"axis", "keep_dim", "reduce_all", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "axis", .slot = "axis", .list_slot = "axis"},
-  {.value = "keepdim", .attr = "keep_dim", .type = StoredType::kBoolean},
-  {.value = "false", .attr = "reduce_all", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = frobenius_norm_tables::kFields2, .results = all_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "frobenius_norm", .bindings = all_tables::kBindings,
-      .foreign_attrs = all_tables::kForeignAttrs, .known_names = all_tables::kKnownNames,
-      .declares_scalar_rank = true, .writing = frobenius_norm_tables::kWriting},
-  {.format = Format::kPir, .type = "frobenius_norm", .bindings = frobenius_norm_tables::kBindings,
-      .foreign_attrs = frobenius_norm_tables::kForeignAttrs, .operands = all_tables::kOperands,
-      .results = all_tables::kFrom8, .known_names = frobenius_norm_tables::kKnownNames,
-      .writing = frobenius_norm_tables::kWriting2},
-};
-constexpr std::string_view kNodes[] = {
-    "out = sqrt(sum(square(x), axis = axis, keepdim = keepdim))"};
-}  // namespace frobenius_norm_tables
-
-constinit const OpSpec kFrobeniusNormOp = {
-  .name = "frobenius_norm",
-  .family = "reduction",
-  .summary = "Takes the root of the sum of squares along some axes.",
-  .inputs = frobenius_norm_tables::kInputs,
-  .attrs = frobenius_norm_tables::kAttrs,
-  .outputs = frobenius_norm_tables::kOutputs,
-  .spellings = frobenius_norm_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = frobenius_norm_tables::kNodes,
-};
-
-namespace logcumsumexp_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .doc = "The axis to run along.", .kind = AttrKind::kInt, .default_value = "-1"},
-  {.name = "flatten", .doc = "Whether to run over all the elements, as one vector, instead.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "exclusive", .doc = "Whether each result leaves out its own element.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "reverse", .doc = "Whether to start from the end.", .kind = AttrKind::kBool,
-      .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`, or a vector if `flatten`.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank_rule = "flatten ? 1 : rank(x)"},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-  {.value = "flatten", .attr = "flatten", .type = StoredType::kBoolean},
-  {.value = "exclusive", .attr = "exclusive", .type = StoredType::kBoolean},
-  {.value = "reverse", .attr = "reverse", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = logcumsumexp_tables::kFields, .results = all_tables::kStoredResults},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-  {.value = "flatten", .attr = "flatten", .type = StoredType::kBoolean},
-  {.value = "exclusive", .attr = "exclusive", .type = StoredType::kBoolean},
-  {.value = "reverse", .attr = "reverse", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = logcumsumexp_tables::kFields2, .results = all_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "logcumsumexp", .bindings = cumsum_tables::kBindings,
-      .known_names = cumsum_tables::kKnownNames, .writing = logcumsumexp_tables::kWriting},
-  {.format = Format::kPir, .type = "logcumsumexp", .bindings = cumsum_tables::kBindings2,
-      .operands = all_tables::kFrom5, .results = all_tables::kFrom8,
-      .known_names = cumsum_tables::kKnownNames2, .writing = logcumsumexp_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "axis", .default_value = "0"},
-  {.name = "exclusive", .default_value = "0"},
-  {.name = "reverse", .default_value = "0"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "terms = cumsum(cast(not_equal(x, -inf), dtype = 'int64'), axis = axis, exclusive = exclusive, reverse = reverse)",
-    "out = where(equal(terms, 0), -inf, logcumsumexp(x, axis = axis, exclusive = exclusive, reverse = reverse))"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "LogCumSumExp", .since = 29, .inputs = logcumsumexp_tables::kOnnxInputs,
-      .outputs = cumprod_tables::kOnnxOutputs, .attrs = logcumsumexp_tables::kOnnxAttrs,
-      .nodes = logcumsumexp_tables::kOnnxNodes},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferLogcumsumexp(const OpCall& call) {
   const auto args = LogcumsumexpArgs::From(call);
   return LogcumsumexpShape(args);
 }
-}  // namespace logcumsumexp_tables
+const OpSpec kLogcumsumexpOp = UnpackSpec(
+  "A12:logcumsumexpB9:reductionC58:Gives log(cumsum(exp(x))) along an axis, without overflow.E1["
+  "A1:xB20:Values of any shape.C768;D0;.F4["
+  "A4:axisB22:The axis to run along.D2:-1."
+  "A7:flattenB61:Whether to run over all the elements, as one vector, instead.C0;D5:false."
+  "A9:exclusiveB47:Whether each result leaves out its own element.C0;D5:false."
+  "A7:reverseB30:Whether to start from the end.C0;D5:false.G1["
+  "A3:outB42:Shaped like `x`, or a vector if `flatten`.C768;D0;K21:flatten ? 1 : rank(x).I2["
+  "B12:logcumsumexpC6[A1[1:X.A1[4:axis.A1[7:flatten.A1[9:exclusive.A1[7:reverse.A1[3:Out.G5[1:X4:axis9:exclusive7:flatten7:reverseL1[B5[A1:xD1:X.A4:axisB4:axis.A7:flattenB7:flattenC6;.A9:exclusiveB9:exclusiveC6;.A7:reverseB7:reverseC6;.C1[A3:OutB0;..."
+  "A1;B12:logcumsumexpC6[A1[1:x.A1[4:axis.A1[7:flatten.A1[9:exclusive.A1[7:reverse.A1[3:out.E1[1:xF1[3:outG5[4:axis9:exclusive7:flatten7:reverse1:xL1[B5[A1:xD1:x.A4:axisB4:axis.A7:flattenB7:flattenC6;.A9:exclusiveB9:exclusiveC6;.A7:reverseB7:reverseC6;.C1[A3:outB0;...J1["
+  "A12:LogCumSumExpB29;D1[A1:x.E1[A3:out.F3[A4:axisB1:0.A9:exclusiveB1:0.A7:reverseB1:0.H2[112:terms = cumsum(cast(not_equal(x, -inf), dtype = 'int64'), axis = axis, exclusive = exclusive, reverse = reverse)106:out = where(equal(terms, 0), -inf, logcumsumexp(x, axis = axis, exclusive = exclusive, reverse = reverse)).S0;."
+, InferLogcumsumexp);
 
-constinit const OpSpec kLogcumsumexpOp = {
-  .name = "logcumsumexp",
-  .family = "reduction",
-  .summary = "Gives log(cumsum(exp(x))) along an axis, without overflow.",
-  .inputs = frobenius_norm_tables::kInputs,
-  .attrs = logcumsumexp_tables::kAttrs,
-  .outputs = logcumsumexp_tables::kOutputs,
-  .spellings = logcumsumexp_tables::kSpellings,
-  .onnx = logcumsumexp_tables::kOnnx,
-  .body = Body::kKernel,
-  .in_place = 0,
-  .infer_shapes = logcumsumexp_tables::Infer,
-};
+const OpSpec kLogsumexpOp = UnpackSpec(
+  "A9:logsumexpB9:reductionC57:Gives log(sum(exp(x))) along some axes, without overflow.E1["
+  "A1:xB20:Values of any shape.C768;D0;.F2["
+  "A4:axisB36:The axes to reduce, or all if empty.C7;D2:[]."
+  "A7:keepdimB39:Whether those axes stay, with size one.C0;D5:false.G1["
+  "A3:outB12:The results.C768;D0;.I2["
+  "B9:logsumexpC4[A1[1:X.A1[4:axisB20:reduce_all ? [] : it.A1[7:keepdim.A1[3:Out.D1[A10:reduce_allB5:false.G4[1:X4:axis7:keepdim10:reduce_allI1;L1[B4[A1:xD1:X.A4:axisB4:axisC3;.A7:keepdimB7:keepdimC6;.A5:falseB10:reduce_allC6;.C1[A3:OutB0;..."
+  "A1;B9:logsumexpC4[A1[1:x.A1[4:axisB20:reduce_all ? [] : it.A1[7:keepdim.A1[3:out.D1[A10:reduce_allB5:false.E1[1:xF1[3:outG4[4:axis7:keepdim10:reduce_all1:xL1[B4[A1:xD1:x.A4:axisB4:axisC3;.A7:keepdimB7:keepdimC6;.A5:falseB10:reduce_allC6;.C1[A3:outB0;...J1["
+  "A15:ReduceLogSumExpD2[A1:x.A4:axesB1;.E1[A3:out.F3[A4:axes.A8:keepdimsB1:1.A20:noop_with_empty_axesB1:0.H4[93:largest = reduce_over(x, kind = 'max', axes = axes, keep = true, noop = noop_with_empty_axes)44:shift = where(isfinite(largest), largest, 0)117:total = reduce_over(exp(subtract(x, shift)), kind = 'sum', axes = axes, keep = keepdims, noop = noop_with_empty_axes)49:out = add(log(total), reshape_like(shift, total)).K1;M4[45:largest = max(x, axis = axis, keepdim = true)72:shift = where(isfinite(largest), largest, full_like(largest, value = 0))68:total = sum(exp(subtract(x, shift)), axis = axis, keepdim = keepdim)49:out = add(log(total), reshape_like(shift, total))."
+, nullptr);
 
-namespace logsumexp_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .doc = "The axes to reduce, or all if empty.", .kind = AttrKind::kInts,
-      .default_value = "[]"},
-  {.name = "keepdim", .doc = "Whether those axes stay, with size one.", .kind = AttrKind::kBool,
-      .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The results.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = all_tables::kFrom},
-  {.from = all_tables::kFrom6, .value = "reduce_all ? [] : it"},
-  {.from = all_tables::kFrom7},
-  {.from = all_tables::kFrom4},
-};
-constexpr std::string_view kKnownNames[] = {"X", "axis", "keepdim", "reduce_all"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInts},
-  {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
-  {.value = "false", .attr = "reduce_all", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = logsumexp_tables::kFields, .results = all_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = all_tables::kFrom5},
-  {.from = all_tables::kFrom6, .value = "reduce_all ? [] : it"},
-  {.from = all_tables::kFrom7},
-  {.from = all_tables::kFrom8},
-};
-constexpr std::string_view kKnownNames2[] = {"axis", "keepdim", "reduce_all", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInts},
-  {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
-  {.value = "false", .attr = "reduce_all", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = logsumexp_tables::kFields2, .results = all_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "logsumexp", .bindings = logsumexp_tables::kBindings,
-      .foreign_attrs = frobenius_norm_tables::kForeignAttrs,
-      .known_names = logsumexp_tables::kKnownNames, .declares_scalar_rank = true,
-      .writing = logsumexp_tables::kWriting},
-  {.format = Format::kPir, .type = "logsumexp", .bindings = logsumexp_tables::kBindings2,
-      .foreign_attrs = frobenius_norm_tables::kForeignAttrs, .operands = all_tables::kFrom5,
-      .results = all_tables::kFrom8, .known_names = logsumexp_tables::kKnownNames2,
-      .writing = logsumexp_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "axes", .optional = true},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "axes"},
-  {.name = "keepdims", .default_value = "1"},
-  {.name = "noop_with_empty_axes", .default_value = "0"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "largest = reduce_over(x, kind = 'max', axes = axes, keep = true, noop = noop_with_empty_axes)",
-    "shift = where(isfinite(largest), largest, 0)",
-    "total = reduce_over(exp(subtract(x, shift)), kind = 'sum', axes = axes, keep = keepdims, noop = noop_with_empty_axes)",
-    "out = add(log(total), reshape_like(shift, total))"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "ReduceLogSumExp", .since = 1, .inputs = logsumexp_tables::kOnnxInputs,
-      .outputs = cumprod_tables::kOnnxOutputs, .attrs = logsumexp_tables::kOnnxAttrs,
-      .nodes = logsumexp_tables::kOnnxNodes},
-};
-constexpr std::string_view kNodes[] = {"largest = max(x, axis = axis, keepdim = true)",
-    "shift = where(isfinite(largest), largest, full_like(largest, value = 0))",
-    "total = sum(exp(subtract(x, shift)), axis = axis, keepdim = keepdim)",
-    "out = add(log(total), reshape_like(shift, total))"};
-}  // namespace logsumexp_tables
-
-constinit const OpSpec kLogsumexpOp = {
-  .name = "logsumexp",
-  .family = "reduction",
-  .summary = "Gives log(sum(exp(x))) along some axes, without overflow.",
-  .inputs = frobenius_norm_tables::kInputs,
-  .attrs = logsumexp_tables::kAttrs,
-  .outputs = logsumexp_tables::kOutputs,
-  .spellings = logsumexp_tables::kSpellings,
-  .onnx = logsumexp_tables::kOnnx,
-  .body = Body::kComposite,
-  .nodes = logsumexp_tables::kNodes,
-};
-
-namespace max_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The largest elements.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0, .shape = "reduced(x, axis, keepdim)",
-      .rank_rule = "keepdim ? rank(x) : len(axis) == 0 || rank(x) == 0 ? 0 : rank(x) - len(axis)"},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "axis", .slot = "axis", .list_slot = "axis"},
-  {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = max_tables::kFields, .results = all_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "reduce_max", .bindings = all_tables::kBindings,
-      .foreign_attrs = all_tables::kForeignAttrs, .known_names = all_tables::kKnownNames,
-      .declares_scalar_rank = true, .writing = frobenius_norm_tables::kWriting},
-  {.format = Format::kPdmodel, .type = "reduce_amax", .bindings = all_tables::kBindings,
-      .foreign_attrs = all_tables::kForeignAttrs, .known_names = all_tables::kKnownNames,
-      .declares_scalar_rank = true},
-  {.format = Format::kPir, .type = "max", .bindings = all_tables::kBindings2,
-      .operands = all_tables::kOperands, .results = all_tables::kFrom8,
-      .known_names = all_tables::kKnownNames2, .writing = max_tables::kWriting},
-  {.format = Format::kPir, .type = "amax", .bindings = all_tables::kBindings2,
-      .operands = all_tables::kOperands, .results = all_tables::kFrom8,
-      .known_names = all_tables::kKnownNames2},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = reduce_over(x, kind = 'max', axes = axes, keep = keepdims, noop = noop_with_empty_axes)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "ReduceMax", .since = 1, .inputs = logsumexp_tables::kOnnxInputs,
-      .outputs = cumprod_tables::kOnnxOutputs, .attrs = logsumexp_tables::kOnnxAttrs,
-      .nodes = max_tables::kOnnxNodes},
-};
-constexpr std::string_view kGradient[] = {"best = max(x, axis = axis, keepdim = true)",
-    "x_grad = where(equal(x, best), reshape_like(out_grad, best), full_like(best))"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferMax(const OpCall& call) {
   const auto args = MaxArgs::From(call);
   return SetShape(args.out, shapes::Reduced(args.x, args.axis, args.keepdim));
 }
-}  // namespace max_tables
+const OpSpec kMaxOp = UnpackSpec(
+  "A3:maxB9:reductionC66:Takes the largest element along some axes, or NaN if there is one.E1["
+  "A1:xB20:Values of any shape.C1022;D0;.F2["
+  "A4:axisB36:The axes to reduce, or all if empty.C7;D2:[]J1;K1;."
+  "A7:keepdimB39:Whether those axes stay, with size one.C0;D5:false.G1["
+  "A3:outB21:The largest elements.C1022;D0;J25:reduced(x, axis, keepdim)K76:keepdim ? rank(x) : len(axis) == 0 || rank(x) == 0 ? 0 : rank(x) - len(axis).I4["
+  "B10:reduce_maxC4[A1[1:X.A3[10:AxisTensor14:AxisTensorList3:dimB20:reduce_all ? [] : itC3:[0].A1[8:keep_dim.A1[3:Out.D3[A10:reduce_allB5:false.A8:in_dtype.A9:out_dtype.G8[10:AxisTensor14:AxisTensorList1:X3:dim8:in_dtype8:keep_dim9:out_dtype10:reduce_allI1;L1[B4[A1:xD1:X.A4:axisB3:dimC3;D3:dimE3:dim.A7:keepdimB8:keep_dimC6;.A5:falseB10:reduce_allC6;.C1[A3:OutB0;..."
+  "B11:reduce_amaxC4[A1[1:X.A3[10:AxisTensor14:AxisTensorList3:dimB20:reduce_all ? [] : itC3:[0].A1[8:keep_dim.A1[3:Out.D3[A10:reduce_allB5:false.A8:in_dtype.A9:out_dtype.G8[10:AxisTensor14:AxisTensorList1:X3:dim8:in_dtype8:keep_dim9:out_dtype10:reduce_allI1;."
+  "A1;B3:maxC4[A1[1:x.A1[4:axis.A1[7:keepdim.A1[3:out.E2[1:x4:axisF1[3:outG3[4:axis7:keepdim1:xL1[B3[A1:xD1:x.A4:axisD4:axisE4:axis.A7:keepdimB7:keepdimC6;.C1[A3:outB0;..."
+  "A1;B4:amaxC4[A1[1:x.A1[4:axis.A1[7:keepdim.A1[3:out.E2[1:x4:axisF1[3:outG3[4:axis7:keepdim1:x.J1["
+  "A9:ReduceMaxD2[A1:x.A4:axesB1;.E1[A3:out.F3[A4:axes.A8:keepdimsB1:1.A20:noop_with_empty_axesB1:0.H1[93:out = reduce_over(x, kind = 'max', axes = axes, keep = keepdims, noop = noop_with_empty_axes).O2[42:best = max(x, axis = axis, keepdim = true)77:x_grad = where(equal(x, best), reshape_like(out_grad, best), full_like(best))."
+, InferMax);
 
-constinit const OpSpec kMaxOp = {
-  .name = "max",
-  .family = "reduction",
-  .summary = "Takes the largest element along some axes, or NaN if there is one.",
-  .inputs = max_tables::kInputs,
-  .attrs = all_tables::kAttrs,
-  .outputs = max_tables::kOutputs,
-  .spellings = max_tables::kSpellings,
-  .onnx = max_tables::kOnnx,
-  .body = Body::kKernel,
-  .gradient = max_tables::kGradient,
-  .infer_shapes = max_tables::Infer,
-};
-
-namespace mean_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.",
-      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The means.",
-      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0,
-      .shape = "reduced(x, axis, keepdim)",
-      .rank_rule = "keepdim ? rank(x) : len(axis) == 0 || rank(x) == 0 ? 0 : rank(x) - len(axis)"},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = all_tables::kFrom},
-  {.from = all_tables::kFrom6},
-  {.from = all_tables::kFrom7},
-  {.from = all_tables::kFrom4},
-};
-constexpr std::string_view kKnownNames[] = {"X", "axis", "keepdim"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "reduce_mean", .bindings = all_tables::kBindings,
-      .foreign_attrs = all_tables::kForeignAttrs, .known_names = all_tables::kKnownNames,
-      .declares_scalar_rank = true, .writing = frobenius_norm_tables::kWriting},
-  {.format = Format::kPdmodel, .type = "mean", .bindings = mean_tables::kBindings,
-      .known_names = mean_tables::kKnownNames, .declares_scalar_rank = true},
-  {.format = Format::kPir, .type = "mean", .bindings = all_tables::kBindings2,
-      .operands = all_tables::kOperands, .results = all_tables::kFrom8,
-      .known_names = all_tables::kKnownNames2, .writing = max_tables::kWriting},
-  {.format = Format::kPir, .type = "mean_all", .bindings = all_tables::kBindings2,
-      .operands = all_tables::kOperands, .results = all_tables::kFrom8,
-      .known_names = all_tables::kKnownNames2},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = reduce_over(x, kind = 'mean', axes = axes, keep = keepdims, noop = noop_with_empty_axes)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "ReduceMean", .since = 1, .inputs = logsumexp_tables::kOnnxInputs,
-      .outputs = cumprod_tables::kOnnxOutputs, .attrs = logsumexp_tables::kOnnxAttrs,
-      .nodes = mean_tables::kOnnxNodes},
-};
-constexpr std::string_view kGradient[] = {
-    "count = sum(full_like(x, value = 1), axis = axis, keepdim = true)",
-    "x_grad = expand_as(divide(reshape_like(out_grad, count), count), x)"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferMean(const OpCall& call) {
   const auto args = MeanArgs::From(call);
   return SetShape(args.out, shapes::Reduced(args.x, args.axis, args.keepdim));
 }
-}  // namespace mean_tables
+const OpSpec kMeanOp = UnpackSpec(
+  "A4:meanB9:reductionC38:Averages the elements along some axes.E1["
+  "A1:xB20:Values of any shape.C1008;D0;.F2["
+  "A4:axisB36:The axes to reduce, or all if empty.C7;D2:[]J1;K1;."
+  "A7:keepdimB39:Whether those axes stay, with size one.C0;D5:false.G1["
+  "A3:outB10:The means.C1008;D0;J25:reduced(x, axis, keepdim)K76:keepdim ? rank(x) : len(axis) == 0 || rank(x) == 0 ? 0 : rank(x) - len(axis).I4["
+  "B11:reduce_meanC4[A1[1:X.A3[10:AxisTensor14:AxisTensorList3:dimB20:reduce_all ? [] : itC3:[0].A1[8:keep_dim.A1[3:Out.D3[A10:reduce_allB5:false.A8:in_dtype.A9:out_dtype.G8[10:AxisTensor14:AxisTensorList1:X3:dim8:in_dtype8:keep_dim9:out_dtype10:reduce_allI1;L1[B4[A1:xD1:X.A4:axisB3:dimC3;D3:dimE3:dim.A7:keepdimB8:keep_dimC6;.A5:falseB10:reduce_allC6;.C1[A3:OutB0;..."
+  "B4:meanC4[A1[1:X.A1[4:axis.A1[7:keepdim.A1[3:Out.G3[1:X4:axis7:keepdimI1;."
+  "A1;B4:meanC4[A1[1:x.A1[4:axis.A1[7:keepdim.A1[3:out.E2[1:x4:axisF1[3:outG3[4:axis7:keepdim1:xL1[B3[A1:xD1:x.A4:axisD4:axisE4:axis.A7:keepdimB7:keepdimC6;.C1[A3:outB0;..."
+  "A1;B8:mean_allC4[A1[1:x.A1[4:axis.A1[7:keepdim.A1[3:out.E2[1:x4:axisF1[3:outG3[4:axis7:keepdim1:x.J1["
+  "A10:ReduceMeanD2[A1:x.A4:axesB1;.E1[A3:out.F3[A4:axes.A8:keepdimsB1:1.A20:noop_with_empty_axesB1:0.H1[94:out = reduce_over(x, kind = 'mean', axes = axes, keep = keepdims, noop = noop_with_empty_axes).O2[65:count = sum(full_like(x, value = 1), axis = axis, keepdim = true)67:x_grad = expand_as(divide(reshape_like(out_grad, count), count), x)."
+, InferMean);
 
-constinit const OpSpec kMeanOp = {
-  .name = "mean",
-  .family = "reduction",
-  .summary = "Averages the elements along some axes.",
-  .inputs = mean_tables::kInputs,
-  .attrs = all_tables::kAttrs,
-  .outputs = mean_tables::kOutputs,
-  .spellings = mean_tables::kSpellings,
-  .onnx = mean_tables::kOnnx,
-  .body = Body::kKernel,
-  .gradient = mean_tables::kGradient,
-  .infer_shapes = mean_tables::Infer,
-};
-
-namespace min_tables {
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The smallest elements.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64},
-      .type_var = 0, .shape = "reduced(x, axis, keepdim)",
-      .rank_rule = "keepdim ? rank(x) : len(axis) == 0 || rank(x) == 0 ? 0 : rank(x) - len(axis)"},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "reduce_min", .bindings = all_tables::kBindings,
-      .foreign_attrs = all_tables::kForeignAttrs, .known_names = all_tables::kKnownNames,
-      .declares_scalar_rank = true, .writing = frobenius_norm_tables::kWriting},
-  {.format = Format::kPdmodel, .type = "reduce_amin", .bindings = all_tables::kBindings,
-      .foreign_attrs = all_tables::kForeignAttrs, .known_names = all_tables::kKnownNames,
-      .declares_scalar_rank = true},
-  {.format = Format::kPir, .type = "min", .bindings = all_tables::kBindings2,
-      .operands = all_tables::kOperands, .results = all_tables::kFrom8,
-      .known_names = all_tables::kKnownNames2, .writing = max_tables::kWriting},
-  {.format = Format::kPir, .type = "amin", .bindings = all_tables::kBindings2,
-      .operands = all_tables::kOperands, .results = all_tables::kFrom8,
-      .known_names = all_tables::kKnownNames2},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = reduce_over(x, kind = 'min', axes = axes, keep = keepdims, noop = noop_with_empty_axes)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "ReduceMin", .since = 1, .inputs = logsumexp_tables::kOnnxInputs,
-      .outputs = cumprod_tables::kOnnxOutputs, .attrs = logsumexp_tables::kOnnxAttrs,
-      .nodes = min_tables::kOnnxNodes},
-};
-constexpr std::string_view kGradient[] = {"best = min(x, axis = axis, keepdim = true)",
-    "x_grad = where(equal(x, best), reshape_like(out_grad, best), full_like(best))"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferMin(const OpCall& call) {
   const auto args = MinArgs::From(call);
   return SetShape(args.out, shapes::Reduced(args.x, args.axis, args.keepdim));
 }
-}  // namespace min_tables
+const OpSpec kMinOp = UnpackSpec(
+  "A3:minB9:reductionC67:Takes the smallest element along some axes, or NaN if there is one.E1["
+  "A1:xB20:Values of any shape.C1022;D0;.F2["
+  "A4:axisB36:The axes to reduce, or all if empty.C7;D2:[]J1;K1;."
+  "A7:keepdimB39:Whether those axes stay, with size one.C0;D5:false.G1["
+  "A3:outB22:The smallest elements.C1022;D0;J25:reduced(x, axis, keepdim)K76:keepdim ? rank(x) : len(axis) == 0 || rank(x) == 0 ? 0 : rank(x) - len(axis).I4["
+  "B10:reduce_minC4[A1[1:X.A3[10:AxisTensor14:AxisTensorList3:dimB20:reduce_all ? [] : itC3:[0].A1[8:keep_dim.A1[3:Out.D3[A10:reduce_allB5:false.A8:in_dtype.A9:out_dtype.G8[10:AxisTensor14:AxisTensorList1:X3:dim8:in_dtype8:keep_dim9:out_dtype10:reduce_allI1;L1[B4[A1:xD1:X.A4:axisB3:dimC3;D3:dimE3:dim.A7:keepdimB8:keep_dimC6;.A5:falseB10:reduce_allC6;.C1[A3:OutB0;..."
+  "B11:reduce_aminC4[A1[1:X.A3[10:AxisTensor14:AxisTensorList3:dimB20:reduce_all ? [] : itC3:[0].A1[8:keep_dim.A1[3:Out.D3[A10:reduce_allB5:false.A8:in_dtype.A9:out_dtype.G8[10:AxisTensor14:AxisTensorList1:X3:dim8:in_dtype8:keep_dim9:out_dtype10:reduce_allI1;."
+  "A1;B3:minC4[A1[1:x.A1[4:axis.A1[7:keepdim.A1[3:out.E2[1:x4:axisF1[3:outG3[4:axis7:keepdim1:xL1[B3[A1:xD1:x.A4:axisD4:axisE4:axis.A7:keepdimB7:keepdimC6;.C1[A3:outB0;..."
+  "A1;B4:aminC4[A1[1:x.A1[4:axis.A1[7:keepdim.A1[3:out.E2[1:x4:axisF1[3:outG3[4:axis7:keepdim1:x.J1["
+  "A9:ReduceMinD2[A1:x.A4:axesB1;.E1[A3:out.F3[A4:axes.A8:keepdimsB1:1.A20:noop_with_empty_axesB1:0.H1[93:out = reduce_over(x, kind = 'min', axes = axes, keep = keepdims, noop = noop_with_empty_axes).O2[42:best = min(x, axis = axis, keepdim = true)77:x_grad = where(equal(x, best), reshape_like(out_grad, best), full_like(best))."
+, InferMin);
 
-constinit const OpSpec kMinOp = {
-  .name = "min",
-  .family = "reduction",
-  .summary = "Takes the smallest element along some axes, or NaN if there is one.",
-  .inputs = max_tables::kInputs,
-  .attrs = all_tables::kAttrs,
-  .outputs = min_tables::kOutputs,
-  .spellings = min_tables::kSpellings,
-  .onnx = min_tables::kOnnx,
-  .body = Body::kKernel,
-  .gradient = min_tables::kGradient,
-  .infer_shapes = min_tables::Infer,
-};
+const OpSpec kPNormOp = UnpackSpec(
+  "A6:p_normB9:reductionC42:Takes a norm of the vectors along an axis.E1["
+  "A1:xB20:Values of any shape.C768;D0;.F4["
+  "A6:porderB97:The order. 0 counts the elements other than zero, and the infinities take the extreme magnitudes.C2;D3:2.0."
+  "A4:axisB24:The axis of the vectors.D2:-1."
+  "A7:keepdimB39:Whether that axis stays, with size one.C0;D5:false."
+  "A8:asvectorB48:Whether all the elements are one vector instead.C0;D5:false.G1["
+  "A3:outB10:The norms.C768;D0;.I2["
+  "B6:p_normC6[A1[1:X.A1[6:porder.A1[4:axis.A1[7:keepdim.A1[8:asvector.A1[3:Out.D1[A7:epsilon.G6[1:X8:asvector4:axis7:epsilon7:keepdim6:porderI1;L1[B5[A1:xD1:X.A6:porderB6:porderC1;.A4:axisB4:axis.A7:keepdimB7:keepdimC6;.A8:asvectorB8:asvectorC6;.C1[A3:OutB0;..."
+  "A1;B6:p_normC6[A1[1:x.A1[6:porder.A1[4:axis.A1[7:keepdim.A1[8:asvector.A1[3:out.D1[A7:epsilon.E1[1:xF1[3:outG6[8:asvector4:axis7:epsilon7:keepdim6:porder1:xL1[B6[A1:xD1:x.A6:porderB6:porderC1;.A4:axisB4:axis.A7:keepdimB7:keepdimC6;.A8:asvectorB8:asvectorC6;.A5:1e-12B7:epsilonC1;.C1[A3:outB0;...J2["
+  "A8:ReduceL1D2[A1:x.A4:axesB1;.E1[A3:out.F3[A4:axes.A8:keepdimsB1:1.A20:noop_with_empty_axesB1:0.H1[98:out = reduce_over(abs(x), kind = 'sum', axes = axes, keep = keepdims, noop = noop_with_empty_axes)."
+  "A8:ReduceL2D2[A1:x.A4:axesB1;.E1[A3:out.F3[A4:axes.A8:keepdimsB1:1.A20:noop_with_empty_axesB1:0.H2[103:total = reduce_over(square(x), kind = 'sum', axes = axes, keep = keepdims, noop = noop_with_empty_axes)94:out = is_float(x) ? sqrt(total) : cast(sqrt(cast(total, dtype = 'float64')), dtype = dtype(x)).K1;M2[29:axes = asvector ? [] : [axis]278:out = porder == inf ? max(abs(x), axis = axes, keepdim = keepdim) : porder == -inf ? min(abs(x), axis = axes, keepdim = keepdim) : porder == 0 ? sum(sign(abs(x)), axis = axes, keepdim = keepdim) : pow(sum(pow(abs(x), y = porder), axis = axes, keepdim = keepdim), y = 1 / porder)."
+, nullptr);
 
-namespace p_norm_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "porder",
-      .doc = "The order. 0 counts the elements other than zero, and the infinities take the extreme magnitudes.",
-      .kind = AttrKind::kFloat, .default_value = "2.0"},
-  {.name = "axis", .doc = "The axis of the vectors.", .kind = AttrKind::kInt,
-      .default_value = "-1"},
-  {.name = "keepdim", .doc = "Whether that axis stays, with size one.", .kind = AttrKind::kBool,
-      .default_value = "false"},
-  {.name = "asvector", .doc = "Whether all the elements are one vector instead.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-};
-constexpr std::string_view kFrom[] = {"porder"};
-constexpr std::string_view kFrom2[] = {"asvector"};
-constexpr BindingSpec kBindings[] = {
-  {.from = all_tables::kFrom},
-  {.from = p_norm_tables::kFrom},
-  {.from = all_tables::kFrom6},
-  {.from = all_tables::kFrom7},
-  {.from = p_norm_tables::kFrom2},
-  {.from = all_tables::kFrom4},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "epsilon"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "asvector", "axis", "epsilon", "keepdim",
-    "porder"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "porder", .attr = "porder", .type = StoredType::kFloat},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-  {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
-  {.value = "asvector", .attr = "asvector", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = p_norm_tables::kFields, .results = all_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = all_tables::kFrom5},
-  {.from = p_norm_tables::kFrom},
-  {.from = all_tables::kFrom6},
-  {.from = all_tables::kFrom7},
-  {.from = p_norm_tables::kFrom2},
-  {.from = all_tables::kFrom8},
-};
-constexpr std::string_view kKnownNames2[] = {"asvector", "axis", "epsilon", "keepdim", "porder",
-    "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "porder", .attr = "porder", .type = StoredType::kFloat},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-  {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
-  {.value = "asvector", .attr = "asvector", .type = StoredType::kBoolean},
-  {.value = "1e-12", .attr = "epsilon", .type = StoredType::kFloat},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = p_norm_tables::kFields2, .results = all_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "p_norm", .bindings = p_norm_tables::kBindings,
-      .foreign_attrs = p_norm_tables::kForeignAttrs, .known_names = p_norm_tables::kKnownNames,
-      .declares_scalar_rank = true, .writing = p_norm_tables::kWriting},
-  {.format = Format::kPir, .type = "p_norm", .bindings = p_norm_tables::kBindings2,
-      .foreign_attrs = p_norm_tables::kForeignAttrs, .operands = all_tables::kFrom5,
-      .results = all_tables::kFrom8, .known_names = p_norm_tables::kKnownNames2,
-      .writing = p_norm_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = reduce_over(abs(x), kind = 'sum', axes = axes, keep = keepdims, noop = noop_with_empty_axes)"};
-constexpr std::string_view kOnnxNodes2[] = {
-    "total = reduce_over(square(x), kind = 'sum', axes = axes, keep = keepdims, noop = noop_with_empty_axes)",
-    "out = is_float(x) ? sqrt(total) : cast(sqrt(cast(total, dtype = 'float64')), dtype = dtype(x))"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "ReduceL1", .since = 1, .inputs = logsumexp_tables::kOnnxInputs,
-      .outputs = cumprod_tables::kOnnxOutputs, .attrs = logsumexp_tables::kOnnxAttrs,
-      .nodes = p_norm_tables::kOnnxNodes},
-  {.type = "ReduceL2", .since = 1, .inputs = logsumexp_tables::kOnnxInputs,
-      .outputs = cumprod_tables::kOnnxOutputs, .attrs = logsumexp_tables::kOnnxAttrs,
-      .nodes = p_norm_tables::kOnnxNodes2},
-};
-constexpr std::string_view kNodes[] = {"axes = asvector ? [] : [axis]",
-    "out = porder == inf ? max(abs(x), axis = axes, keepdim = keepdim) : porder == -inf ? min(abs(x), axis = axes, keepdim = keepdim) : porder == 0 ? sum(sign(abs(x)), axis = axes, keepdim = keepdim) : pow(sum(pow(abs(x), y = porder), axis = axes, keepdim = keepdim), y = 1 / porder)"};
-}  // namespace p_norm_tables
-
-constinit const OpSpec kPNormOp = {
-  .name = "p_norm",
-  .family = "reduction",
-  .summary = "Takes a norm of the vectors along an axis.",
-  .inputs = frobenius_norm_tables::kInputs,
-  .attrs = p_norm_tables::kAttrs,
-  .outputs = frobenius_norm_tables::kOutputs,
-  .spellings = p_norm_tables::kSpellings,
-  .onnx = p_norm_tables::kOnnx,
-  .body = Body::kComposite,
-  .nodes = p_norm_tables::kNodes,
-};
-
-namespace prod_tables {
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The products.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0, .shape = "reduced(x, axis, keepdim)",
-      .rank_rule = "keepdim ? rank(x) : len(axis) == 0 || rank(x) == 0 ? 0 : rank(x) - len(axis)"},
-};
-constexpr std::string_view kFrom[] = {"keepdim", "keep_dim"};
-constexpr BindingSpec kBindings[] = {
-  {.from = all_tables::kFrom5},
-  {.from = all_tables::kFrom6, .value = "reduce_all ? [] : it"},
-  {.from = prod_tables::kFrom},
-  {.from = all_tables::kFrom8},
-};
-constexpr std::string_view kKnownNames[] = {"axis", "keep_dim", "keepdim", "reduce_all", "x"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "axis", .slot = "axis", .list_slot = "axis"},
-  {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
-  {.value = "false", .attr = "reduce_all", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = prod_tables::kFields, .results = all_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "reduce_prod", .bindings = all_tables::kBindings,
-      .foreign_attrs = all_tables::kForeignAttrs, .known_names = all_tables::kKnownNames,
-      .declares_scalar_rank = true, .writing = frobenius_norm_tables::kWriting},
-  {.format = Format::kPir, .type = "prod", .bindings = prod_tables::kBindings,
-      .foreign_attrs = frobenius_norm_tables::kForeignAttrs, .operands = all_tables::kOperands,
-      .results = all_tables::kFrom8, .known_names = prod_tables::kKnownNames,
-      .writing = prod_tables::kWriting},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = reduce_over(x, kind = 'prod', axes = axes, keep = keepdims, noop = noop_with_empty_axes)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "ReduceProd", .since = 1, .inputs = logsumexp_tables::kOnnxInputs,
-      .outputs = cumprod_tables::kOnnxOutputs, .attrs = logsumexp_tables::kOnnxAttrs,
-      .nodes = prod_tables::kOnnxNodes},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferProd(const OpCall& call) {
   const auto args = ProdArgs::From(call);
   return SetShape(args.out, shapes::Reduced(args.x, args.axis, args.keepdim));
 }
-}  // namespace prod_tables
+const OpSpec kProdOp = UnpackSpec(
+  "A4:prodB9:reductionC40:Multiplies the elements along some axes.E1["
+  "A1:xB20:Values of any shape.C816;D0;.F2["
+  "A4:axisB36:The axes to reduce, or all if empty.C7;D2:[]J1;K1;."
+  "A7:keepdimB39:Whether those axes stay, with size one.C0;D5:false.G1["
+  "A3:outB13:The products.C816;D0;J25:reduced(x, axis, keepdim)K76:keepdim ? rank(x) : len(axis) == 0 || rank(x) == 0 ? 0 : rank(x) - len(axis).I2["
+  "B11:reduce_prodC4[A1[1:X.A3[10:AxisTensor14:AxisTensorList3:dimB20:reduce_all ? [] : itC3:[0].A1[8:keep_dim.A1[3:Out.D3[A10:reduce_allB5:false.A8:in_dtype.A9:out_dtype.G8[10:AxisTensor14:AxisTensorList1:X3:dim8:in_dtype8:keep_dim9:out_dtype10:reduce_allI1;L1[B4[A1:xD1:X.A4:axisB3:dimC3;D3:dimE3:dim.A7:keepdimB8:keep_dimC6;.A5:falseB10:reduce_allC6;.C1[A3:OutB0;..."
+  "A1;B4:prodC4[A1[1:x.A1[4:axisB20:reduce_all ? [] : it.A2[7:keepdim8:keep_dim.A1[3:out.D1[A10:reduce_allB5:false.E2[1:x4:axisF1[3:outG5[4:axis8:keep_dim7:keepdim10:reduce_all1:xL1[B4[A1:xD1:x.A4:axisD4:axisE4:axis.A7:keepdimB7:keepdimC6;.A5:falseB10:reduce_allC6;.C1[A3:outB0;...J1["
+  "A10:ReduceProdD2[A1:x.A4:axesB1;.E1[A3:out.F3[A4:axes.A8:keepdimsB1:1.A20:noop_with_empty_axesB1:0.H1[94:out = reduce_over(x, kind = 'prod', axes = axes, keep = keepdims, noop = noop_with_empty_axes).."
+, InferProd);
 
-constinit const OpSpec kProdOp = {
-  .name = "prod",
-  .family = "reduction",
-  .summary = "Multiplies the elements along some axes.",
-  .inputs = cummax_tables::kInputs,
-  .attrs = all_tables::kAttrs,
-  .outputs = prod_tables::kOutputs,
-  .spellings = prod_tables::kSpellings,
-  .onnx = prod_tables::kOnnx,
-  .body = Body::kKernel,
-  .infer_shapes = prod_tables::Infer,
-};
-
-namespace reduce_as_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.",
-      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0},
-  {.name = "target", .doc = "Its shape must broadcast to that of `x`.",
-      .dtypes = DataTypeSet::All(), .type_var = 1, .use = Use::kShape},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `target`.",
-      .dtypes = {kInt32, kInt64, kFloat16, kBfloat16, kFloat32, kFloat64}, .type_var = 0,
-      .rank_rule = "rank(target)"},
-};
-constexpr std::string_view kFrom[] = {"target"};
-constexpr BindingSpec kBindings[] = {
-  {.from = all_tables::kFrom5},
-  {.from = reduce_as_tables::kFrom},
-  {.from = all_tables::kFrom8},
-};
-constexpr std::string_view kOperands[] = {"x", "target"};
-constexpr std::string_view kKnownNames[] = {"target", "x"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "target", .slot = "target"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = reduce_as_tables::kFields, .results = all_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPir, .type = "reduce_as", .bindings = reduce_as_tables::kBindings,
-      .operands = reduce_as_tables::kOperands, .results = all_tables::kFrom8,
-      .known_names = reduce_as_tables::kKnownNames, .writing = reduce_as_tables::kWriting},
-};
-constexpr std::string_view kGradient[] = {"x_grad = expand_as(out_grad, x)"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferReduceAs(const OpCall& call) {
   const auto args = ReduceAsArgs::From(call);
   return ReduceAsShape(args);
 }
-}  // namespace reduce_as_tables
+const OpSpec kReduceAsOp = UnpackSpec(
+  "A9:reduce_asB9:reductionC72:Sums a tensor down to the shape of another: the reverse of broadcasting.E2["
+  "A1:xB20:Values of any shape.C1008;D0;."
+  "A6:targetB40:Its shape must broadcast to that of `x`.C1023;D1;H2;.G1["
+  "A3:outB21:Shaped like `target`.C1008;D0;K12:rank(target).I1["
+  "A1;B9:reduce_asC3[A1[1:x.A1[6:target.A1[3:out.E2[1:x6:targetF1[3:outG2[6:target1:xL1[B2[A1:xD1:x.A6:targetD6:target.C1[A3:outB0;...O1[31:x_grad = expand_as(out_grad, x)S0;."
+, InferReduceAs);
 
-constinit const OpSpec kReduceAsOp = {
-  .name = "reduce_as",
-  .family = "reduction",
-  .summary = "Sums a tensor down to the shape of another: the reverse of broadcasting.",
-  .inputs = reduce_as_tables::kInputs,
-  .outputs = reduce_as_tables::kOutputs,
-  .spellings = reduce_as_tables::kSpellings,
-  .body = Body::kKernel,
-  .gradient = reduce_as_tables::kGradient,
-  .in_place = 0,
-  .infer_shapes = reduce_as_tables::Infer,
-};
+const OpSpec kReduceOverOp = UnpackSpec(
+  "A11:reduce_overB9:reductionC79:Reduces some axes as ONNX does, where no axes may mean that nothing is reduced.E1["
+  "A1:xC1023;D0;.F4["
+  "A4:kindB28:sum, mean, prod, max or min.C4;."
+  "A4:axesC7;D2:[]J1;."
+  "A4:keepB39:Whether those axes stay, with size one.C0;."
+  "A4:noopB44:Whether no axes means none, rather than all.C0;.G1["
+  "A3:outC1023;D0;.K1;M5[34:adds_axis = noop && !size_of(axes)45:y = adds_axis ? unsqueeze(x, axis = [-1]) : x119:over = !adds_axis ? axes : size_of(axes) == 0 ? [-1] : concat([where(less_than(axes, 0), subtract(axes, 1), axes), -1])416:y = kind == 'sum' ? sum(y, axis = over, keepdim = keep, dtype = is_float(y) ? none : dtype(y)) : kind == 'mean' ? mean(y, axis = over, keepdim = keep) : kind == 'prod' ? prod(y, axis = over, keepdim = keep) : kind == 'max' ? dtype(y) == 'bool' ? any(y, axis = over, keepdim = keep) : max(y, axis = over, keepdim = keep) : dtype(y) == 'bool' ? all(y, axis = over, keepdim = keep) : min(y, axis = over, keepdim = keep)55:out = adds_axis && keep ? drop_axes(y, axes = [-1]) : yY1;."
+, nullptr);
 
-namespace reduce_over_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "kind", .doc = "sum, mean, prod, max or min.", .kind = AttrKind::kString},
-  {.name = "axes", .kind = AttrKind::kInts, .default_value = "[]", .tensor = true},
-  {.name = "keep", .doc = "Whether those axes stay, with size one.", .kind = AttrKind::kBool},
-  {.name = "noop", .doc = "Whether no axes means none, rather than all.", .kind = AttrKind::kBool},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr std::string_view kNodes[] = {"adds_axis = noop && !size_of(axes)",
-    "y = adds_axis ? unsqueeze(x, axis = [-1]) : x",
-    "over = !adds_axis ? axes : size_of(axes) == 0 ? [-1] : concat([where(less_than(axes, 0), subtract(axes, 1), axes), -1])",
-    "y = kind == 'sum' ? sum(y, axis = over, keepdim = keep, dtype = is_float(y) ? none : dtype(y)) : kind == 'mean' ? mean(y, axis = over, keepdim = keep) : kind == 'prod' ? prod(y, axis = over, keepdim = keep) : kind == 'max' ? dtype(y) == 'bool' ? any(y, axis = over, keepdim = keep) : max(y, axis = over, keepdim = keep) : dtype(y) == 'bool' ? all(y, axis = over, keepdim = keep) : min(y, axis = over, keepdim = keep)",
-    "out = adds_axis && keep ? drop_axes(y, axes = [-1]) : y"};
-}  // namespace reduce_over_tables
-
-constinit const OpSpec kReduceOverOp = {
-  .name = "reduce_over",
-  .family = "reduction",
-  .summary = "Reduces some axes as ONNX does, where no axes may mean that nothing is reduced.",
-  .inputs = reduce_over_tables::kInputs,
-  .attrs = reduce_over_tables::kAttrs,
-  .outputs = reduce_over_tables::kOutputs,
-  .body = Body::kComposite,
-  .nodes = reduce_over_tables::kNodes,
-  .internal = true,
-};
-
-namespace sum_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .doc = "The axes to reduce, or all if empty.", .kind = AttrKind::kInts,
-      .default_value = "[]", .tensor = true, .role = AttrRole::kAxis},
-  {.name = "keepdim", .doc = "Whether those axes stay, with size one.", .kind = AttrKind::kBool,
-      .default_value = "false"},
-  {.name = "dtype",
-      .doc = "The dtype of the sums. By default it is that of `x`, or int64 for bool and int32.",
-      .kind = AttrKind::kDataType, .default_value = "none"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The sums.", .dtypes = DataTypeSet::All(), .type_var = 1,
-      .shape = "reduced(x, axis, keepdim)",
-      .rank_rule = "keepdim ? rank(x) : len(axis) == 0 || rank(x) == 0 ? 0 : rank(x) - len(axis)",
-      .dtype_rule = "dtype || (dtype(x) == 'bool' || dtype(x) == 'int32' ? 'int64' : dtype(x))"},
-};
-constexpr std::string_view kFrom[] = {"out_dtype"};
-constexpr BindingSpec kBindings[] = {
-  {.from = all_tables::kFrom},
-  {.from = all_tables::kFrom2, .value = "reduce_all ? [] : it", .default_value = "[0]"},
-  {.from = all_tables::kFrom3},
-  {.from = sum_tables::kFrom},
-  {.from = all_tables::kFrom4},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "reduce_all", .default_value = "false"},
-  {.name = "in_dtype"},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "axis", .attr = "dim", .type = StoredType::kInts, .slot = "dim", .list_slot = "dim"},
-  {.value = "keepdim", .attr = "keep_dim", .type = StoredType::kBoolean},
-  {.value = "dtype", .attr = "out_dtype", .type = StoredType::kDataType},
-  {.value = "false", .attr = "reduce_all", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = sum_tables::kFields, .results = all_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = all_tables::kFrom5},
-  {.from = all_tables::kFrom6},
-  {.from = all_tables::kFrom7},
-  {.from = cummax_tables::kFrom},
-  {.from = all_tables::kFrom8},
-};
-constexpr std::string_view kKnownNames[] = {"axis", "dtype", "keepdim", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "axis", .slot = "axis", .list_slot = "axis"},
-  {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = sum_tables::kFields2, .results = all_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "reduce_sum", .bindings = sum_tables::kBindings,
-      .foreign_attrs = sum_tables::kForeignAttrs, .known_names = all_tables::kKnownNames,
-      .declares_scalar_rank = true, .writing = sum_tables::kWriting},
-  {.format = Format::kPir, .type = "sum", .bindings = sum_tables::kBindings2,
-      .operands = all_tables::kOperands, .results = all_tables::kFrom8,
-      .known_names = sum_tables::kKnownNames, .writing = sum_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = reduce_over(x, kind = 'sum', axes = axes, keep = keepdims, noop = noop_with_empty_axes)"};
-constexpr std::string_view kOnnxNodes2[] = {
-    "out = reduce_over(square(x), kind = 'sum', axes = axes, keep = keepdims, noop = noop_with_empty_axes)"};
-constexpr std::string_view kOnnxNodes3[] = {
-    "out = log(reduce_over(x, kind = 'sum', axes = axes, keep = keepdims, noop = noop_with_empty_axes))"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "ReduceSum", .since = 1, .inputs = logsumexp_tables::kOnnxInputs,
-      .outputs = cumprod_tables::kOnnxOutputs, .attrs = logsumexp_tables::kOnnxAttrs,
-      .nodes = sum_tables::kOnnxNodes},
-  {.type = "ReduceSumSquare", .since = 1, .inputs = logsumexp_tables::kOnnxInputs,
-      .outputs = cumprod_tables::kOnnxOutputs, .attrs = logsumexp_tables::kOnnxAttrs,
-      .nodes = sum_tables::kOnnxNodes2},
-  {.type = "ReduceLogSum", .since = 1, .inputs = logsumexp_tables::kOnnxInputs,
-      .outputs = cumprod_tables::kOnnxOutputs, .attrs = logsumexp_tables::kOnnxAttrs,
-      .nodes = sum_tables::kOnnxNodes3},
-};
-constexpr std::string_view kGradient[] = {
-    "kept = reshape_like(out_grad, sum(x, axis = axis, keepdim = true))",
-    "x_grad = expand_as(dtype ? cast(kept, dtype = dtype(x)) : kept, x)"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferSum(const OpCall& call) {
   const auto args = SumArgs::From(call);
   return SetShape(args.out, shapes::Reduced(args.x, args.axis, args.keepdim));
 }
-}  // namespace sum_tables
+const OpSpec kSumOp = UnpackSpec(
+  "A3:sumB9:reductionC37:Adds up the elements along some axes.E1["
+  "A1:xB20:Values of any shape.C1023;D0;.F3["
+  "A4:axisB36:The axes to reduce, or all if empty.C7;D2:[]J1;K1;."
+  "A7:keepdimB39:Whether those axes stay, with size one.C0;D5:false."
+  "A5:dtypeB81:The dtype of the sums. By default it is that of `x`, or int64 for bool and int32.C6;D4:none.G1["
+  "A3:outB9:The sums.C1023;D1;J25:reduced(x, axis, keepdim)K76:keepdim ? rank(x) : len(axis) == 0 || rank(x) == 0 ? 0 : rank(x) - len(axis)L73:dtype || (dtype(x) == 'bool' || dtype(x) == 'int32' ? 'int64' : dtype(x)).I2["
+  "B10:reduce_sumC5[A1[1:X.A3[10:AxisTensor14:AxisTensorList3:dimB20:reduce_all ? [] : itC3:[0].A1[8:keep_dim.A1[9:out_dtype.A1[3:Out.D2[A10:reduce_allB5:false.A8:in_dtype.G8[10:AxisTensor14:AxisTensorList1:X3:dim8:in_dtype8:keep_dim9:out_dtype10:reduce_allI1;L1[B5[A1:xD1:X.A4:axisB3:dimC3;D3:dimE3:dim.A7:keepdimB8:keep_dimC6;.A5:dtypeB9:out_dtypeC100;.A5:falseB10:reduce_allC6;.C1[A3:OutB0;..."
+  "A1;B3:sumC5[A1[1:x.A1[4:axis.A1[7:keepdim.A1[5:dtype.A1[3:out.E2[1:x4:axisF1[3:outG4[4:axis5:dtype7:keepdim1:xL1[B4[A1:xD1:x.A4:axisD4:axisE4:axis.A7:keepdimB7:keepdimC6;.A5:dtypeB5:dtypeC100;.C1[A3:outB0;...J3["
+  "A9:ReduceSumD2[A1:x.A4:axesB1;.E1[A3:out.F3[A4:axes.A8:keepdimsB1:1.A20:noop_with_empty_axesB1:0.H1[93:out = reduce_over(x, kind = 'sum', axes = axes, keep = keepdims, noop = noop_with_empty_axes)."
+  "A15:ReduceSumSquareD2[A1:x.A4:axesB1;.E1[A3:out.F3[A4:axes.A8:keepdimsB1:1.A20:noop_with_empty_axesB1:0.H1[101:out = reduce_over(square(x), kind = 'sum', axes = axes, keep = keepdims, noop = noop_with_empty_axes)."
+  "A12:ReduceLogSumD2[A1:x.A4:axesB1;.E1[A3:out.F3[A4:axes.A8:keepdimsB1:1.A20:noop_with_empty_axesB1:0.H1[98:out = log(reduce_over(x, kind = 'sum', axes = axes, keep = keepdims, noop = noop_with_empty_axes)).O2[66:kept = reshape_like(out_grad, sum(x, axis = axis, keepdim = true))66:x_grad = expand_as(dtype ? cast(kept, dtype = dtype(x)) : kept, x)."
+, InferSum);
 
-constinit const OpSpec kSumOp = {
-  .name = "sum",
-  .family = "reduction",
-  .summary = "Adds up the elements along some axes.",
-  .inputs = all_tables::kInputs,
-  .attrs = sum_tables::kAttrs,
-  .outputs = sum_tables::kOutputs,
-  .spellings = sum_tables::kSpellings,
-  .onnx = sum_tables::kOnnx,
-  .body = Body::kKernel,
-  .gradient = sum_tables::kGradient,
-  .infer_shapes = sum_tables::Infer,
-};
-
-namespace var_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .doc = "The axes to reduce, or all if empty.", .kind = AttrKind::kInts,
-      .default_value = "[]"},
-  {.name = "keepdim", .doc = "Whether those axes stay, with size one.", .kind = AttrKind::kBool,
-      .default_value = "false"},
-  {.name = "correction", .doc = "What is taken from the count before dividing by it.",
-      .kind = AttrKind::kFloat, .default_value = "1.0"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The variances.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"correction"};
-constexpr BindingSpec kBindings[] = {
-  {.from = all_tables::kFrom5},
-  {.from = all_tables::kFrom6},
-  {.from = all_tables::kFrom7},
-  {.from = var_tables::kFrom},
-  {.from = all_tables::kFrom8},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "unbiased"},
-};
-constexpr std::string_view kKnownNames[] = {"axis", "correction", "keepdim", "unbiased", "x"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPir, .type = "var", .bindings = var_tables::kBindings,
-      .foreign_attrs = var_tables::kForeignAttrs, .operands = all_tables::kFrom5,
-      .results = all_tables::kFrom8, .known_names = var_tables::kKnownNames},
-};
-constexpr std::string_view kNodes[] = {"centre = mean(x, axis = axis, keepdim = true)",
-    "count = cast(divide(numel(x), numel(centre)), dtype = dtype(x))",
-    "total = sum(square(subtract(x, centre)), axis = axis, keepdim = keepdim)",
-    "out = divide(total, relu(scale(count, bias = -correction)))"};
-}  // namespace var_tables
-
-constinit const OpSpec kVarOp = {
-  .name = "var",
-  .family = "reduction",
-  .summary = "Takes the variance along some axes.",
-  .inputs = frobenius_norm_tables::kInputs,
-  .attrs = var_tables::kAttrs,
-  .outputs = var_tables::kOutputs,
-  .spellings = var_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = var_tables::kNodes,
-};
+const OpSpec kVarOp = UnpackSpec(
+  "A3:varB9:reductionC35:Takes the variance along some axes.E1["
+  "A1:xB20:Values of any shape.C768;D0;.F3["
+  "A4:axisB36:The axes to reduce, or all if empty.C7;D2:[]."
+  "A7:keepdimB39:Whether those axes stay, with size one.C0;D5:false."
+  "A10:correctionB51:What is taken from the count before dividing by it.C2;D3:1.0.G1["
+  "A3:outB14:The variances.C768;D0;.I1["
+  "A1;B3:varC5[A1[1:x.A1[4:axis.A1[7:keepdim.A1[10:correction.A1[3:out.D1[A8:unbiased.E1[1:xF1[3:outG5[4:axis10:correction7:keepdim8:unbiased1:x.K1;M4[45:centre = mean(x, axis = axis, keepdim = true)63:count = cast(divide(numel(x), numel(centre)), dtype = dtype(x))72:total = sum(square(subtract(x, centre)), axis = axis, keepdim = keepdim)59:out = divide(total, relu(scale(count, bias = -correction)))."
+, nullptr);
 
 }  // namespace skiff

@@ -3,1132 +3,209 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
-#include "core/ops/writing_spec.h"
+#include "core/ops/spec_packing.h"
 
 namespace skiff {
 
-using enum DataType;
-
-namespace argmax_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values to search.",
-      .dtypes = {kUint8, kInt16, kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .doc = "The axis to search along.", .kind = AttrKind::kInt,
-      .default_value = "-1", .tensor = true},
-  {.name = "keepdims", .doc = "Whether that axis stays, with size one.", .kind = AttrKind::kBool,
-      .default_value = "false"},
-  {.name = "flatten", .doc = "Whether to search all the elements, as one vector, instead.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "dtype", .doc = "The dtype of the indices.", .kind = AttrKind::kDataType,
-      .default_value = "'int64'"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The indices.", .dtypes = {kInt32, kInt64}, .type_var = 1,
-      .rank_rule = "keepdims ? rank(x) : flatten || rank(x) == 0 ? 0 : rank(x) - 1",
-      .dtype_rule = "dtype"},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"axis"};
-constexpr std::string_view kFrom3[] = {"keepdims"};
-constexpr std::string_view kFrom4[] = {"flatten"};
-constexpr std::string_view kFrom5[] = {"dtype"};
-constexpr std::string_view kFrom6[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = argmax_tables::kFrom},
-  {.from = argmax_tables::kFrom2},
-  {.from = argmax_tables::kFrom3},
-  {.from = argmax_tables::kFrom4},
-  {.from = argmax_tables::kFrom5},
-  {.from = argmax_tables::kFrom6},
-};
-constexpr std::string_view kKnownNames[] = {"X", "axis", "dtype", "flatten", "keepdims"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kLong, .slot = "axis"},
-  {.value = "keepdims", .attr = "keepdims", .type = StoredType::kBoolean},
-  {.value = "flatten", .attr = "flatten", .type = StoredType::kBoolean},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = argmax_tables::kFields, .results = argmax_tables::kStoredResults},
-};
-constexpr std::string_view kFrom7[] = {"x"};
-constexpr std::string_view kFrom8[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = argmax_tables::kFrom7},
-  {.from = argmax_tables::kFrom2},
-  {.from = argmax_tables::kFrom3},
-  {.from = argmax_tables::kFrom4},
-  {.from = argmax_tables::kFrom5},
-  {.from = argmax_tables::kFrom8},
-};
-constexpr std::string_view kOperands[] = {"x", "axis"};
-constexpr std::string_view kKnownNames2[] = {"axis", "dtype", "flatten", "keepdims", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "axis", .slot = "axis"},
-  {.value = "keepdims", .attr = "keepdims", .type = StoredType::kBoolean},
-  {.value = "flatten", .attr = "flatten", .type = StoredType::kBoolean},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = argmax_tables::kFields2, .results = argmax_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "arg_max", .bindings = argmax_tables::kBindings,
-      .known_names = argmax_tables::kKnownNames, .declares_scalar_rank = true,
-      .writing = argmax_tables::kWriting},
-  {.format = Format::kPir, .type = "argmax", .bindings = argmax_tables::kBindings2,
-      .operands = argmax_tables::kOperands, .results = argmax_tables::kFrom8,
-      .known_names = argmax_tables::kKnownNames2, .writing = argmax_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "axis", .default_value = "0"},
-  {.name = "keepdims", .default_value = "1"},
-  {.name = "select_last_index", .default_value = "0"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "first = argmax(select_last_index ? flip(x, axis = [axis]) : x, axis = axis, keepdims = keepdims)",
-    "out = select_last_index ? subtract(subtract(gather(shape64(x), axis), 1), first) : first"};
-constexpr ForeignAttrSpec kOnnxAttrs2[] = {
-  {.name = "axis"},
-};
-constexpr std::string_view kOnnxNodes2[] = {
-    "axis = axis != none ? axis : onnx_opset() < 13 ? 1 : -1",
-    "merges = onnx_opset() < 13 && axis != -1 && !(has_rank(x) && axis == rank(x) - 1)",
-    "y = merges ? flatten(x, start_axis = axis) : x", "axis = merges ? -1 : axis",
-    "best = argmax(y, axis = axis, keepdims = true)",
-    "y = put_along_axis(full_like(y), best, full_like(best, value = 1, dtype = dtype(y)), axis = axis)",
-    "out = merges ? reshape_like(y, x) : y"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "ArgMax", .since = 1, .inputs = argmax_tables::kOnnxInputs,
-      .outputs = argmax_tables::kOnnxOutputs, .attrs = argmax_tables::kOnnxAttrs,
-      .nodes = argmax_tables::kOnnxNodes},
-  {.type = "Hardmax", .since = 1, .inputs = argmax_tables::kOnnxInputs,
-      .outputs = argmax_tables::kOnnxOutputs, .attrs = argmax_tables::kOnnxAttrs2,
-      .nodes = argmax_tables::kOnnxNodes2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferArgmax(const OpCall& call) {
   const auto args = ArgmaxArgs::From(call);
   return ArgmaxShape(args);
 }
-}  // namespace argmax_tables
+const OpSpec kArgmaxOp = UnpackSpec(
+  "A6:argmaxB6:searchC53:Finds the index of the largest element along an axis.D34:Of equal elements, the first wins.E1["
+  "A1:xB17:Values to search.C828;D0;.F4["
+  "A4:axisB25:The axis to search along.D2:-1J1;."
+  "A8:keepdimsB39:Whether that axis stays, with size one.C0;D5:false."
+  "A7:flattenB59:Whether to search all the elements, as one vector, instead.C0;D5:false."
+  "A5:dtypeB25:The dtype of the indices.C6;D7:'int64'.G1["
+  "A3:outB12:The indices.C48;D1;K62:keepdims ? rank(x) : flatten || rank(x) == 0 ? 0 : rank(x) - 1L5:dtype.I2["
+  "B7:arg_maxC6[A1[1:X.A1[4:axis.A1[8:keepdims.A1[7:flatten.A1[5:dtype.A1[3:Out.G5[1:X4:axis5:dtype7:flatten8:keepdimsI1;L1[B5[A1:xD1:X.A4:axisB4:axisC9;D4:axis.A8:keepdimsB8:keepdimsC6;.A7:flattenB7:flattenC6;.A5:dtypeB5:dtypeC100;.C1[A3:OutB0;..."
+  "A1;B6:argmaxC6[A1[1:x.A1[4:axis.A1[8:keepdims.A1[7:flatten.A1[5:dtype.A1[3:out.E2[1:x4:axisF1[3:outG5[4:axis5:dtype7:flatten8:keepdims1:xL1[B5[A1:xD1:x.A4:axisD4:axis.A8:keepdimsB8:keepdimsC6;.A7:flattenB7:flattenC6;.A5:dtypeB5:dtypeC100;.C1[A3:outB0;...J2["
+  "A6:ArgMaxD1[A1:x.E1[A3:out.F3[A4:axisB1:0.A8:keepdimsB1:1.A17:select_last_indexB1:0.H2[96:first = argmax(select_last_index ? flip(x, axis = [axis]) : x, axis = axis, keepdims = keepdims)88:out = select_last_index ? subtract(subtract(gather(shape64(x), axis), 1), first) : first."
+  "A7:HardmaxD1[A1:x.E1[A3:out.F1[A4:axis.H7[55:axis = axis != none ? axis : onnx_opset() < 13 ? 1 : -181:merges = onnx_opset() < 13 && axis != -1 && !(has_rank(x) && axis == rank(x) - 1)46:y = merges ? flatten(x, start_axis = axis) : x25:axis = merges ? -1 : axis46:best = argmax(y, axis = axis, keepdims = true)97:y = put_along_axis(full_like(y), best, full_like(best, value = 1, dtype = dtype(y)), axis = axis)37:out = merges ? reshape_like(y, x) : y.."
+, InferArgmax);
 
-constinit const OpSpec kArgmaxOp = {
-  .name = "argmax",
-  .family = "search",
-  .summary = "Finds the index of the largest element along an axis.",
-  .description = "Of equal elements, the first wins.",
-  .inputs = argmax_tables::kInputs,
-  .attrs = argmax_tables::kAttrs,
-  .outputs = argmax_tables::kOutputs,
-  .spellings = argmax_tables::kSpellings,
-  .onnx = argmax_tables::kOnnx,
-  .body = Body::kKernel,
-  .infer_shapes = argmax_tables::Infer,
-};
-
-namespace argmin_tables {
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "arg_min", .bindings = argmax_tables::kBindings,
-      .known_names = argmax_tables::kKnownNames, .declares_scalar_rank = true,
-      .writing = argmax_tables::kWriting},
-  {.format = Format::kPir, .type = "argmin", .bindings = argmax_tables::kBindings2,
-      .operands = argmax_tables::kOperands, .results = argmax_tables::kFrom8,
-      .known_names = argmax_tables::kKnownNames2, .writing = argmax_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "first = argmin(select_last_index ? flip(x, axis = [axis]) : x, axis = axis, keepdims = keepdims)",
-    "out = select_last_index ? subtract(subtract(gather(shape64(x), axis), 1), first) : first"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "ArgMin", .since = 1, .inputs = argmax_tables::kOnnxInputs,
-      .outputs = argmax_tables::kOnnxOutputs, .attrs = argmax_tables::kOnnxAttrs,
-      .nodes = argmin_tables::kOnnxNodes},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferArgmin(const OpCall& call) {
   const auto args = ArgminArgs::From(call);
   return ArgminShape(args);
 }
-}  // namespace argmin_tables
+const OpSpec kArgminOp = UnpackSpec(
+  "A6:argminB6:searchC54:Finds the index of the smallest element along an axis.D34:Of equal elements, the first wins.E1["
+  "A1:xB17:Values to search.C828;D0;.F4["
+  "A4:axisB25:The axis to search along.D2:-1J1;."
+  "A8:keepdimsB39:Whether that axis stays, with size one.C0;D5:false."
+  "A7:flattenB59:Whether to search all the elements, as one vector, instead.C0;D5:false."
+  "A5:dtypeB25:The dtype of the indices.C6;D7:'int64'.G1["
+  "A3:outB12:The indices.C48;D1;K62:keepdims ? rank(x) : flatten || rank(x) == 0 ? 0 : rank(x) - 1L5:dtype.I2["
+  "B7:arg_minC6[A1[1:X.A1[4:axis.A1[8:keepdims.A1[7:flatten.A1[5:dtype.A1[3:Out.G5[1:X4:axis5:dtype7:flatten8:keepdimsI1;L1[B5[A1:xD1:X.A4:axisB4:axisC9;D4:axis.A8:keepdimsB8:keepdimsC6;.A7:flattenB7:flattenC6;.A5:dtypeB5:dtypeC100;.C1[A3:OutB0;..."
+  "A1;B6:argminC6[A1[1:x.A1[4:axis.A1[8:keepdims.A1[7:flatten.A1[5:dtype.A1[3:out.E2[1:x4:axisF1[3:outG5[4:axis5:dtype7:flatten8:keepdims1:xL1[B5[A1:xD1:x.A4:axisD4:axis.A8:keepdimsB8:keepdimsC6;.A7:flattenB7:flattenC6;.A5:dtypeB5:dtypeC100;.C1[A3:outB0;...J1["
+  "A6:ArgMinD1[A1:x.E1[A3:out.F3[A4:axisB1:0.A8:keepdimsB1:1.A17:select_last_indexB1:0.H2[96:first = argmin(select_last_index ? flip(x, axis = [axis]) : x, axis = axis, keepdims = keepdims)88:out = select_last_index ? subtract(subtract(gather(shape64(x), axis), 1), first) : first.."
+, InferArgmin);
 
-constinit const OpSpec kArgminOp = {
-  .name = "argmin",
-  .family = "search",
-  .summary = "Finds the index of the smallest element along an axis.",
-  .description = "Of equal elements, the first wins.",
-  .inputs = argmax_tables::kInputs,
-  .attrs = argmax_tables::kAttrs,
-  .outputs = argmax_tables::kOutputs,
-  .spellings = argmin_tables::kSpellings,
-  .onnx = argmin_tables::kOnnx,
-  .body = Body::kKernel,
-  .infer_shapes = argmin_tables::Infer,
-};
-
-namespace argsort_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values to sort.",
-      .dtypes = {kUint8, kInt16, kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .doc = "The axis to sort along.", .kind = AttrKind::kInt, .default_value = "-1"},
-  {.name = "descending", .doc = "Whether the largest comes first.", .kind = AttrKind::kBool,
-      .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The sorted values.",
-      .dtypes = {kUint8, kInt16, kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0,
-      .shape = "same_with_axis(x, axis)", .rank_rule = "rank(x)"},
-  {.name = "indices", .doc = "Where each was along that axis.", .dtypes = {kInt64},
-      .shape = "same_with_axis(x, axis)", .rank_rule = "rank(x)"},
-};
-constexpr std::string_view kFrom[] = {"descending"};
-constexpr std::string_view kFrom2[] = {"Indices"};
-constexpr BindingSpec kBindings[] = {
-  {.from = argmax_tables::kFrom},
-  {.from = argmax_tables::kFrom2},
-  {.from = argsort_tables::kFrom},
-  {.from = argmax_tables::kFrom6},
-  {.from = argsort_tables::kFrom2},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "stable"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "axis", "descending", "stable"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-  {.value = "descending", .attr = "descending", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-  {.name = "Indices", .output = 1},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = argsort_tables::kFields, .results = argsort_tables::kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"indices"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = argmax_tables::kFrom7},
-  {.from = argmax_tables::kFrom2},
-  {.from = argsort_tables::kFrom},
-  {.from = argmax_tables::kFrom8},
-  {.from = argsort_tables::kFrom3},
-};
-constexpr std::string_view kResults[] = {"out", "indices"};
-constexpr std::string_view kKnownNames2[] = {"axis", "descending", "stable", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-  {.value = "descending", .attr = "descending", .type = StoredType::kBoolean},
-  {.value = "true", .attr = "stable", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-  {.name = "indices", .output = 1},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = argsort_tables::kFields2, .results = argsort_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "argsort", .bindings = argsort_tables::kBindings,
-      .foreign_attrs = argsort_tables::kForeignAttrs, .known_names = argsort_tables::kKnownNames,
-      .writing = argsort_tables::kWriting},
-  {.format = Format::kPir, .type = "argsort", .bindings = argsort_tables::kBindings2,
-      .foreign_attrs = argsort_tables::kForeignAttrs, .operands = argmax_tables::kFrom7,
-      .results = argsort_tables::kResults, .known_names = argsort_tables::kKnownNames2,
-      .writing = argsort_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferArgsort(const OpCall& call) {
   const auto args = ArgsortArgs::From(call);
   SKIFF_RETURN_IF_ERROR(SetShape(args.out, shapes::SameWithAxis(args.x, args.axis)));
   return SetShape(args.indices, shapes::SameWithAxis(args.x, args.axis));
 }
-}  // namespace argsort_tables
+const OpSpec kArgsortOp = UnpackSpec(
+  "A7:argsortB6:searchC20:Sorts along an axis.D63:Equal elements keep their order, and NaN counts as the largest.E1["
+  "A1:xB15:Values to sort.C828;D0;.F2["
+  "A4:axisB23:The axis to sort along.D2:-1."
+  "A10:descendingB32:Whether the largest comes first.C0;D5:false.G2["
+  "A3:outB18:The sorted values.C828;D0;J23:same_with_axis(x, axis)K7:rank(x)."
+  "A7:indicesB31:Where each was along that axis.C32;J23:same_with_axis(x, axis)K7:rank(x).I2["
+  "B7:argsortC5[A1[1:X.A1[4:axis.A1[10:descending.A1[3:Out.A1[7:Indices.D1[A6:stable.G4[1:X4:axis10:descending6:stableL1[B3[A1:xD1:X.A4:axisB4:axis.A10:descendingB10:descendingC6;.C2[A3:OutB0;.A7:IndicesB1;..."
+  "A1;B7:argsortC5[A1[1:x.A1[4:axis.A1[10:descending.A1[3:out.A1[7:indices.D1[A6:stable.E1[1:xF2[3:out7:indicesG4[4:axis10:descending6:stable1:xL1[B4[A1:xD1:x.A4:axisB4:axis.A10:descendingB10:descendingC6;.A4:trueB6:stableC6;.C2[A3:outB0;.A7:indicesB1;...."
+, InferArgsort);
 
-constinit const OpSpec kArgsortOp = {
-  .name = "argsort",
-  .family = "search",
-  .summary = "Sorts along an axis.",
-  .description = "Equal elements keep their order, and NaN counts as the largest.",
-  .inputs = argsort_tables::kInputs,
-  .attrs = argsort_tables::kAttrs,
-  .outputs = argsort_tables::kOutputs,
-  .spellings = argsort_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = argsort_tables::Infer,
-};
-
-namespace bincount_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Integers from zero up.", .dtypes = {kInt32, kInt64}, .type_var = 1,
-      .rank = 1, .use = Use::kHostValues},
-  {.name = "weights", .doc = "What each element counts for, if not one.",
-      .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0, .rank = 1, .optional = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "minlength", .doc = "The least length of the result.", .kind = AttrKind::kInt,
-      .default_value = "0", .min = 0.0, .tensor = true},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The count of each integer up to the largest.",
-      .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0, .rank = 1,
-      .dtype_rule = "!weights ? 'int64' : dtype(weights) == 'float32' ? 'float32' : 'float64'"},
-};
-constexpr std::string_view kFrom[] = {"Weights"};
-constexpr std::string_view kFrom2[] = {"minlength"};
-constexpr BindingSpec kBindings[] = {
-  {.from = argmax_tables::kFrom},
-  {.from = bincount_tables::kFrom},
-  {.from = bincount_tables::kFrom2},
-  {.from = argmax_tables::kFrom6},
-};
-constexpr std::string_view kKnownNames[] = {"Weights", "X", "minlength"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "weights", .slot = "Weights"},
-  {.value = "minlength", .attr = "minlength", .type = StoredType::kInt, .slot = "minlength"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = bincount_tables::kFields, .results = argmax_tables::kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"weights"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = argmax_tables::kFrom7},
-  {.from = bincount_tables::kFrom3},
-  {.from = bincount_tables::kFrom2},
-  {.from = argmax_tables::kFrom8},
-};
-constexpr std::string_view kOperands[] = {"x", "weights", "minlength"};
-constexpr std::string_view kKnownNames2[] = {"minlength", "weights", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "weights", .slot = "weights"},
-  {.value = "minlength", .slot = "minlength"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = bincount_tables::kFields2, .results = argmax_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "bincount", .bindings = bincount_tables::kBindings,
-      .known_names = bincount_tables::kKnownNames, .writing = bincount_tables::kWriting},
-  {.format = Format::kPir, .type = "bincount", .bindings = bincount_tables::kBindings2,
-      .operands = bincount_tables::kOperands, .results = argmax_tables::kFrom8,
-      .known_names = bincount_tables::kKnownNames2, .writing = bincount_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferBincount(const OpCall& call) {
   const auto args = BincountArgs::From(call);
   return BincountShape(args);
 }
-}  // namespace bincount_tables
+const OpSpec kBincountOp = UnpackSpec(
+  "A8:bincountB6:searchC37:Counts how often each integer occurs.E2["
+  "A1:xB22:Integers from zero up.C48;D1;F1;H1;."
+  "A7:weightsB41:What each element counts for, if not one.C816;D0;F1;G1;.F1["
+  "A9:minlengthB31:The least length of the result.D1:0G0;J1;.G1["
+  "A3:outB44:The count of each integer up to the largest.C816;D0;F1;L72:!weights ? 'int64' : dtype(weights) == 'float32' ? 'float32' : 'float64'.I2["
+  "B8:bincountC4[A1[1:X.A1[7:Weights.A1[9:minlength.A1[3:Out.G3[7:Weights1:X9:minlengthL1[B3[A1:xD1:X.A7:weightsD7:Weights.A9:minlengthB9:minlengthD9:minlength.C1[A3:OutB0;..."
+  "A1;B8:bincountC4[A1[1:x.A1[7:weights.A1[9:minlength.A1[3:out.E3[1:x7:weights9:minlengthF1[3:outG3[9:minlength7:weights1:xL1[B3[A1:xD1:x.A7:weightsD7:weights.A9:minlengthD9:minlength.C1[A3:outB0;...."
+, InferBincount);
 
-constinit const OpSpec kBincountOp = {
-  .name = "bincount",
-  .family = "search",
-  .summary = "Counts how often each integer occurs.",
-  .inputs = bincount_tables::kInputs,
-  .attrs = bincount_tables::kAttrs,
-  .outputs = bincount_tables::kOutputs,
-  .spellings = bincount_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = bincount_tables::Infer,
-};
-
-namespace kthvalue_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "k", .doc = "1 takes the smallest.", .kind = AttrKind::kInt, .min = 1.0},
-  {.name = "axis", .doc = "The axis to search along.", .kind = AttrKind::kInt,
-      .default_value = "-1"},
-  {.name = "keepdim", .doc = "Whether that axis stays, with size one.", .kind = AttrKind::kBool,
-      .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The elements.",
-      .dtypes = {kUint8, kInt16, kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0,
-      .rank_rule = "keepdim || rank(x) == 0 ? rank(x) : rank(x) - 1"},
-  {.name = "indices", .doc = "Where each was along that axis.", .dtypes = {kInt64},
-      .rank_rule = "keepdim || rank(x) == 0 ? rank(x) : rank(x) - 1"},
-};
-constexpr std::string_view kFrom[] = {"k"};
-constexpr std::string_view kFrom2[] = {"keepdim"};
-constexpr BindingSpec kBindings[] = {
-  {.from = argmax_tables::kFrom},
-  {.from = kthvalue_tables::kFrom},
-  {.from = argmax_tables::kFrom2},
-  {.from = kthvalue_tables::kFrom2},
-  {.from = argmax_tables::kFrom6},
-  {.from = argsort_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames[] = {"X", "axis", "k", "keepdim"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "k", .attr = "k", .type = StoredType::kInt},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-  {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = kthvalue_tables::kFields, .results = argsort_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = argmax_tables::kFrom7},
-  {.from = kthvalue_tables::kFrom},
-  {.from = argmax_tables::kFrom2},
-  {.from = kthvalue_tables::kFrom2},
-  {.from = argmax_tables::kFrom8},
-  {.from = argsort_tables::kFrom3},
-};
-constexpr std::string_view kKnownNames2[] = {"axis", "k", "keepdim", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "k", .attr = "k", .type = StoredType::kInt},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-  {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = kthvalue_tables::kFields2, .results = argsort_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "kthvalue", .bindings = kthvalue_tables::kBindings,
-      .known_names = kthvalue_tables::kKnownNames, .writing = kthvalue_tables::kWriting},
-  {.format = Format::kPir, .type = "kthvalue", .bindings = kthvalue_tables::kBindings2,
-      .operands = argmax_tables::kFrom7, .results = argsort_tables::kResults,
-      .known_names = kthvalue_tables::kKnownNames2, .writing = kthvalue_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferKthvalue(const OpCall& call) {
   const auto args = KthvalueArgs::From(call);
   return KthvalueShape(args);
 }
-}  // namespace kthvalue_tables
+const OpSpec kKthvalueOp = UnpackSpec(
+  "A8:kthvalueB6:searchC46:Takes the k-th smallest element along an axis.E1["
+  "A1:xB17:Values to search.C828;D0;.F3["
+  "A1:kB21:1 takes the smallest.G1;."
+  "A4:axisB25:The axis to search along.D2:-1."
+  "A7:keepdimB39:Whether that axis stays, with size one.C0;D5:false.G2["
+  "A3:outB13:The elements.C828;D0;K47:keepdim || rank(x) == 0 ? rank(x) : rank(x) - 1."
+  "A7:indicesB31:Where each was along that axis.C32;K47:keepdim || rank(x) == 0 ? rank(x) : rank(x) - 1.I2["
+  "B8:kthvalueC6[A1[1:X.A1[1:k.A1[4:axis.A1[7:keepdim.A1[3:Out.A1[7:Indices.G4[1:X4:axis1:k7:keepdimL1[B4[A1:xD1:X.A1:kB1:k.A4:axisB4:axis.A7:keepdimB7:keepdimC6;.C2[A3:OutB0;.A7:IndicesB1;..."
+  "A1;B8:kthvalueC6[A1[1:x.A1[1:k.A1[4:axis.A1[7:keepdim.A1[3:out.A1[7:indices.E1[1:xF2[3:out7:indicesG4[4:axis1:k7:keepdim1:xL1[B4[A1:xD1:x.A1:kB1:k.A4:axisB4:axis.A7:keepdimB7:keepdimC6;.C2[A3:outB0;.A7:indicesB1;...."
+, InferKthvalue);
 
-constinit const OpSpec kKthvalueOp = {
-  .name = "kthvalue",
-  .family = "search",
-  .summary = "Takes the k-th smallest element along an axis.",
-  .inputs = argmax_tables::kInputs,
-  .attrs = kthvalue_tables::kAttrs,
-  .outputs = kthvalue_tables::kOutputs,
-  .spellings = kthvalue_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = kthvalue_tables::Infer,
-};
-
-namespace masked_select_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "mask", .doc = "Broadcasts with `x`.", .dtypes = {kBool}},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The elements, in row-major order.", .dtypes = DataTypeSet::All(),
-      .type_var = 0, .rank = 1},
-};
-constexpr std::string_view kFrom[] = {"Mask"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr BindingSpec kBindings[] = {
-  {.from = argmax_tables::kFrom},
-  {.from = masked_select_tables::kFrom},
-  {.from = masked_select_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames[] = {"Mask", "X"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "mask", .slot = "Mask"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Y", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = masked_select_tables::kFields, .results = masked_select_tables::kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"mask"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = argmax_tables::kFrom7},
-  {.from = masked_select_tables::kFrom3},
-  {.from = argmax_tables::kFrom8},
-};
-constexpr std::string_view kOperands[] = {"x", "mask"};
-constexpr std::string_view kKnownNames2[] = {"mask", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "mask", .slot = "mask"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = masked_select_tables::kFields2, .results = argmax_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "masked_select", .bindings = masked_select_tables::kBindings,
-      .known_names = masked_select_tables::kKnownNames, .writing = masked_select_tables::kWriting},
-  {.format = Format::kPir, .type = "masked_select", .bindings = masked_select_tables::kBindings2,
-      .operands = masked_select_tables::kOperands, .results = argmax_tables::kFrom8,
-      .known_names = masked_select_tables::kKnownNames2,
-      .writing = masked_select_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "mask"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = gather(axis == none ? flatten(x) : x, flatten(nonzero(mask)), axis = axis)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Compress", .since = 9, .inputs = masked_select_tables::kOnnxInputs,
-      .outputs = argmax_tables::kOnnxOutputs, .attrs = argmax_tables::kOnnxAttrs2,
-      .nodes = masked_select_tables::kOnnxNodes},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferMaskedSelect(const OpCall& call) {
   const auto args = MaskedSelectArgs::From(call);
   return MaskedSelectShape(args);
 }
-}  // namespace masked_select_tables
+const OpSpec kMaskedSelectOp = UnpackSpec(
+  "A13:masked_selectB6:searchC39:Lists the elements that a mask selects.E2["
+  "A1:xB20:Values of any shape.C1023;D0;."
+  "A4:maskB20:Broadcasts with `x`.C1;.G1["
+  "A3:outB33:The elements, in row-major order.C1023;D0;F1;.I2["
+  "B13:masked_selectC3[A1[1:X.A1[4:Mask.A1[1:Y.G2[4:Mask1:XL1[B2[A1:xD1:X.A4:maskD4:Mask.C1[A1:YB0;..."
+  "A1;B13:masked_selectC3[A1[1:x.A1[4:mask.A1[3:out.E2[1:x4:maskF1[3:outG2[4:mask1:xL1[B2[A1:xD1:x.A4:maskD4:mask.C1[A3:outB0;...J1["
+  "A8:CompressB9;D2[A1:x.A4:mask.E1[A3:out.F1[A4:axis.H1[80:out = gather(axis == none ? flatten(x) : x, flatten(nonzero(mask)), axis = axis).U1;."
+, InferMaskedSelect);
 
-constinit const OpSpec kMaskedSelectOp = {
-  .name = "masked_select",
-  .family = "search",
-  .summary = "Lists the elements that a mask selects.",
-  .inputs = masked_select_tables::kInputs,
-  .outputs = masked_select_tables::kOutputs,
-  .spellings = masked_select_tables::kSpellings,
-  .onnx = masked_select_tables::kOnnx,
-  .body = Body::kKernel,
-  .data_dependent_shape = true,
-  .infer_shapes = masked_select_tables::Infer,
-};
+const OpSpec kMedianOp = UnpackSpec(
+  "A6:medianB6:searchC61:Takes the middle value along an axis, or NaN if there is one.E1["
+  "A1:xB20:Values of any shape.C816;D0;.F3["
+  "A4:axisB39:The axis, or none for all the elements.C7;D2:[]I2[0;1;."
+  "A7:keepdimB39:Whether that axis stays, with size one.C0;D5:false."
+  "A4:modeB47:Of two middle values: their mean, or the lower.C5;D5:'avg'E10:MedianModeF2[B3:avg.A1;B3:min..G2["
+  "A3:outB12:The medians.C816;D0;L57:mode == 'avg' && dtype(x) != 'float64' ? 'float32' : none."
+  "A7:indicesB42:Where the lower of the middle values lies.C32;.I1["
+  "A1;B6:medianC6[A1[1:x.A1[4:axis.A1[7:keepdim.A1[4:mode.A1[3:out.A1[7:indices.E1[1:xF2[3:out7:indicesG4[4:axis7:keepdim4:mode1:x.K1;M11[29:lines = axis ? x : flatten(x)61:along = !axis ? 0 : axis[0] < 0 ? axis[0] + rank(x) : axis[0]44:sorted, order = argsort(lines, axis = along)35:count = gather(shape(lines), along)67:middle = unsqueeze(floor_divide(subtract(count, 1), 2), axis = [0])52:real = dtype(x) == 'float64' ? 'float64' : 'float32'40:y = gather(sorted, middle, axis = along)153:y = mode == 'min' ? y : lerp(cast(y, dtype = real), cast(gather(sorted, unsqueeze(floor_divide(count, 2), axis = [0]), axis = along), dtype = real), 0.5)108:y = is_float(x) ? where(any(isnan(lines), axis = [along], keepdim = true), full_like(y, value = nan), y) : y43:place = gather(order, middle, axis = along)183:out, indices = !keepdim ? [squeeze(y, axis = [along]), squeeze(place, axis = [along])] : axis ? [y, place] : [reshape(y, shape = [1] * rank(x)), reshape(place, shape = [1] * rank(x))]."
+, nullptr);
 
-namespace median_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values of any shape.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr int64_t kLengths[] = {0, 1};
-constexpr Enumerator kAllowed[] = {Allow(MedianMode::kAvg), Allow(MedianMode::kMin)};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .doc = "The axis, or none for all the elements.", .kind = AttrKind::kInts,
-      .default_value = "[]", .lengths = median_tables::kLengths},
-  {.name = "keepdim", .doc = "Whether that axis stays, with size one.", .kind = AttrKind::kBool,
-      .default_value = "false"},
-  {.name = "mode", .doc = "Of two middle values: their mean, or the lower.",
-      .kind = AttrKind::kEnum, .default_value = "'avg'", .enum_name = "MedianMode",
-      .allowed = median_tables::kAllowed},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The medians.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0, .dtype_rule = "mode == 'avg' && dtype(x) != 'float64' ? 'float32' : none"},
-  {.name = "indices", .doc = "Where the lower of the middle values lies.", .dtypes = {kInt64}},
-};
-constexpr std::string_view kFrom[] = {"mode"};
-constexpr BindingSpec kBindings[] = {
-  {.from = argmax_tables::kFrom7},
-  {.from = argmax_tables::kFrom2},
-  {.from = kthvalue_tables::kFrom2},
-  {.from = median_tables::kFrom},
-  {.from = argmax_tables::kFrom8},
-  {.from = argsort_tables::kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"axis", "keepdim", "mode", "x"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPir, .type = "median", .bindings = median_tables::kBindings,
-      .operands = argmax_tables::kFrom7, .results = argsort_tables::kResults,
-      .known_names = median_tables::kKnownNames},
-};
-constexpr std::string_view kNodes[] = {"lines = axis ? x : flatten(x)",
-    "along = !axis ? 0 : axis[0] < 0 ? axis[0] + rank(x) : axis[0]",
-    "sorted, order = argsort(lines, axis = along)", "count = gather(shape(lines), along)",
-    "middle = unsqueeze(floor_divide(subtract(count, 1), 2), axis = [0])",
-    "real = dtype(x) == 'float64' ? 'float64' : 'float32'",
-    "y = gather(sorted, middle, axis = along)",
-    "y = mode == 'min' ? y : lerp(cast(y, dtype = real), cast(gather(sorted, unsqueeze(floor_divide(count, 2), axis = [0]), axis = along), dtype = real), 0.5)",
-    "y = is_float(x) ? where(any(isnan(lines), axis = [along], keepdim = true), full_like(y, value = nan), y) : y",
-    "place = gather(order, middle, axis = along)",
-    "out, indices = !keepdim ? [squeeze(y, axis = [along]), squeeze(place, axis = [along])] : axis ? [y, place] : [reshape(y, shape = [1] * rank(x)), reshape(place, shape = [1] * rank(x))]"};
-}  // namespace median_tables
-
-constinit const OpSpec kMedianOp = {
-  .name = "median",
-  .family = "search",
-  .summary = "Takes the middle value along an axis, or NaN if there is one.",
-  .inputs = median_tables::kInputs,
-  .attrs = median_tables::kAttrs,
-  .outputs = median_tables::kOutputs,
-  .spellings = median_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = median_tables::kNodes,
-};
-
-namespace mode_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values to search.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .doc = "The axis to search along.", .kind = AttrKind::kInt,
-      .default_value = "-1"},
-  {.name = "keepdim", .doc = "Whether that axis stays, with size one.", .kind = AttrKind::kBool,
-      .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The elements.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0, .rank_rule = "keepdim || rank(x) == 0 ? rank(x) : rank(x) - 1"},
-  {.name = "indices", .doc = "Where each last occurs.", .dtypes = {kInt64},
-      .rank_rule = "keepdim || rank(x) == 0 ? rank(x) : rank(x) - 1"},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = argmax_tables::kFrom},
-  {.from = argmax_tables::kFrom2},
-  {.from = kthvalue_tables::kFrom2},
-  {.from = argmax_tables::kFrom6},
-  {.from = argsort_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames[] = {"X", "axis", "keepdim"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-  {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = mode_tables::kFields, .results = argsort_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = argmax_tables::kFrom7},
-  {.from = argmax_tables::kFrom2},
-  {.from = kthvalue_tables::kFrom2},
-  {.from = argmax_tables::kFrom8},
-  {.from = argsort_tables::kFrom3},
-};
-constexpr std::string_view kKnownNames2[] = {"axis", "keepdim", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-  {.value = "keepdim", .attr = "keepdim", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = mode_tables::kFields2, .results = argsort_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "mode", .bindings = mode_tables::kBindings,
-      .known_names = mode_tables::kKnownNames, .writing = mode_tables::kWriting},
-  {.format = Format::kPir, .type = "mode", .bindings = mode_tables::kBindings2,
-      .operands = argmax_tables::kFrom7, .results = argsort_tables::kResults,
-      .known_names = mode_tables::kKnownNames2, .writing = mode_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferMode(const OpCall& call) {
   const auto args = ModeArgs::From(call);
   return ModeShape(args);
 }
-}  // namespace mode_tables
+const OpSpec kModeOp = UnpackSpec(
+  "A4:modeB6:searchC46:Takes the most frequent element along an axis.D48:Of equally frequent elements, the smallest wins.E1["
+  "A1:xB17:Values to search.C816;D0;.F2["
+  "A4:axisB25:The axis to search along.D2:-1."
+  "A7:keepdimB39:Whether that axis stays, with size one.C0;D5:false.G2["
+  "A3:outB13:The elements.C816;D0;K47:keepdim || rank(x) == 0 ? rank(x) : rank(x) - 1."
+  "A7:indicesB23:Where each last occurs.C32;K47:keepdim || rank(x) == 0 ? rank(x) : rank(x) - 1.I2["
+  "B4:modeC5[A1[1:X.A1[4:axis.A1[7:keepdim.A1[3:Out.A1[7:Indices.G3[1:X4:axis7:keepdimL1[B3[A1:xD1:X.A4:axisB4:axis.A7:keepdimB7:keepdimC6;.C2[A3:OutB0;.A7:IndicesB1;..."
+  "A1;B4:modeC5[A1[1:x.A1[4:axis.A1[7:keepdim.A1[3:out.A1[7:indices.E1[1:xF2[3:out7:indicesG3[4:axis7:keepdim1:xL1[B3[A1:xD1:x.A4:axisB4:axis.A7:keepdimB7:keepdimC6;.C2[A3:outB0;.A7:indicesB1;...."
+, InferMode);
 
-constinit const OpSpec kModeOp = {
-  .name = "mode",
-  .family = "search",
-  .summary = "Takes the most frequent element along an axis.",
-  .description = "Of equally frequent elements, the smallest wins.",
-  .inputs = mode_tables::kInputs,
-  .attrs = mode_tables::kAttrs,
-  .outputs = mode_tables::kOutputs,
-  .spellings = mode_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = mode_tables::Infer,
-};
-
-namespace nonzero_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Values to search.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "[elements, rank of `x`], in row-major order.", .dtypes = {kInt64},
-      .rank = 2},
-};
-constexpr std::string_view kFrom[] = {"Condition"};
-constexpr BindingSpec kBindings[] = {
-  {.from = nonzero_tables::kFrom},
-  {.from = argmax_tables::kFrom6},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "Condition"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = nonzero_tables::kFields, .results = argmax_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = argmax_tables::kFrom7},
-  {.from = argmax_tables::kFrom8},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = nonzero_tables::kFields2, .results = argmax_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "where_index", .bindings = nonzero_tables::kBindings,
-      .known_names = nonzero_tables::kFrom, .writing = nonzero_tables::kWriting},
-  {.format = Format::kPir, .type = "nonzero", .bindings = nonzero_tables::kBindings2,
-      .operands = argmax_tables::kFrom7, .results = argmax_tables::kFrom8,
-      .known_names = argmax_tables::kFrom7, .writing = nonzero_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = transpose(nonzero(x), perm = [1, 0])"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "NonZero", .since = 9, .inputs = argmax_tables::kOnnxInputs,
-      .outputs = argmax_tables::kOnnxOutputs, .nodes = nonzero_tables::kOnnxNodes},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferNonzero(const OpCall& call) {
   const auto args = NonzeroArgs::From(call);
   return NonzeroShape(args);
 }
-}  // namespace nonzero_tables
+const OpSpec kNonzeroOp = UnpackSpec(
+  "A7:nonzeroB6:searchC52:Lists the positions of the elements other than zero.E1["
+  "A1:xB17:Values to search.C1023;D0;.G1["
+  "A3:outB44:[elements, rank of `x`], in row-major order.C32;F2;.I2["
+  "B11:where_indexC2[A1[9:Condition.A1[3:Out.G1[9:ConditionL1[B1[A1:xD9:Condition.C1[A3:OutB0;..."
+  "A1;B7:nonzeroC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...J1["
+  "A7:NonZeroB9;D1[A1:x.E1[A3:out.H1[42:out = transpose(nonzero(x), perm = [1, 0]).U1;."
+, InferNonzero);
 
-constinit const OpSpec kNonzeroOp = {
-  .name = "nonzero",
-  .family = "search",
-  .summary = "Lists the positions of the elements other than zero.",
-  .inputs = nonzero_tables::kInputs,
-  .outputs = nonzero_tables::kOutputs,
-  .spellings = nonzero_tables::kSpellings,
-  .onnx = nonzero_tables::kOnnx,
-  .body = Body::kKernel,
-  .data_dependent_shape = true,
-  .infer_shapes = nonzero_tables::Infer,
-};
-
-namespace searchsorted_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "sorted_sequence",
-      .doc = "Rising along the last axis: one vector, or one for each row of `values`.",
-      .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0},
-  {.name = "values", .doc = "The values to place.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "out_int32", .doc = "Whether the indices are int32 rather than int64.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "right", .doc = "Whether a value goes after those that equal it.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `values`.", .dtypes = {kInt32, kInt64}, .type_var = 1,
-      .rank_rule = "rank(values)", .dtype_rule = "out_int32 ? 'int32' : 'int64'"},
-};
-constexpr std::string_view kFrom[] = {"SortedSequence"};
-constexpr std::string_view kFrom2[] = {"Values"};
-constexpr std::string_view kFrom3[] = {"out_int32"};
-constexpr std::string_view kFrom4[] = {"right"};
-constexpr BindingSpec kBindings[] = {
-  {.from = searchsorted_tables::kFrom},
-  {.from = searchsorted_tables::kFrom2},
-  {.from = searchsorted_tables::kFrom3},
-  {.from = searchsorted_tables::kFrom4},
-  {.from = argmax_tables::kFrom6},
-};
-constexpr std::string_view kKnownNames[] = {"SortedSequence", "Values", "out_int32", "right"};
-constexpr FieldSpec kFields[] = {
-  {.value = "sorted_sequence", .slot = "SortedSequence"},
-  {.value = "values", .slot = "Values"},
-  {.value = "out_int32", .attr = "out_int32", .type = StoredType::kBoolean},
-  {.value = "right", .attr = "right", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = searchsorted_tables::kFields, .results = argmax_tables::kStoredResults},
-};
-constexpr std::string_view kFrom5[] = {"sorted_sequence"};
-constexpr std::string_view kFrom6[] = {"values"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = searchsorted_tables::kFrom5},
-  {.from = searchsorted_tables::kFrom6},
-  {.from = searchsorted_tables::kFrom3},
-  {.from = searchsorted_tables::kFrom4},
-  {.from = argmax_tables::kFrom8},
-};
-constexpr std::string_view kOperands[] = {"sorted_sequence", "values"};
-constexpr std::string_view kKnownNames2[] = {"out_int32", "right", "sorted_sequence", "values"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "sorted_sequence", .slot = "sorted_sequence"},
-  {.value = "values", .slot = "values"},
-  {.value = "out_int32", .attr = "out_int32", .type = StoredType::kBoolean},
-  {.value = "right", .attr = "right", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = searchsorted_tables::kFields2, .results = argmax_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "searchsorted", .bindings = searchsorted_tables::kBindings,
-      .known_names = searchsorted_tables::kKnownNames, .writing = searchsorted_tables::kWriting},
-  {.format = Format::kPir, .type = "searchsorted", .bindings = searchsorted_tables::kBindings2,
-      .operands = searchsorted_tables::kOperands, .results = argmax_tables::kFrom8,
-      .known_names = searchsorted_tables::kKnownNames2, .writing = searchsorted_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferSearchsorted(const OpCall& call) {
   const auto args = SearchsortedArgs::From(call);
   return SearchsortedShape(args);
 }
-}  // namespace searchsorted_tables
+const OpSpec kSearchsortedOp = UnpackSpec(
+  "A12:searchsortedB6:searchC48:Finds where values would go in sorted sequences.E2["
+  "A15:sorted_sequenceB72:Rising along the last axis: one vector, or one for each row of `values`.C816;D0;."
+  "A6:valuesB20:The values to place.C816;D0;.F2["
+  "A9:out_int32B48:Whether the indices are int32 rather than int64.C0;D5:false."
+  "A5:rightB47:Whether a value goes after those that equal it.C0;D5:false.G1["
+  "A3:outB21:Shaped like `values`.C48;D1;K12:rank(values)L29:out_int32 ? 'int32' : 'int64'.I2["
+  "B12:searchsortedC5[A1[14:SortedSequence.A1[6:Values.A1[9:out_int32.A1[5:right.A1[3:Out.G4[14:SortedSequence6:Values9:out_int325:rightL1[B4[A15:sorted_sequenceD14:SortedSequence.A6:valuesD6:Values.A9:out_int32B9:out_int32C6;.A5:rightB5:rightC6;.C1[A3:OutB0;..."
+  "A1;B12:searchsortedC5[A1[15:sorted_sequence.A1[6:values.A1[9:out_int32.A1[5:right.A1[3:out.E2[15:sorted_sequence6:valuesF1[3:outG4[9:out_int325:right15:sorted_sequence6:valuesL1[B4[A15:sorted_sequenceD15:sorted_sequence.A6:valuesD6:values.A9:out_int32B9:out_int32C6;.A5:rightB5:rightC6;.C1[A3:outB0;...."
+, InferSearchsorted);
 
-constinit const OpSpec kSearchsortedOp = {
-  .name = "searchsorted",
-  .family = "search",
-  .summary = "Finds where values would go in sorted sequences.",
-  .inputs = searchsorted_tables::kInputs,
-  .attrs = searchsorted_tables::kAttrs,
-  .outputs = searchsorted_tables::kOutputs,
-  .spellings = searchsorted_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = searchsorted_tables::Infer,
-};
-
-namespace topk_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "k", .doc = "How many to take.", .kind = AttrKind::kInt, .min = 0.0, .tensor = true},
-  {.name = "axis", .doc = "The axis to search along.", .kind = AttrKind::kInt,
-      .default_value = "-1"},
-  {.name = "largest", .doc = "Whether to take the largest.", .kind = AttrKind::kBool,
-      .default_value = "true"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Has size `k` on that axis.",
-      .dtypes = {kUint8, kInt16, kInt32, kInt64, kFloat32, kFloat64}, .type_var = 0,
-      .rank_rule = "rank(x)"},
-  {.name = "indices", .doc = "Where each was along that axis.", .dtypes = {kInt64},
-      .rank_rule = "rank(x)"},
-};
-constexpr std::string_view kFrom[] = {"K", "k"};
-constexpr std::string_view kFrom2[] = {"largest"};
-constexpr BindingSpec kBindings[] = {
-  {.from = argmax_tables::kFrom},
-  {.from = topk_tables::kFrom},
-  {.from = argmax_tables::kFrom2},
-  {.from = topk_tables::kFrom2},
-  {.from = argmax_tables::kFrom6},
-  {.from = argsort_tables::kFrom2},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "sorted"},
-};
-constexpr std::string_view kKnownNames[] = {"K", "X", "axis", "k", "largest", "sorted"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "k", .attr = "k", .type = StoredType::kInt, .slot = "K"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-  {.value = "largest", .attr = "largest", .type = StoredType::kBoolean},
-  {.value = "true", .attr = "sorted", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = topk_tables::kFields, .results = argsort_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = argmax_tables::kFrom7},
-  {.from = kthvalue_tables::kFrom},
-  {.from = argmax_tables::kFrom2},
-  {.from = topk_tables::kFrom2},
-  {.from = argmax_tables::kFrom8},
-  {.from = argsort_tables::kFrom3},
-};
-constexpr std::string_view kOperands[] = {"x", "k"};
-constexpr std::string_view kKnownNames2[] = {"axis", "k", "largest", "sorted", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "k", .slot = "k"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-  {.value = "largest", .attr = "largest", .type = StoredType::kBoolean},
-  {.value = "true", .attr = "sorted", .type = StoredType::kBoolean},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = topk_tables::kFields2, .results = argsort_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "top_k_v2", .bindings = topk_tables::kBindings,
-      .foreign_attrs = topk_tables::kForeignAttrs, .known_names = topk_tables::kKnownNames,
-      .writing = topk_tables::kWriting},
-  {.format = Format::kPdmodel, .type = "top_k", .bindings = topk_tables::kBindings,
-      .foreign_attrs = topk_tables::kForeignAttrs, .known_names = topk_tables::kKnownNames},
-  {.format = Format::kPir, .type = "topk", .bindings = topk_tables::kBindings2,
-      .foreign_attrs = topk_tables::kForeignAttrs, .operands = topk_tables::kOperands,
-      .results = argsort_tables::kResults, .known_names = topk_tables::kKnownNames2,
-      .writing = topk_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "k"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-  {.name = "indices"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "k"},
-  {.name = "axis", .default_value = "-1"},
-  {.name = "largest", .default_value = "1"},
-  {.name = "sorted"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out, indices = topk(x = x, k = k, axis = axis, largest = largest)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "TopK", .since = 1, .inputs = topk_tables::kOnnxInputs,
-      .outputs = topk_tables::kOnnxOutputs, .attrs = topk_tables::kOnnxAttrs,
-      .nodes = topk_tables::kOnnxNodes},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferTopk(const OpCall& call) {
   const auto args = TopkArgs::From(call);
   return TopkShape(args);
 }
-}  // namespace topk_tables
+const OpSpec kTopkOp = UnpackSpec(
+  "A4:topkB6:searchC79:Takes the k largest or smallest elements along an axis, the most extreme first.D63:Equal elements keep their order, and NaN counts as the largest.E1["
+  "A1:xB17:Values to search.C828;D0;.F3["
+  "A1:kB17:How many to take.G0;J1;."
+  "A4:axisB25:The axis to search along.D2:-1."
+  "A7:largestB28:Whether to take the largest.C0;D4:true.G2["
+  "A3:outB26:Has size `k` on that axis.C828;D0;K7:rank(x)."
+  "A7:indicesB31:Where each was along that axis.C32;K7:rank(x).I3["
+  "B8:top_k_v2C6[A1[1:X.A2[1:K1:k.A1[4:axis.A1[7:largest.A1[3:Out.A1[7:Indices.D1[A6:sorted.G6[1:K1:X4:axis1:k7:largest6:sortedL1[B5[A1:xD1:X.A1:kB1:kD1:K.A4:axisB4:axis.A7:largestB7:largestC6;.A4:trueB6:sortedC6;.C2[A3:OutB0;.A7:IndicesB1;..."
+  "B5:top_kC6[A1[1:X.A2[1:K1:k.A1[4:axis.A1[7:largest.A1[3:Out.A1[7:Indices.D1[A6:sorted.G6[1:K1:X4:axis1:k7:largest6:sorted."
+  "A1;B4:topkC6[A1[1:x.A1[1:k.A1[4:axis.A1[7:largest.A1[3:out.A1[7:indices.D1[A6:sorted.E2[1:x1:kF2[3:out7:indicesG5[4:axis1:k7:largest6:sorted1:xL1[B5[A1:xD1:x.A1:kD1:k.A4:axisB4:axis.A7:largestB7:largestC6;.A4:trueB6:sortedC6;.C2[A3:outB0;.A7:indicesB1;...J1["
+  "A4:TopKD2[A1:x.A1:k.E2[A3:out.A7:indices.F4[A1:k.A4:axisB2:-1.A7:largestB1:1.A6:sorted.H1[65:out, indices = topk(x = x, k = k, axis = axis, largest = largest).."
+, InferTopk);
 
-constinit const OpSpec kTopkOp = {
-  .name = "topk",
-  .family = "search",
-  .summary = "Takes the k largest or smallest elements along an axis, the most extreme first.",
-  .description = "Equal elements keep their order, and NaN counts as the largest.",
-  .inputs = argmax_tables::kInputs,
-  .attrs = topk_tables::kAttrs,
-  .outputs = topk_tables::kOutputs,
-  .spellings = topk_tables::kSpellings,
-  .onnx = topk_tables::kOnnx,
-  .body = Body::kKernel,
-  .infer_shapes = topk_tables::Infer,
-};
-
-namespace unique_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .doc = "The axis whose slices are compared; if empty, the elements are.",
-      .kind = AttrKind::kInts, .default_value = "[]", .lengths = median_tables::kLengths},
-  {.name = "dtype", .doc = "The dtype of the indices and the counts.", .kind = AttrKind::kDataType,
-      .default_value = "'int64'"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The distinct ones.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0},
-  {.name = "indices", .doc = "Where each first occurs.", .dtypes = {kInt32, kInt64}, .type_var = 1,
-      .rank = 1, .dtype_rule = "dtype"},
-  {.name = "inverse", .doc = "For each of `x`, its place in `out`.", .dtypes = {kInt32, kInt64},
-      .type_var = 1, .rank = 1, .dtype_rule = "dtype"},
-  {.name = "counts", .doc = "How often each occurs.", .dtypes = {kInt32, kInt64}, .type_var = 1,
-      .rank = 1, .dtype_rule = "dtype"},
-};
-constexpr std::string_view kFrom[] = {"Index"};
-constexpr std::string_view kFrom2[] = {"Counts"};
-constexpr BindingSpec kBindings[] = {
-  {.from = argmax_tables::kFrom},
-  {.from = argmax_tables::kFrom2},
-  {.from = argmax_tables::kFrom5},
-  {.from = argmax_tables::kFrom6},
-  {.from = argsort_tables::kFrom2},
-  {.from = unique_tables::kFrom},
-  {.from = unique_tables::kFrom2},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "return_index"},
-  {.name = "return_inverse"},
-  {.name = "return_counts"},
-  {.name = "is_sorted", .only = "true"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "axis", "dtype", "is_sorted", "return_counts",
-    "return_index", "return_inverse"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInts},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-  {.value = "true", .attr = "return_index", .type = StoredType::kBoolean},
-  {.value = "true", .attr = "return_inverse", .type = StoredType::kBoolean},
-  {.value = "true", .attr = "return_counts", .type = StoredType::kBoolean},
-  {.value = "true", .attr = "is_sorted", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-  {.name = "Indices", .output = 1},
-  {.name = "Index", .output = 2},
-  {.name = "Counts", .output = 3},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = unique_tables::kFields, .results = unique_tables::kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"inverse"};
-constexpr std::string_view kFrom4[] = {"counts"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = argmax_tables::kFrom7},
-  {.from = argmax_tables::kFrom2},
-  {.from = argmax_tables::kFrom5},
-  {.from = argmax_tables::kFrom8},
-  {.from = argsort_tables::kFrom3},
-  {.from = unique_tables::kFrom3},
-  {.from = unique_tables::kFrom4},
-};
-constexpr std::string_view kResults[] = {"out", "indices", "inverse", "counts"};
-constexpr std::string_view kKnownNames2[] = {"axis", "dtype", "is_sorted", "return_counts",
-    "return_index", "return_inverse", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInts},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-  {.value = "true", .attr = "return_index", .type = StoredType::kBoolean},
-  {.value = "true", .attr = "return_inverse", .type = StoredType::kBoolean},
-  {.value = "true", .attr = "return_counts", .type = StoredType::kBoolean},
-  {.value = "true", .attr = "is_sorted", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-  {.name = "indices", .output = 1},
-  {.name = "inverse", .output = 2},
-  {.name = "counts", .output = 3},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = unique_tables::kFields2, .results = unique_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "unique", .bindings = unique_tables::kBindings,
-      .foreign_attrs = unique_tables::kForeignAttrs, .known_names = unique_tables::kKnownNames,
-      .writing = unique_tables::kWriting},
-  {.format = Format::kPir, .type = "unique", .bindings = unique_tables::kBindings2,
-      .foreign_attrs = unique_tables::kForeignAttrs, .operands = argmax_tables::kFrom7,
-      .results = unique_tables::kResults, .known_names = unique_tables::kKnownNames2,
-      .writing = unique_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-  {.name = "indices"},
-  {.name = "inverse"},
-  {.name = "counts"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "axis"},
-  {.name = "sorted", .default_value = "1"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out, indices, inverse, counts = unique(x, axis = axis == none ? [] : [axis])",
-    "indices_in_order, order = argsort(indices)", "order_in_order, places = argsort(order)",
-    "out = sorted ? out : gather(out, order, axis = axis)",
-    "indices = sorted ? indices : indices_in_order",
-    "inverse = sorted ? inverse : gather(places, inverse)",
-    "counts = sorted ? counts : gather(counts, order)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Unique", .since = 11, .inputs = argmax_tables::kOnnxInputs,
-      .outputs = unique_tables::kOnnxOutputs, .attrs = unique_tables::kOnnxAttrs,
-      .nodes = unique_tables::kOnnxNodes},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferUnique(const OpCall& call) {
   const auto args = UniqueArgs::From(call);
   return UniqueShape(args);
 }
-}  // namespace unique_tables
+const OpSpec kUniqueOp = UnpackSpec(
+  "A6:uniqueB6:searchC56:Lists the distinct elements, or slices, in rising order.E1["
+  "A1:xB20:Values of any shape.C816;D0;.F2["
+  "A4:axisB63:The axis whose slices are compared; if empty, the elements are.C7;D2:[]I2[0;1;."
+  "A5:dtypeB40:The dtype of the indices and the counts.C6;D7:'int64'.G4["
+  "A3:outB18:The distinct ones.C816;D0;."
+  "A7:indicesB24:Where each first occurs.C48;D1;F1;L5:dtype."
+  "A7:inverseB36:For each of `x`, its place in `out`.C48;D1;F1;L5:dtype."
+  "A6:countsB22:How often each occurs.C48;D1;F1;L5:dtype.I2["
+  "B6:uniqueC7[A1[1:X.A1[4:axis.A1[5:dtype.A1[3:Out.A1[7:Indices.A1[5:Index.A1[6:Counts.D4[A12:return_index.A14:return_inverse.A13:return_counts.A9:is_sortedC4:true.G7[1:X4:axis5:dtype9:is_sorted13:return_counts12:return_index14:return_inverseL1[B7[A1:xD1:X.A4:axisB4:axisC3;.A5:dtypeB5:dtypeC100;.A4:trueB12:return_indexC6;.A4:trueB14:return_inverseC6;.A4:trueB13:return_countsC6;.A4:trueB9:is_sortedC6;.C4[A3:OutB0;.A7:IndicesB1;.A5:IndexB2;.A6:CountsB3;..."
+  "A1;B6:uniqueC7[A1[1:x.A1[4:axis.A1[5:dtype.A1[3:out.A1[7:indices.A1[7:inverse.A1[6:counts.D4[A12:return_index.A14:return_inverse.A13:return_counts.A9:is_sortedC4:true.E1[1:xF4[3:out7:indices7:inverse6:countsG7[4:axis5:dtype9:is_sorted13:return_counts12:return_index14:return_inverse1:xL1[B7[A1:xD1:x.A4:axisB4:axisC3;.A5:dtypeB5:dtypeC100;.A4:trueB12:return_indexC6;.A4:trueB14:return_inverseC6;.A4:trueB13:return_countsC6;.A4:trueB9:is_sortedC6;.C4[A3:outB0;.A7:indicesB1;.A7:inverseB2;.A6:countsB3;...J1["
+  "A6:UniqueB11;D1[A1:x.E4[A3:out.A7:indices.A7:inverse.A6:counts.F2[A4:axis.A6:sortedB1:1.H7[76:out, indices, inverse, counts = unique(x, axis = axis == none ? [] : [axis])42:indices_in_order, order = argsort(indices)39:order_in_order, places = argsort(order)52:out = sorted ? out : gather(out, order, axis = axis)45:indices = sorted ? indices : indices_in_order52:inverse = sorted ? inverse : gather(places, inverse)48:counts = sorted ? counts : gather(counts, order).U1;."
+, InferUnique);
 
-constinit const OpSpec kUniqueOp = {
-  .name = "unique",
-  .family = "search",
-  .summary = "Lists the distinct elements, or slices, in rising order.",
-  .inputs = median_tables::kInputs,
-  .attrs = unique_tables::kAttrs,
-  .outputs = unique_tables::kOutputs,
-  .spellings = unique_tables::kSpellings,
-  .onnx = unique_tables::kOnnx,
-  .body = Body::kKernel,
-  .data_dependent_shape = true,
-  .infer_shapes = unique_tables::Infer,
-};
-
-namespace unique_consecutive_tables {
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The first of each run.", .dtypes = {kInt32, kInt64, kFloat32, kFloat64},
-      .type_var = 0},
-  {.name = "inverse", .doc = "For each of `x`, its place in `out`.", .dtypes = {kInt32, kInt64},
-      .type_var = 1, .rank = 1, .dtype_rule = "dtype"},
-  {.name = "counts", .doc = "The length of each run.", .dtypes = {kInt32, kInt64}, .type_var = 1,
-      .rank = 1, .dtype_rule = "dtype"},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = argmax_tables::kFrom},
-  {.from = argmax_tables::kFrom2},
-  {.from = argmax_tables::kFrom5},
-  {.from = argmax_tables::kFrom6},
-  {.from = unique_tables::kFrom},
-  {.from = unique_tables::kFrom2},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "return_inverse"},
-  {.name = "return_counts"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "axis", "dtype", "return_counts",
-    "return_inverse"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInts},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-  {.value = "true", .attr = "return_inverse", .type = StoredType::kBoolean},
-  {.value = "true", .attr = "return_counts", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-  {.name = "Index", .output = 1},
-  {.name = "Counts", .output = 2},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = unique_consecutive_tables::kFields,
-      .results = unique_consecutive_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = argmax_tables::kFrom7},
-  {.from = argmax_tables::kFrom2},
-  {.from = argmax_tables::kFrom5},
-  {.from = argmax_tables::kFrom8},
-  {.from = unique_tables::kFrom3},
-  {.from = unique_tables::kFrom4},
-};
-constexpr std::string_view kResults[] = {"out", "inverse", "counts"};
-constexpr std::string_view kKnownNames2[] = {"axis", "dtype", "return_counts", "return_inverse",
-    "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInts},
-  {.value = "dtype", .attr = "dtype", .type = StoredType::kDataType},
-  {.value = "true", .attr = "return_inverse", .type = StoredType::kBoolean},
-  {.value = "true", .attr = "return_counts", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-  {.name = "inverse", .output = 1},
-  {.name = "counts", .output = 2},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = unique_consecutive_tables::kFields2,
-      .results = unique_consecutive_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "unique_consecutive",
-      .bindings = unique_consecutive_tables::kBindings,
-      .foreign_attrs = unique_consecutive_tables::kForeignAttrs,
-      .known_names = unique_consecutive_tables::kKnownNames,
-      .writing = unique_consecutive_tables::kWriting},
-  {.format = Format::kPir, .type = "unique_consecutive",
-      .bindings = unique_consecutive_tables::kBindings2,
-      .foreign_attrs = unique_consecutive_tables::kForeignAttrs, .operands = argmax_tables::kFrom7,
-      .results = unique_consecutive_tables::kResults,
-      .known_names = unique_consecutive_tables::kKnownNames2,
-      .writing = unique_consecutive_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferUniqueConsecutive(const OpCall& call) {
   const auto args = UniqueConsecutiveArgs::From(call);
   return UniqueConsecutiveShape(args);
 }
-}  // namespace unique_consecutive_tables
-
-constinit const OpSpec kUniqueConsecutiveOp = {
-  .name = "unique_consecutive",
-  .family = "search",
-  .summary = "Keeps one of each run of equal elements, or slices.",
-  .inputs = median_tables::kInputs,
-  .attrs = unique_tables::kAttrs,
-  .outputs = unique_consecutive_tables::kOutputs,
-  .spellings = unique_consecutive_tables::kSpellings,
-  .body = Body::kKernel,
-  .data_dependent_shape = true,
-  .infer_shapes = unique_consecutive_tables::Infer,
-};
+const OpSpec kUniqueConsecutiveOp = UnpackSpec(
+  "A18:unique_consecutiveB6:searchC51:Keeps one of each run of equal elements, or slices.E1["
+  "A1:xB20:Values of any shape.C816;D0;.F2["
+  "A4:axisB63:The axis whose slices are compared; if empty, the elements are.C7;D2:[]I2[0;1;."
+  "A5:dtypeB40:The dtype of the indices and the counts.C6;D7:'int64'.G3["
+  "A3:outB22:The first of each run.C816;D0;."
+  "A7:inverseB36:For each of `x`, its place in `out`.C48;D1;F1;L5:dtype."
+  "A6:countsB23:The length of each run.C48;D1;F1;L5:dtype.I2["
+  "B18:unique_consecutiveC6[A1[1:X.A1[4:axis.A1[5:dtype.A1[3:Out.A1[5:Index.A1[6:Counts.D2[A14:return_inverse.A13:return_counts.G5[1:X4:axis5:dtype13:return_counts14:return_inverseL1[B5[A1:xD1:X.A4:axisB4:axisC3;.A5:dtypeB5:dtypeC100;.A4:trueB14:return_inverseC6;.A4:trueB13:return_countsC6;.C3[A3:OutB0;.A5:IndexB1;.A6:CountsB2;..."
+  "A1;B18:unique_consecutiveC6[A1[1:x.A1[4:axis.A1[5:dtype.A1[3:out.A1[7:inverse.A1[6:counts.D2[A14:return_inverse.A13:return_counts.E1[1:xF3[3:out7:inverse6:countsG5[4:axis5:dtype13:return_counts14:return_inverse1:xL1[B5[A1:xD1:x.A4:axisB4:axisC3;.A5:dtypeB5:dtypeC100;.A4:trueB14:return_inverseC6;.A4:trueB13:return_countsC6;.C3[A3:outB0;.A7:inverseB1;.A6:countsB2;...U1;."
+, InferUniqueConsecutive);
 
 }  // namespace skiff

@@ -3,1049 +3,182 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
-#include "core/ops/writing_spec.h"
+#include "core/ops/spec_packing.h"
 
 namespace skiff {
 
-using enum DataType;
-
-namespace crf_decoding_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "emission",
-      .doc = "Each tag's score: [rows, tags], or [sequences, steps, tags] with `length`.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "transition",
-      .doc = "[2 + tags, tags]: the scores for starting at a tag, for ending at one, and then for going from the tag of a row to that of a column.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 2},
-  {.name = "label",
-      .doc = "A tag for each step. With it, the result is 1 where the two agree and 0 elsewhere.",
-      .dtypes = {kInt64}, .optional = true},
-  {.name = "length", .doc = "The length of each padded sequence.", .dtypes = {kInt64},
-      .optional = true},
-  {.name = "lod",
-      .doc = "Offsets for each level of `emission`. The last level splits its rows into sequences.",
-      .dtypes = {kInt64}, .list = true, .rank = 1, .optional = true},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "viterbi_path",
-      .doc = "The tags: [rows, 1], or [sequences, steps] with zeros as padding.",
-      .dtypes = {kInt64}, .rank = 2},
-};
-constexpr std::string_view kFrom[] = {"Emission"};
-constexpr std::string_view kFrom2[] = {"Transition"};
-constexpr std::string_view kFrom3[] = {"Label"};
-constexpr std::string_view kFrom4[] = {"Length"};
-constexpr std::string_view kFrom5[] = {"Lod"};
-constexpr std::string_view kFrom6[] = {"ViterbiPath"};
-constexpr BindingSpec kBindings[] = {
-  {.from = crf_decoding_tables::kFrom},
-  {.from = crf_decoding_tables::kFrom2},
-  {.from = crf_decoding_tables::kFrom3},
-  {.from = crf_decoding_tables::kFrom4},
-  {.from = crf_decoding_tables::kFrom5, .value = "lod(Emission)"},
-  {.from = crf_decoding_tables::kFrom6},
-};
-constexpr std::string_view kKnownNames[] = {"Emission", "Label", "Length", "Lod", "Transition"};
-constexpr FieldSpec kFields[] = {
-  {.value = "emission", .slot = "Emission"},
-  {.value = "transition", .slot = "Transition"},
-  {.value = "label", .slot = "Label"},
-  {.value = "length", .slot = "Length"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "ViterbiPath", .output = 0},
-};
-constexpr std::string_view kLacks[] = {"lod"};
-constexpr WritingSpec kWriting[] = {
-  {.fields = crf_decoding_tables::kFields, .results = crf_decoding_tables::kStoredResults,
-      .lacks = crf_decoding_tables::kLacks},
-};
-constexpr std::string_view kFrom7[] = {"emission"};
-constexpr std::string_view kFrom8[] = {"transition"};
-constexpr std::string_view kFrom9[] = {"label"};
-constexpr std::string_view kFrom10[] = {"length"};
-constexpr std::string_view kFrom11[] = {"viterbi_path"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = crf_decoding_tables::kFrom7},
-  {.from = crf_decoding_tables::kFrom8},
-  {.from = crf_decoding_tables::kFrom9},
-  {.from = crf_decoding_tables::kFrom10},
-  {.from = crf_decoding_tables::kLacks, .value = "lod(emission)"},
-  {.from = crf_decoding_tables::kFrom11},
-};
-constexpr std::string_view kOperands[] = {"emission", "transition", "label", "length"};
-constexpr std::string_view kKnownNames2[] = {"emission", "label", "length", "lod", "transition"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "emission", .slot = "emission"},
-  {.value = "transition", .slot = "transition"},
-  {.value = "label", .slot = "label"},
-  {.value = "length", .slot = "length"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "viterbi_path", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = crf_decoding_tables::kFields2, .results = crf_decoding_tables::kStoredResults2,
-      .lacks = crf_decoding_tables::kLacks},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "crf_decoding", .bindings = crf_decoding_tables::kBindings,
-      .known_names = crf_decoding_tables::kKnownNames, .writing = crf_decoding_tables::kWriting},
-  {.format = Format::kPir, .type = "crf_decoding", .bindings = crf_decoding_tables::kBindings2,
-      .operands = crf_decoding_tables::kOperands, .results = crf_decoding_tables::kFrom11,
-      .known_names = crf_decoding_tables::kKnownNames2, .writing = crf_decoding_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferCrfDecoding(const OpCall& call) {
   const auto args = CrfDecodingArgs::From(call);
   return CrfDecodingShape(args);
 }
-}  // namespace crf_decoding_tables
+const OpSpec kCrfDecodingOp = UnpackSpec(
+  "A12:crf_decodingB8:sequenceC63:Finds the likeliest tags of sequences under a linear-chain CRF.E5["
+  "A8:emissionB74:Each tag's score: [rows, tags], or [sequences, steps, tags] with `length`.C768;D0;."
+  "A10:transitionB132:[2 + tags, tags]: the scores for starting at a tag, for ending at one, and then for going from the tag of a row to that of a column.C768;D0;F2;."
+  "A5:labelB82:A tag for each step. With it, the result is 1 where the two agree and 0 elsewhere.C32;G1;."
+  "A6:lengthB35:The length of each padded sequence.C32;G1;."
+  "A3:lodB84:Offsets for each level of `emission`. The last level splits its rows into sequences.C32;E1;F1;G1;.G1["
+  "A12:viterbi_pathB65:The tags: [rows, 1], or [sequences, steps] with zeros as padding.C32;F2;.I2["
+  "B12:crf_decodingC6[A1[8:Emission.A1[10:Transition.A1[5:Label.A1[6:Length.A1[3:LodB13:lod(Emission).A1[11:ViterbiPath.G5[8:Emission5:Label6:Length3:Lod10:TransitionL1[B4[A8:emissionD8:Emission.A10:transitionD10:Transition.A5:labelD5:Label.A6:lengthD6:Length.C1[A11:ViterbiPathB0;.D1[3:lod.."
+  "A1;B12:crf_decodingC6[A1[8:emission.A1[10:transition.A1[5:label.A1[6:length.A1[3:lodB13:lod(emission).A1[12:viterbi_path.E4[8:emission10:transition5:label6:lengthF1[12:viterbi_pathG5[8:emission5:label6:length3:lod10:transitionL1[B4[A8:emissionD8:emission.A10:transitionD10:transition.A5:labelD5:label.A6:lengthD6:length.C1[A12:viterbi_pathB0;.D1[3:lod..."
+, InferCrfDecoding);
 
-constinit const OpSpec kCrfDecodingOp = {
-  .name = "crf_decoding",
-  .family = "sequence",
-  .summary = "Finds the likeliest tags of sequences under a linear-chain CRF.",
-  .inputs = crf_decoding_tables::kInputs,
-  .outputs = crf_decoding_tables::kOutputs,
-  .spellings = crf_decoding_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = crf_decoding_tables::Infer,
-};
-
-namespace gather_tree_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "ids", .doc = "The token of each beam: [steps, batch, beams].",
-      .dtypes = {kInt32, kInt64}, .type_var = 0, .rank = 3},
-  {.name = "parents", .doc = "The beam of the step before that each one continues.",
-      .dtypes = {kInt32, kInt64}, .type_var = 0, .rank = 3},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The whole history of each final beam, shaped like `ids`.",
-      .dtypes = {kInt32, kInt64}, .type_var = 0, .rank = 3},
-};
-constexpr std::string_view kFrom[] = {"Ids"};
-constexpr std::string_view kFrom2[] = {"Parents"};
-constexpr std::string_view kFrom3[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = gather_tree_tables::kFrom},
-  {.from = gather_tree_tables::kFrom2},
-  {.from = gather_tree_tables::kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"Ids", "Parents"};
-constexpr FieldSpec kFields[] = {
-  {.value = "ids", .slot = "Ids"},
-  {.value = "parents", .slot = "Parents"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = gather_tree_tables::kFields, .results = gather_tree_tables::kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"ids"};
-constexpr std::string_view kFrom5[] = {"parents"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = gather_tree_tables::kFrom4},
-  {.from = gather_tree_tables::kFrom5},
-  {.from = gather_tree_tables::kFrom6},
-};
-constexpr std::string_view kOperands[] = {"ids", "parents"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "ids", .slot = "ids"},
-  {.value = "parents", .slot = "parents"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = gather_tree_tables::kFields2, .results = gather_tree_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "gather_tree", .bindings = gather_tree_tables::kBindings,
-      .known_names = gather_tree_tables::kKnownNames, .writing = gather_tree_tables::kWriting},
-  {.format = Format::kPir, .type = "gather_tree", .bindings = gather_tree_tables::kBindings2,
-      .operands = gather_tree_tables::kOperands, .results = gather_tree_tables::kFrom6,
-      .known_names = gather_tree_tables::kOperands, .writing = gather_tree_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferGatherTree(const OpCall& call) {
   const auto args = GatherTreeArgs::From(call);
   return GatherTreeShape(args);
 }
-}  // namespace gather_tree_tables
+const OpSpec kGatherTreeOp = UnpackSpec(
+  "A11:gather_treeB8:sequenceC54:Follows the beams of a search back from its last step.E2["
+  "A3:idsB46:The token of each beam: [steps, batch, beams].C48;D0;F3;."
+  "A7:parentsB52:The beam of the step before that each one continues.C48;D0;F3;.G1["
+  "A3:outB56:The whole history of each final beam, shaped like `ids`.C48;D0;F3;.I2["
+  "B11:gather_treeC3[A1[3:Ids.A1[7:Parents.A1[3:Out.G2[3:Ids7:ParentsL1[B2[A3:idsD3:Ids.A7:parentsD7:Parents.C1[A3:OutB0;..."
+  "A1;B11:gather_treeC3[A1[3:ids.A1[7:parents.A1[3:out.E2[3:ids7:parentsF1[3:outG2[3:ids7:parentsL1[B2[A3:idsD3:ids.A7:parentsD7:parents.C1[A3:outB0;...."
+, InferGatherTree);
 
-constinit const OpSpec kGatherTreeOp = {
-  .name = "gather_tree",
-  .family = "sequence",
-  .summary = "Follows the beams of a search back from its last step.",
-  .inputs = gather_tree_tables::kInputs,
-  .outputs = gather_tree_tables::kOutputs,
-  .spellings = gather_tree_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = gather_tree_tables::Infer,
-};
-
-namespace gru_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "input", .doc = "The products with the input weights: [rows, 3 * size].",
-      .dtypes = {kFloat32}, .type_var = 0, .rank = 2},
-  {.name = "weight",
-      .doc = "Shaped [size, 3 * size], but holds a matrix [size, 2 * size] for the gates and then a matrix [size, size] for the candidate.",
-      .dtypes = {kFloat32}, .type_var = 0, .rank = 2, .packed = true},
-  {.name = "lod",
-      .doc = "Offsets for each level of `input`. The last level splits its rows into sequences.",
-      .dtypes = {kInt64}, .list = true, .rank = 1},
-  {.name = "bias", .doc = "[1, 3 * size].", .dtypes = {kFloat32}, .type_var = 0, .rank = 2,
-      .optional = true},
-  {.name = "h0", .doc = "The first states, [sequences, size]; zeros if absent.",
-      .dtypes = {kFloat32}, .type_var = 0, .rank = 2, .optional = true},
-};
-constexpr Enumerator kAllowed[] = {Allow(CellActivation::kSigmoid), Allow(CellActivation::kTanh),
-    Allow(CellActivation::kRelu), Allow(CellActivation::kIdentity)};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "activation", .doc = "For the candidate.", .kind = AttrKind::kEnum,
-      .default_value = "'tanh'", .enum_name = "CellActivation", .allowed = gru_tables::kAllowed},
-  {.name = "gate_activation", .doc = "For the two gates.", .kind = AttrKind::kEnum,
-      .default_value = "'sigmoid'", .enum_name = "CellActivation", .allowed = gru_tables::kAllowed},
-  {.name = "is_reverse", .doc = "Whether each sequence is read from its last row to its first.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "origin_mode",
-      .doc = "Whether the update gate weighs the old state, rather than the candidate.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "hidden", .doc = "The state at each row: [rows, size].", .dtypes = {kFloat32},
-      .type_var = 0, .rank = 2},
-};
-constexpr std::string_view kFrom[] = {"Input"};
-constexpr std::string_view kFrom2[] = {"Weight"};
-constexpr std::string_view kFrom3[] = {"Bias"};
-constexpr std::string_view kFrom4[] = {"H0"};
-constexpr std::string_view kFrom5[] = {"activation"};
-constexpr std::string_view kFrom6[] = {"gate_activation"};
-constexpr std::string_view kFrom7[] = {"is_reverse"};
-constexpr std::string_view kFrom8[] = {"origin_mode"};
-constexpr std::string_view kFrom9[] = {"Hidden"};
-constexpr BindingSpec kBindings[] = {
-  {.from = gru_tables::kFrom},
-  {.from = gru_tables::kFrom2},
-  {.from = crf_decoding_tables::kFrom5, .value = "lod(Input)"},
-  {.from = gru_tables::kFrom3},
-  {.from = gru_tables::kFrom4},
-  {.from = gru_tables::kFrom5},
-  {.from = gru_tables::kFrom6},
-  {.from = gru_tables::kFrom7},
-  {.from = gru_tables::kFrom8},
-  {.from = gru_tables::kFrom9},
-};
-constexpr std::string_view kKnownNames[] = {"Bias", "H0", "Input", "Lod", "Weight", "activation",
-    "gate_activation", "is_reverse", "origin_mode"};
-constexpr FieldSpec kFields[] = {
-  {.value = "input", .slot = "Input"},
-  {.value = "weight", .slot = "Weight"},
-  {.value = "bias", .slot = "Bias"},
-  {.value = "h0", .slot = "H0"},
-  {.value = "activation", .attr = "activation", .type = StoredType::kString},
-  {.value = "gate_activation", .attr = "gate_activation", .type = StoredType::kString},
-  {.value = "is_reverse", .attr = "is_reverse", .type = StoredType::kBoolean},
-  {.value = "origin_mode", .attr = "origin_mode", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Hidden", .output = 0},
-  {.name = "BatchGate"},
-  {.name = "BatchResetHiddenPrev"},
-  {.name = "BatchHidden"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = gru_tables::kFields, .results = gru_tables::kStoredResults,
-      .lacks = crf_decoding_tables::kLacks},
-};
-constexpr std::string_view kFrom10[] = {"input"};
-constexpr std::string_view kFrom11[] = {"weight"};
-constexpr std::string_view kFrom12[] = {"bias"};
-constexpr std::string_view kFrom13[] = {"h0"};
-constexpr std::string_view kFrom14[] = {"hidden"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = gru_tables::kFrom10},
-  {.from = gru_tables::kFrom11},
-  {.from = crf_decoding_tables::kLacks, .value = "lod(input)"},
-  {.from = gru_tables::kFrom12},
-  {.from = gru_tables::kFrom13},
-  {.from = gru_tables::kFrom5},
-  {.from = gru_tables::kFrom6},
-  {.from = gru_tables::kFrom7},
-  {.from = gru_tables::kFrom8},
-  {.from = gru_tables::kFrom14},
-};
-constexpr std::string_view kOperands[] = {"input", "h0", "weight", "bias"};
-constexpr std::string_view kResults[] = {"batch_gate", "batch_reset_hidden_prev", "batch_hidden",
-    "hidden"};
-constexpr std::string_view kKnownNames2[] = {"activation", "bias", "gate_activation", "h0", "input",
-    "is_reverse", "lod", "origin_mode", "weight"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "input", .slot = "input"},
-  {.value = "h0", .slot = "h0"},
-  {.value = "weight", .slot = "weight"},
-  {.value = "bias", .slot = "bias"},
-  {.value = "activation", .attr = "activation", .type = StoredType::kString},
-  {.value = "gate_activation", .attr = "gate_activation", .type = StoredType::kString},
-  {.value = "is_reverse", .attr = "is_reverse", .type = StoredType::kBoolean},
-  {.value = "origin_mode", .attr = "origin_mode", .type = StoredType::kBoolean},
-  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "batch_gate"},
-  {.name = "batch_reset_hidden_prev"},
-  {.name = "batch_hidden"},
-  {.name = "hidden", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = gru_tables::kFields2, .results = gru_tables::kStoredResults2,
-      .lacks = crf_decoding_tables::kLacks},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "gru", .bindings = gru_tables::kBindings,
-      .known_names = gru_tables::kKnownNames, .writing = gru_tables::kWriting},
-  {.format = Format::kPir, .type = "gru", .bindings = gru_tables::kBindings2,
-      .operands = gru_tables::kOperands, .results = gru_tables::kResults,
-      .known_names = gru_tables::kKnownNames2, .writing = gru_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferGru(const OpCall& call) {
   const auto args = GruArgs::From(call);
   return GruShape(args);
 }
-}  // namespace gru_tables
+const OpSpec kGruOp = UnpackSpec(
+  "A3:gruB8:sequenceC38:Runs a GRU cell over ragged sequences.D124:Columns are in the order update gate, reset gate, candidate. The reset applies before the product with the recurrent matrix.E5["
+  "A5:inputB54:The products with the input weights: [rows, 3 * size].C256;D0;F2;."
+  "A6:weightB124:Shaped [size, 3 * size], but holds a matrix [size, 2 * size] for the gates and then a matrix [size, size] for the candidate.C256;D0;F2;I1;."
+  "A3:lodB81:Offsets for each level of `input`. The last level splits its rows into sequences.C32;E1;F1;."
+  "A4:biasB14:[1, 3 * size].C256;D0;F2;G1;."
+  "A2:h0B53:The first states, [sequences, size]; zeros if absent.C256;D0;F2;G1;.F4["
+  "A10:activationB18:For the candidate.C5;D6:'tanh'E14:CellActivationF4[A2;B7:sigmoid.A3;B4:tanh.A1;B4:relu.B8:identity.."
+  "A15:gate_activationB18:For the two gates.C5;D9:'sigmoid'E14:CellActivationF4[A2;B7:sigmoid.A3;B4:tanh.A1;B4:relu.B8:identity.."
+  "A10:is_reverseB61:Whether each sequence is read from its last row to its first.C0;D5:false."
+  "A11:origin_modeB72:Whether the update gate weighs the old state, rather than the candidate.C0;D5:false.G1["
+  "A6:hiddenB36:The state at each row: [rows, size].C256;D0;F2;.I2["
+  "B3:gruC10[A1[5:Input.A1[6:Weight.A1[3:LodB10:lod(Input).A1[4:Bias.A1[2:H0.A1[10:activation.A1[15:gate_activation.A1[10:is_reverse.A1[11:origin_mode.A1[6:Hidden.G9[4:Bias2:H05:Input3:Lod6:Weight10:activation15:gate_activation10:is_reverse11:origin_modeL1[B8[A5:inputD5:Input.A6:weightD6:Weight.A4:biasD4:Bias.A2:h0D2:H0.A10:activationB10:activationC2;.A15:gate_activationB15:gate_activationC2;.A10:is_reverseB10:is_reverseC6;.A11:origin_modeB11:origin_modeC6;.C4[A6:HiddenB0;.A9:BatchGate.A20:BatchResetHiddenPrev.A11:BatchHidden.D1[3:lod.."
+  "A1;B3:gruC10[A1[5:input.A1[6:weight.A1[3:lodB10:lod(input).A1[4:bias.A1[2:h0.A1[10:activation.A1[15:gate_activation.A1[10:is_reverse.A1[11:origin_mode.A1[6:hidden.E4[5:input2:h06:weight4:biasF4[10:batch_gate23:batch_reset_hidden_prev12:batch_hidden6:hiddenG9[10:activation4:bias15:gate_activation2:h05:input10:is_reverse3:lod11:origin_mode6:weightL1[B9[A5:inputD5:input.A2:h0D2:h0.A6:weightD6:weight.A4:biasD4:bias.A10:activationB10:activationC2;.A15:gate_activationB15:gate_activationC2;.A10:is_reverseB10:is_reverseC6;.A11:origin_modeB11:origin_modeC6;.A4:trueB7:is_testC6;.C4[A10:batch_gate.A23:batch_reset_hidden_prev.A12:batch_hidden.A6:hiddenB0;.D1[3:lod..."
+, InferGru);
 
-constinit const OpSpec kGruOp = {
-  .name = "gru",
-  .family = "sequence",
-  .summary = "Runs a GRU cell over ragged sequences.",
-  .description = "Columns are in the order update gate, reset gate, candidate. The reset applies before the product with the recurrent matrix.",
-  .inputs = gru_tables::kInputs,
-  .attrs = gru_tables::kAttrs,
-  .outputs = gru_tables::kOutputs,
-  .spellings = gru_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = gru_tables::Infer,
-};
+const OpSpec kLengthsToOffsetsOp = UnpackSpec(
+  "A18:lengths_to_offsetsB8:sequenceC54:Gives the level of LoD for sequences of these lengths.E1["
+  "A7:lengthsC16;F1;.G1["
+  "A3:outC32;F1;.K1;M1[78:out = cumsum(pad(cast(lengths, dtype = 'int64'), paddings = [1, 0]), axis = 0)Y1;."
+, nullptr);
 
-namespace lengths_to_offsets_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "lengths", .dtypes = {kInt32}, .rank = 1},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kInt64}, .rank = 1},
-};
-constexpr std::string_view kNodes[] = {
-    "out = cumsum(pad(cast(lengths, dtype = 'int64'), paddings = [1, 0]), axis = 0)"};
-}  // namespace lengths_to_offsets_tables
-
-constinit const OpSpec kLengthsToOffsetsOp = {
-  .name = "lengths_to_offsets",
-  .family = "sequence",
-  .summary = "Gives the level of LoD for sequences of these lengths.",
-  .inputs = lengths_to_offsets_tables::kInputs,
-  .outputs = lengths_to_offsets_tables::kOutputs,
-  .body = Body::kComposite,
-  .nodes = lengths_to_offsets_tables::kNodes,
-  .internal = true,
-};
-
-namespace lod_reset_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0, .shape = "x"},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr BindingSpec kBindings[] = {
-  {.from = lod_reset_tables::kFrom},
-  {.from = gather_tree_tables::kFrom3},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "target_lod"},
-  {.name = "append", .default_value = "false"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y", "append", "target_lod"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "lod_reset", .bindings = lod_reset_tables::kBindings,
-      .foreign_attrs = lod_reset_tables::kForeignAttrs,
-      .known_names = lod_reset_tables::kKnownNames,
-      .lod = "Y && lod(Y) || (append ? lod(X) : []) + [Y ? cast(flatten(Y), dtype = 'int64') : full_int_array(value = target_lod, dtype = 'int64')]"},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferLodReset(const OpCall& call) {
   const auto args = LodResetArgs::From(call);
   return SetShape(args.out, args.x.shape());
 }
-}  // namespace lod_reset_tables
+const OpSpec kLodResetOp = UnpackSpec(
+  "A9:lod_resetB8:sequenceC56:Passes on a tensor, whose spelling gives it another LoD.E1["
+  "A1:xC1023;D0;.G1["
+  "A3:outC1023;D0;J1:x.I1["
+  "B9:lod_resetC2[A1[1:X.A1[3:Out.D2[A10:target_lod.A6:appendB5:false.G4[1:X1:Y6:append10:target_lodK133:Y && lod(Y) || (append ? lod(X) : []) + [Y ? cast(flatten(Y), dtype = 'int64') : full_int_array(value = target_lod, dtype = 'int64')].R0;Y1;."
+, InferLodReset);
 
-constinit const OpSpec kLodResetOp = {
-  .name = "lod_reset",
-  .family = "sequence",
-  .summary = "Passes on a tensor, whose spelling gives it another LoD.",
-  .inputs = lod_reset_tables::kInputs,
-  .outputs = lod_reset_tables::kOutputs,
-  .spellings = lod_reset_tables::kSpellings,
-  .body = Body::kKernel,
-  .view_of = 0,
-  .internal = true,
-  .infer_shapes = lod_reset_tables::Infer,
-};
-
-namespace lstm_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "input", .doc = "The products with the input weights: [rows, 4 * size].",
-      .dtypes = {kFloat32}, .type_var = 0, .rank = 2},
-  {.name = "weight", .doc = "The recurrent matrix: [size, 4 * size].", .dtypes = {kFloat32},
-      .type_var = 0, .rank = 2, .packed = true},
-  {.name = "bias",
-      .doc = "[1, 4 * size]. With peepholes it is [1, 7 * size], and ends in their weights for the input, forget and output gates.",
-      .dtypes = {kFloat32}, .type_var = 0, .rank = 2},
-  {.name = "lod",
-      .doc = "Offsets for each level of `input`. The last level splits its rows into sequences.",
-      .dtypes = {kInt64}, .list = true, .rank = 1},
-  {.name = "h0", .doc = "The first hidden states, [sequences, size]; zeros if absent.",
-      .dtypes = {kFloat32}, .type_var = 0, .rank = 2, .optional = true},
-  {.name = "c0", .doc = "The first cell states, likewise.", .dtypes = {kFloat32}, .type_var = 0,
-      .rank = 2, .optional = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "use_peepholes", .doc = "Whether the gates also see the cell state.",
-      .kind = AttrKind::kBool, .default_value = "true"},
-  {.name = "is_reverse", .doc = "Whether each sequence is read from its last row to its first.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "gate_activation", .doc = "For the three gates.", .kind = AttrKind::kEnum,
-      .default_value = "'sigmoid'", .enum_name = "CellActivation", .allowed = gru_tables::kAllowed},
-  {.name = "cell_activation", .doc = "For the cell state on its way out.", .kind = AttrKind::kEnum,
-      .default_value = "'tanh'", .enum_name = "CellActivation", .allowed = gru_tables::kAllowed},
-  {.name = "candidate_activation", .doc = "For the candidate.", .kind = AttrKind::kEnum,
-      .default_value = "'tanh'", .enum_name = "CellActivation", .allowed = gru_tables::kAllowed},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "hidden", .doc = "The hidden state at each row: [rows, size].", .dtypes = {kFloat32},
-      .type_var = 0, .rank = 2},
-  {.name = "cell", .doc = "The cell state at each row.", .dtypes = {kFloat32}, .type_var = 0,
-      .rank = 2},
-};
-constexpr std::string_view kFrom[] = {"C0"};
-constexpr std::string_view kFrom2[] = {"use_peepholes"};
-constexpr std::string_view kFrom3[] = {"cell_activation"};
-constexpr std::string_view kFrom4[] = {"candidate_activation"};
-constexpr std::string_view kFrom5[] = {"Cell"};
-constexpr BindingSpec kBindings[] = {
-  {.from = gru_tables::kFrom},
-  {.from = gru_tables::kFrom2},
-  {.from = gru_tables::kFrom3},
-  {.from = crf_decoding_tables::kFrom5, .value = "lod(Input)"},
-  {.from = gru_tables::kFrom4},
-  {.from = lstm_tables::kFrom},
-  {.from = lstm_tables::kFrom2},
-  {.from = gru_tables::kFrom7},
-  {.from = gru_tables::kFrom6},
-  {.from = lstm_tables::kFrom3},
-  {.from = lstm_tables::kFrom4},
-  {.from = gru_tables::kFrom9},
-  {.from = lstm_tables::kFrom5},
-};
-constexpr std::string_view kKnownNames[] = {"Bias", "C0", "H0", "Input", "Lod", "Weight",
-    "candidate_activation", "cell_activation", "gate_activation", "is_reverse", "use_peepholes"};
-constexpr FieldSpec kFields[] = {
-  {.value = "input", .slot = "Input"},
-  {.value = "weight", .slot = "Weight"},
-  {.value = "bias", .slot = "Bias"},
-  {.value = "h0", .slot = "H0"},
-  {.value = "c0", .slot = "C0"},
-  {.value = "use_peepholes", .attr = "use_peepholes", .type = StoredType::kBoolean},
-  {.value = "is_reverse", .attr = "is_reverse", .type = StoredType::kBoolean},
-  {.value = "gate_activation", .attr = "gate_activation", .type = StoredType::kString},
-  {.value = "cell_activation", .attr = "cell_activation", .type = StoredType::kString},
-  {.value = "candidate_activation", .attr = "candidate_activation", .type = StoredType::kString},
-  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Hidden", .output = 0},
-  {.name = "Cell", .output = 1},
-  {.name = "BatchGate"},
-  {.name = "BatchCellPreAct"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = lstm_tables::kFields, .results = lstm_tables::kStoredResults,
-      .lacks = crf_decoding_tables::kLacks},
-};
-constexpr std::string_view kFrom6[] = {"c0"};
-constexpr std::string_view kFrom7[] = {"cell"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = gru_tables::kFrom10},
-  {.from = gru_tables::kFrom11},
-  {.from = gru_tables::kFrom12},
-  {.from = crf_decoding_tables::kLacks, .value = "lod(input)"},
-  {.from = gru_tables::kFrom13},
-  {.from = lstm_tables::kFrom6},
-  {.from = lstm_tables::kFrom2},
-  {.from = gru_tables::kFrom7},
-  {.from = gru_tables::kFrom6},
-  {.from = lstm_tables::kFrom3},
-  {.from = lstm_tables::kFrom4},
-  {.from = gru_tables::kFrom14},
-  {.from = lstm_tables::kFrom7},
-};
-constexpr std::string_view kOperands[] = {"input", "h0", "c0", "weight", "bias"};
-constexpr std::string_view kResults[] = {"hidden", "cell"};
-constexpr std::string_view kKnownNames2[] = {"bias", "c0", "candidate_activation",
-    "cell_activation", "gate_activation", "h0", "input", "is_reverse", "lod", "use_peepholes",
-    "weight"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "input", .slot = "input"},
-  {.value = "h0", .slot = "h0"},
-  {.value = "c0", .slot = "c0"},
-  {.value = "weight", .slot = "weight"},
-  {.value = "bias", .slot = "bias"},
-  {.value = "use_peepholes", .attr = "use_peepholes", .type = StoredType::kBoolean},
-  {.value = "is_reverse", .attr = "is_reverse", .type = StoredType::kBoolean},
-  {.value = "gate_activation", .attr = "gate_activation", .type = StoredType::kString},
-  {.value = "cell_activation", .attr = "cell_activation", .type = StoredType::kString},
-  {.value = "candidate_activation", .attr = "candidate_activation", .type = StoredType::kString},
-  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "hidden", .output = 0},
-  {.name = "cell", .output = 1},
-  {.name = "batch_gate"},
-  {.name = "batch_cell_pre_act"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = lstm_tables::kFields2, .results = lstm_tables::kStoredResults2,
-      .lacks = crf_decoding_tables::kLacks},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "lstm", .bindings = lstm_tables::kBindings,
-      .known_names = lstm_tables::kKnownNames, .writing = lstm_tables::kWriting},
-  {.format = Format::kPir, .type = "lstm", .bindings = lstm_tables::kBindings2,
-      .operands = lstm_tables::kOperands, .results = lstm_tables::kResults,
-      .known_names = lstm_tables::kKnownNames2, .writing = lstm_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferLstm(const OpCall& call) {
   const auto args = LstmArgs::From(call);
   return LstmShape(args);
 }
-}  // namespace lstm_tables
+const OpSpec kLstmOp = UnpackSpec(
+  "A4:lstmB8:sequenceC40:Runs an LSTM cell over ragged sequences.D73:Columns are in the order candidate, input gate, forget gate, output gate.E6["
+  "A5:inputB54:The products with the input weights: [rows, 4 * size].C256;D0;F2;."
+  "A6:weightB39:The recurrent matrix: [size, 4 * size].C256;D0;F2;I1;."
+  "A4:biasB116:[1, 4 * size]. With peepholes it is [1, 7 * size], and ends in their weights for the input, forget and output gates.C256;D0;F2;."
+  "A3:lodB81:Offsets for each level of `input`. The last level splits its rows into sequences.C32;E1;F1;."
+  "A2:h0B60:The first hidden states, [sequences, size]; zeros if absent.C256;D0;F2;G1;."
+  "A2:c0B32:The first cell states, likewise.C256;D0;F2;G1;.F5["
+  "A13:use_peepholesB42:Whether the gates also see the cell state.C0;D4:true."
+  "A10:is_reverseB61:Whether each sequence is read from its last row to its first.C0;D5:false."
+  "A15:gate_activationB20:For the three gates.C5;D9:'sigmoid'E14:CellActivationF4[A2;B7:sigmoid.A3;B4:tanh.A1;B4:relu.B8:identity.."
+  "A15:cell_activationB34:For the cell state on its way out.C5;D6:'tanh'E14:CellActivationF4[A2;B7:sigmoid.A3;B4:tanh.A1;B4:relu.B8:identity.."
+  "A20:candidate_activationB18:For the candidate.C5;D6:'tanh'E14:CellActivationF4[A2;B7:sigmoid.A3;B4:tanh.A1;B4:relu.B8:identity..G2["
+  "A6:hiddenB43:The hidden state at each row: [rows, size].C256;D0;F2;."
+  "A4:cellB27:The cell state at each row.C256;D0;F2;.I2["
+  "B4:lstmC13[A1[5:Input.A1[6:Weight.A1[4:Bias.A1[3:LodB10:lod(Input).A1[2:H0.A1[2:C0.A1[13:use_peepholes.A1[10:is_reverse.A1[15:gate_activation.A1[15:cell_activation.A1[20:candidate_activation.A1[6:Hidden.A1[4:Cell.G11[4:Bias2:C02:H05:Input3:Lod6:Weight20:candidate_activation15:cell_activation15:gate_activation10:is_reverse13:use_peepholesL1[B11[A5:inputD5:Input.A6:weightD6:Weight.A4:biasD4:Bias.A2:h0D2:H0.A2:c0D2:C0.A13:use_peepholesB13:use_peepholesC6;.A10:is_reverseB10:is_reverseC6;.A15:gate_activationB15:gate_activationC2;.A15:cell_activationB15:cell_activationC2;.A20:candidate_activationB20:candidate_activationC2;.A4:trueB7:is_testC6;.C4[A6:HiddenB0;.A4:CellB1;.A9:BatchGate.A15:BatchCellPreAct.D1[3:lod.."
+  "A1;B4:lstmC13[A1[5:input.A1[6:weight.A1[4:bias.A1[3:lodB10:lod(input).A1[2:h0.A1[2:c0.A1[13:use_peepholes.A1[10:is_reverse.A1[15:gate_activation.A1[15:cell_activation.A1[20:candidate_activation.A1[6:hidden.A1[4:cell.E5[5:input2:h02:c06:weight4:biasF2[6:hidden4:cellG11[4:bias2:c020:candidate_activation15:cell_activation15:gate_activation2:h05:input10:is_reverse3:lod13:use_peepholes6:weightL1[B11[A5:inputD5:input.A2:h0D2:h0.A2:c0D2:c0.A6:weightD6:weight.A4:biasD4:bias.A13:use_peepholesB13:use_peepholesC6;.A10:is_reverseB10:is_reverseC6;.A15:gate_activationB15:gate_activationC2;.A15:cell_activationB15:cell_activationC2;.A20:candidate_activationB20:candidate_activationC2;.A4:trueB7:is_testC6;.C4[A6:hiddenB0;.A4:cellB1;.A10:batch_gate.A18:batch_cell_pre_act.D1[3:lod..."
+, InferLstm);
 
-constinit const OpSpec kLstmOp = {
-  .name = "lstm",
-  .family = "sequence",
-  .summary = "Runs an LSTM cell over ragged sequences.",
-  .description = "Columns are in the order candidate, input gate, forget gate, output gate.",
-  .inputs = lstm_tables::kInputs,
-  .attrs = lstm_tables::kAttrs,
-  .outputs = lstm_tables::kOutputs,
-  .spellings = lstm_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = lstm_tables::Infer,
-};
+const OpSpec kOffsetsToLengthsOp = UnpackSpec(
+  "A18:offsets_to_lengthsB8:sequenceC53:Gives the length of each innermost sequence of a LoD.E1["
+  "A3:lodC32;E1;F1;.G1["
+  "A3:outC16;F1;.K1;M4[27:offsets = lod[len(lod) - 1]68:ends = slice(offsets, axes = [0], starts = [1], ends = [2147483647])62:starts = slice(offsets, axes = [0], starts = [0], ends = [-1])51:out = cast(subtract(ends, starts), dtype = 'int32')Y1;."
+, nullptr);
 
-namespace offsets_to_lengths_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "lod", .dtypes = {kInt64}, .list = true, .rank = 1},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kInt32}, .rank = 1},
-};
-constexpr std::string_view kNodes[] = {"offsets = lod[len(lod) - 1]",
-    "ends = slice(offsets, axes = [0], starts = [1], ends = [2147483647])",
-    "starts = slice(offsets, axes = [0], starts = [0], ends = [-1])",
-    "out = cast(subtract(ends, starts), dtype = 'int32')"};
-}  // namespace offsets_to_lengths_tables
+const OpSpec kSequenceConvOp = UnpackSpec(
+  "A13:sequence_convB8:sequenceC83:Multiplies by a matrix the rows around each row of a ragged sequence, side by side.E3["
+  "A1:xB17:[rows, features].C768;D0;F2;."
+  "A6:filterB37:[context_length * features, outputs].C768;D0;F2;."
+  "A3:lodB77:Offsets for each level of `x`. The last level splits its rows into sequences.C32;E1;F1;.F2["
+  "A14:context_lengthB65:How many rows each one sees. Those beyond its sequence are zeros.G1;H65536;."
+  "A13:context_startB41:Where they start, counting from that row.D1:0G-65536;H65536;.G1["
+  "A3:outB16:[rows, outputs].C768;D0;F2;.I2["
+  "B13:sequence_convC6[A1[1:X.A1[6:Filter.A1[3:LodB6:lod(X).A1[13:contextLength.A1[12:contextStart.A1[3:Out.D2[A13:contextStrideC1:1.A16:paddingTrainableC5:false.G7[6:Filter3:Lod1:X13:contextLength12:contextStart13:contextStride16:paddingTrainableL1[B4[A1:xD1:X.A6:filterD6:Filter.A14:context_lengthB13:contextLength.A13:context_startB12:contextStart.C1[A3:OutB0;.D1[3:lod.."
+  "A1;B13:sequence_convC6[A1[1:x.A1[6:filter.A1[3:lodB6:lod(x).A1[14:context_length.A1[13:context_start.A1[3:out.D4[A13:contextStrideC1:1.A16:paddingTrainableC5:false.A14:context_strideC1:1.A17:padding_trainableC5:false.E3[1:x12:padding_data6:filterF1[3:outG10[13:contextStride14:context_length13:context_start14:context_stride6:filter3:lod16:paddingTrainable12:padding_data17:padding_trainable1:x.K1;M6[27:offsets = lod[len(lod) - 1]93:rows = unsqueeze(arange(start = 0, end = gather(shape64(x), 0), dtype = 'int64'), axis = [1])104:places = add(rows, arange(start = context_start, end = context_start + context_length, dtype = 'int64'))105:is_inside = equal(searchsorted(offsets, places, right = true), searchsorted(offsets, rows, right = true))86:seen = embedding(where(is_inside, add(places, 1), 0), pad(x, paddings = [1, 0, 0, 0]))51:out = matmul(flatten(seen, start_axis = 1), filter)."
+, nullptr);
 
-constinit const OpSpec kOffsetsToLengthsOp = {
-  .name = "offsets_to_lengths",
-  .family = "sequence",
-  .summary = "Gives the length of each innermost sequence of a LoD.",
-  .inputs = offsets_to_lengths_tables::kInputs,
-  .outputs = offsets_to_lengths_tables::kOutputs,
-  .body = Body::kComposite,
-  .nodes = offsets_to_lengths_tables::kNodes,
-  .internal = true,
-};
+const OpSpec kSequenceExpandOp = UnpackSpec(
+  "A15:sequence_expandB8:sequenceC78:Repeats each row or sequence as often as a level of another tensor's LoD says.E3["
+  "A1:xC1023;D0;."
+  "A3:ownB67:The offsets of the sequences in `x`. Without them, each row is one.C32;F1;G1;."
+  "A5:modelB47:Offsets, whose steps are the numbers of copies.C32;F1;.G2["
+  "A3:outC1023;D0;."
+  "A7:offsetsC32;F1;.I1["
+  "B15:sequence_expandC5[A1[1:X.A1[3:OwnB6:lod(X).A1[1:YB18:lod(it)[ref_level].A1[3:Out.A1[7:Offsets.D1[A9:ref_levelB2:-1.G4[3:Own1:X1:Y9:ref_levelK17:lod(X) && offsets.K1;M7[87:bounds = own || arange(start = 0, end = add(gather(shape64(x), 0), 1), dtype = 'int64')34:copies = offsets_to_lengths(model)83:lengths = repeat_interleave(offsets_to_lengths(bounds), repeats = copies, axis = 0)37:offsets = lengths_to_offsets(lengths)109:sources = repeat_interleave(slice(bounds, axes = [0], starts = [0], ends = [-1]), repeats = copies, axis = 0)129:shifts = repeat_interleave(subtract(sources, slice(offsets, axes = [0], starts = [0], ends = [-1])), repeats = lengths, axis = 0)85:out = gather(x, add(shifts, arange(start = 0, end = numel(shifts), dtype = 'int64')))Y1;."
+, nullptr);
 
-namespace sequence_conv_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "[rows, features].", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .rank = 2},
-  {.name = "filter", .doc = "[context_length * features, outputs].", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .rank = 2},
-  {.name = "lod",
-      .doc = "Offsets for each level of `x`. The last level splits its rows into sequences.",
-      .dtypes = {kInt64}, .list = true, .rank = 1},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "context_length",
-      .doc = "How many rows each one sees. Those beyond its sequence are zeros.",
-      .kind = AttrKind::kInt, .min = 1.0, .max = 65536.0},
-  {.name = "context_start", .doc = "Where they start, counting from that row.",
-      .kind = AttrKind::kInt, .default_value = "0", .min = -65536.0, .max = 65536.0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "[rows, outputs].", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .rank = 2},
-};
-constexpr std::string_view kFrom[] = {"Filter"};
-constexpr std::string_view kFrom2[] = {"contextLength"};
-constexpr std::string_view kFrom3[] = {"contextStart"};
-constexpr BindingSpec kBindings[] = {
-  {.from = lod_reset_tables::kFrom},
-  {.from = sequence_conv_tables::kFrom},
-  {.from = crf_decoding_tables::kFrom5, .value = "lod(X)"},
-  {.from = sequence_conv_tables::kFrom2},
-  {.from = sequence_conv_tables::kFrom3},
-  {.from = gather_tree_tables::kFrom3},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "contextStride", .only = "1"},
-  {.name = "paddingTrainable", .only = "false"},
-};
-constexpr std::string_view kKnownNames[] = {"Filter", "Lod", "X", "contextLength", "contextStart",
-    "contextStride", "paddingTrainable"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "filter", .slot = "Filter"},
-  {.value = "context_length", .attr = "contextLength", .type = StoredType::kInt},
-  {.value = "context_start", .attr = "contextStart", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = sequence_conv_tables::kFields, .results = gather_tree_tables::kStoredResults,
-      .lacks = crf_decoding_tables::kLacks},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"filter"};
-constexpr std::string_view kFrom6[] = {"context_length"};
-constexpr std::string_view kFrom7[] = {"context_start"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = sequence_conv_tables::kFrom4},
-  {.from = sequence_conv_tables::kFrom5},
-  {.from = crf_decoding_tables::kLacks, .value = "lod(x)"},
-  {.from = sequence_conv_tables::kFrom6},
-  {.from = sequence_conv_tables::kFrom7},
-  {.from = gather_tree_tables::kFrom6},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "contextStride", .only = "1"},
-  {.name = "paddingTrainable", .only = "false"},
-  {.name = "context_stride", .only = "1"},
-  {.name = "padding_trainable", .only = "false"},
-};
-constexpr std::string_view kOperands[] = {"x", "padding_data", "filter"};
-constexpr std::string_view kKnownNames2[] = {"contextStride", "context_length", "context_start",
-    "context_stride", "filter", "lod", "paddingTrainable", "padding_data", "padding_trainable",
-    "x"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "sequence_conv", .bindings = sequence_conv_tables::kBindings,
-      .foreign_attrs = sequence_conv_tables::kForeignAttrs,
-      .known_names = sequence_conv_tables::kKnownNames, .writing = sequence_conv_tables::kWriting},
-  {.format = Format::kPir, .type = "sequence_conv", .bindings = sequence_conv_tables::kBindings2,
-      .foreign_attrs = sequence_conv_tables::kForeignAttrs2,
-      .operands = sequence_conv_tables::kOperands, .results = gather_tree_tables::kFrom6,
-      .known_names = sequence_conv_tables::kKnownNames2},
-};
-constexpr std::string_view kNodes[] = {"offsets = lod[len(lod) - 1]",
-    "rows = unsqueeze(arange(start = 0, end = gather(shape64(x), 0), dtype = 'int64'), axis = [1])",
-    "places = add(rows, arange(start = context_start, end = context_start + context_length, dtype = 'int64'))",
-    "is_inside = equal(searchsorted(offsets, places, right = true), searchsorted(offsets, rows, right = true))",
-    "seen = embedding(where(is_inside, add(places, 1), 0), pad(x, paddings = [1, 0, 0, 0]))",
-    "out = matmul(flatten(seen, start_axis = 1), filter)"};
-}  // namespace sequence_conv_tables
-
-constinit const OpSpec kSequenceConvOp = {
-  .name = "sequence_conv",
-  .family = "sequence",
-  .summary = "Multiplies by a matrix the rows around each row of a ragged sequence, side by side.",
-  .inputs = sequence_conv_tables::kInputs,
-  .attrs = sequence_conv_tables::kAttrs,
-  .outputs = sequence_conv_tables::kOutputs,
-  .spellings = sequence_conv_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = sequence_conv_tables::kNodes,
-};
-
-namespace sequence_expand_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "own", .doc = "The offsets of the sequences in `x`. Without them, each row is one.",
-      .dtypes = {kInt64}, .rank = 1, .optional = true},
-  {.name = "model", .doc = "Offsets, whose steps are the numbers of copies.", .dtypes = {kInt64},
-      .rank = 1},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "offsets", .dtypes = {kInt64}, .rank = 1},
-};
-constexpr std::string_view kFrom[] = {"Own"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"Offsets"};
-constexpr BindingSpec kBindings[] = {
-  {.from = lod_reset_tables::kFrom},
-  {.from = sequence_expand_tables::kFrom, .value = "lod(X)"},
-  {.from = sequence_expand_tables::kFrom2, .value = "lod(it)[ref_level]"},
-  {.from = gather_tree_tables::kFrom3},
-  {.from = sequence_expand_tables::kFrom3},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "ref_level", .default_value = "-1"},
-};
-constexpr std::string_view kKnownNames[] = {"Own", "X", "Y", "ref_level"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "sequence_expand",
-      .bindings = sequence_expand_tables::kBindings,
-      .foreign_attrs = sequence_expand_tables::kForeignAttrs,
-      .known_names = sequence_expand_tables::kKnownNames, .lod = "lod(X) && offsets"},
-};
-constexpr std::string_view kNodes[] = {
-    "bounds = own || arange(start = 0, end = add(gather(shape64(x), 0), 1), dtype = 'int64')",
-    "copies = offsets_to_lengths(model)",
-    "lengths = repeat_interleave(offsets_to_lengths(bounds), repeats = copies, axis = 0)",
-    "offsets = lengths_to_offsets(lengths)",
-    "sources = repeat_interleave(slice(bounds, axes = [0], starts = [0], ends = [-1]), repeats = copies, axis = 0)",
-    "shifts = repeat_interleave(subtract(sources, slice(offsets, axes = [0], starts = [0], ends = [-1])), repeats = lengths, axis = 0)",
-    "out = gather(x, add(shifts, arange(start = 0, end = numel(shifts), dtype = 'int64')))"};
-}  // namespace sequence_expand_tables
-
-constinit const OpSpec kSequenceExpandOp = {
-  .name = "sequence_expand",
-  .family = "sequence",
-  .summary = "Repeats each row or sequence as often as a level of another tensor's LoD says.",
-  .inputs = sequence_expand_tables::kInputs,
-  .outputs = sequence_expand_tables::kOutputs,
-  .spellings = sequence_expand_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = sequence_expand_tables::kNodes,
-  .internal = true,
-};
-
-namespace sequence_pool_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Rows of any shape.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "lod",
-      .doc = "Offsets for each level of `x`. The last level splits its rows into sequences.",
-      .dtypes = {kInt64}, .list = true, .rank = 1},
-};
-constexpr Enumerator kAllowed[] = {Allow(SequencePooling::kAverage), Allow(SequencePooling::kSum),
-    Allow(SequencePooling::kSqrt), Allow(SequencePooling::kMax), Allow(SequencePooling::kFirst),
-    Allow(SequencePooling::kLast)};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "pooltype",
-      .doc = "How the rows combine. SQRT divides their sum by the square root of their number.",
-      .kind = AttrKind::kEnum, .default_value = "'AVERAGE'", .enum_name = "SequencePooling",
-      .allowed = sequence_pool_tables::kAllowed},
-  {.name = "pad_value", .doc = "The result for an empty sequence.", .kind = AttrKind::kFloat,
-      .default_value = "0.0"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "A row for each sequence.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .rank_rule = "rank(x)"},
-};
-constexpr std::string_view kFrom[] = {"pooltype"};
-constexpr std::string_view kFrom2[] = {"pad_value"};
-constexpr BindingSpec kBindings[] = {
-  {.from = lod_reset_tables::kFrom},
-  {.from = crf_decoding_tables::kFrom5, .value = "lod(X)"},
-  {.from = sequence_pool_tables::kFrom},
-  {.from = sequence_pool_tables::kFrom2},
-  {.from = gather_tree_tables::kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"Lod", "X", "pad_value", "pooltype"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "pooltype", .attr = "pooltype", .type = StoredType::kString},
-  {.value = "pad_value", .attr = "pad_value", .type = StoredType::kFloat},
-  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-  {.name = "MaxIndex", .dtype = "'int32'"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = sequence_pool_tables::kFields, .results = sequence_pool_tables::kStoredResults,
-      .lacks = crf_decoding_tables::kLacks},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = sequence_conv_tables::kFrom4},
-  {.from = crf_decoding_tables::kLacks, .value = "lod(x)"},
-  {.from = sequence_pool_tables::kFrom},
-  {.from = sequence_pool_tables::kFrom2},
-  {.from = gather_tree_tables::kFrom6},
-};
-constexpr std::string_view kKnownNames2[] = {"lod", "pad_value", "pooltype", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "pooltype", .attr = "pooltype", .type = StoredType::kString},
-  {.value = "pad_value", .attr = "pad_value", .type = StoredType::kFloat},
-  {.value = "true", .attr = "is_test", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-  {.name = "max_index", .dtype = "'int32'"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = sequence_pool_tables::kFields2, .results = sequence_pool_tables::kStoredResults2,
-      .lacks = crf_decoding_tables::kLacks},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "sequence_pool", .bindings = sequence_pool_tables::kBindings,
-      .known_names = sequence_pool_tables::kKnownNames, .lod = "outer_lod(X)",
-      .writing = sequence_pool_tables::kWriting},
-  {.format = Format::kPir, .type = "sequence_pool", .bindings = sequence_pool_tables::kBindings2,
-      .operands = sequence_conv_tables::kFrom4, .results = gather_tree_tables::kFrom6,
-      .known_names = sequence_pool_tables::kKnownNames2, .lod = "outer_lod(x)",
-      .writing = sequence_pool_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferSequencePool(const OpCall& call) {
   const auto args = SequencePoolArgs::From(call);
   return SequencePoolShape(args);
 }
-}  // namespace sequence_pool_tables
+const OpSpec kSequencePoolOp = UnpackSpec(
+  "A13:sequence_poolB8:sequenceC40:Reduces each ragged sequence to one row.E2["
+  "A1:xB18:Rows of any shape.C768;D0;."
+  "A3:lodB77:Offsets for each level of `x`. The last level splits its rows into sequences.C32;E1;F1;.F2["
+  "A8:pooltypeB80:How the rows combine. SQRT divides their sum by the square root of their number.C5;D9:'AVERAGE'E15:SequencePoolingF6[B7:AVERAGE.A5;B3:SUM.A4;B4:SQRT.A3;B3:MAX.A1;B5:FIRST.A2;B4:LAST.."
+  "A9:pad_valueB33:The result for an empty sequence.C2;D3:0.0.G1["
+  "A3:outB24:A row for each sequence.C768;D0;K7:rank(x).I2["
+  "B13:sequence_poolC5[A1[1:X.A1[3:LodB6:lod(X).A1[8:pooltype.A1[9:pad_value.A1[3:Out.G4[3:Lod1:X9:pad_value8:pooltypeK12:outer_lod(X)L1[B4[A1:xD1:X.A8:pooltypeB8:pooltypeC2;.A9:pad_valueB9:pad_valueC1;.A4:trueB7:is_testC6;.C2[A3:OutB0;.A8:MaxIndexC7:'int32'.D1[3:lod.."
+  "A1;B13:sequence_poolC5[A1[1:x.A1[3:lodB6:lod(x).A1[8:pooltype.A1[9:pad_value.A1[3:out.E1[1:xF1[3:outG4[3:lod9:pad_value8:pooltype1:xK12:outer_lod(x)L1[B4[A1:xD1:x.A8:pooltypeB8:pooltypeC2;.A9:pad_valueB9:pad_valueC1;.A4:trueB7:is_testC6;.C2[A3:outB0;.A9:max_indexC7:'int32'.D1[3:lod..."
+, InferSequencePool);
 
-constinit const OpSpec kSequencePoolOp = {
-  .name = "sequence_pool",
-  .family = "sequence",
-  .summary = "Reduces each ragged sequence to one row.",
-  .inputs = sequence_pool_tables::kInputs,
-  .attrs = sequence_pool_tables::kAttrs,
-  .outputs = sequence_pool_tables::kOutputs,
-  .spellings = sequence_pool_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = sequence_pool_tables::Infer,
-};
-
-namespace sequence_reverse_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Rows of any shape.", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "lod",
-      .doc = "Offsets for each level of `x`. The last level splits its rows into sequences.",
-      .dtypes = {kInt64}, .list = true, .rank = 1},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .shape = "x"},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = lod_reset_tables::kFrom},
-  {.from = crf_decoding_tables::kFrom5, .value = "lod(X)"},
-  {.from = sequence_expand_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames[] = {"Lod", "X"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Y", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = sequence_reverse_tables::kFields, .results = sequence_reverse_tables::kStoredResults,
-      .lacks = crf_decoding_tables::kLacks},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = sequence_conv_tables::kFrom4},
-  {.from = crf_decoding_tables::kLacks},
-  {.from = gather_tree_tables::kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "lod"};
-constexpr std::string_view kKnownNames2[] = {"lod", "x"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "sequence_reverse",
-      .bindings = sequence_reverse_tables::kBindings,
-      .known_names = sequence_reverse_tables::kKnownNames,
-      .writing = sequence_reverse_tables::kWriting},
-  {.format = Format::kPir, .type = "sequence_reverse",
-      .bindings = sequence_reverse_tables::kBindings2,
-      .operands = sequence_reverse_tables::kOperands, .results = gather_tree_tables::kFrom6,
-      .known_names = sequence_reverse_tables::kKnownNames2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferSequenceReverse(const OpCall& call) {
   const auto args = SequenceReverseArgs::From(call);
   return SetShape(args.out, args.x.shape());
 }
-}  // namespace sequence_reverse_tables
+const OpSpec kSequenceReverseOp = UnpackSpec(
+  "A16:sequence_reverseB8:sequenceC42:Reverses the rows of each ragged sequence.E2["
+  "A1:xB18:Rows of any shape.C1023;D0;."
+  "A3:lodB77:Offsets for each level of `x`. The last level splits its rows into sequences.C32;E1;F1;.G1["
+  "A3:outB16:Shaped like `x`.C1023;D0;J1:x.I2["
+  "B16:sequence_reverseC3[A1[1:X.A1[3:LodB6:lod(X).A1[1:Y.G2[3:Lod1:XL1[B1[A1:xD1:X.C1[A1:YB0;.D1[3:lod.."
+  "A1;B16:sequence_reverseC3[A1[1:x.A1[3:lod.A1[3:out.E2[1:x3:lodF1[3:outG2[3:lod1:x.."
+, InferSequenceReverse);
 
-constinit const OpSpec kSequenceReverseOp = {
-  .name = "sequence_reverse",
-  .family = "sequence",
-  .summary = "Reverses the rows of each ragged sequence.",
-  .inputs = sequence_reverse_tables::kInputs,
-  .outputs = sequence_reverse_tables::kOutputs,
-  .spellings = sequence_reverse_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = sequence_reverse_tables::Infer,
-};
-
-namespace sequence_softmax_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "One number in each row.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "lod",
-      .doc = "Offsets for each level of `x`. The last level splits its rows into sequences.",
-      .dtypes = {kInt64}, .list = true, .rank = 1},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Shaped like `x`.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .rank_rule = "rank(x)"},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = lod_reset_tables::kFrom},
-  {.from = crf_decoding_tables::kFrom5, .value = "lod(X)"},
-  {.from = gather_tree_tables::kFrom3},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "data_format"},
-};
-constexpr std::string_view kKnownNames[] = {"Lod", "X", "data_format"};
-constexpr WritingSpec kWriting[] = {
-  {.fields = sequence_reverse_tables::kFields, .results = gather_tree_tables::kStoredResults,
-      .lacks = crf_decoding_tables::kLacks},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = sequence_conv_tables::kFrom4},
-  {.from = crf_decoding_tables::kLacks, .value = "lod(x)"},
-  {.from = gather_tree_tables::kFrom6},
-};
-constexpr std::string_view kKnownNames2[] = {"data_format", "lod", "x"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = sequence_softmax_tables::kFields, .results = gather_tree_tables::kStoredResults2,
-      .lacks = crf_decoding_tables::kLacks},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "sequence_softmax",
-      .bindings = sequence_softmax_tables::kBindings,
-      .foreign_attrs = sequence_softmax_tables::kForeignAttrs,
-      .known_names = sequence_softmax_tables::kKnownNames,
-      .writing = sequence_softmax_tables::kWriting},
-  {.format = Format::kPir, .type = "sequence_softmax",
-      .bindings = sequence_softmax_tables::kBindings2,
-      .foreign_attrs = sequence_softmax_tables::kForeignAttrs,
-      .operands = sequence_conv_tables::kFrom4, .results = gather_tree_tables::kFrom6,
-      .known_names = sequence_softmax_tables::kKnownNames2,
-      .writing = sequence_softmax_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferSequenceSoftmax(const OpCall& call) {
   const auto args = SequenceSoftmaxArgs::From(call);
   return SequenceSoftmaxShape(args);
 }
-}  // namespace sequence_softmax_tables
+const OpSpec kSequenceSoftmaxOp = UnpackSpec(
+  "A16:sequence_softmaxB8:sequenceC53:Takes the softmax of each ragged sequence of numbers.E2["
+  "A1:xB23:One number in each row.C768;D0;."
+  "A3:lodB77:Offsets for each level of `x`. The last level splits its rows into sequences.C32;E1;F1;.G1["
+  "A3:outB16:Shaped like `x`.C768;D0;K7:rank(x).I2["
+  "B16:sequence_softmaxC3[A1[1:X.A1[3:LodB6:lod(X).A1[3:Out.D1[A11:data_format.G3[3:Lod1:X11:data_formatL1[B1[A1:xD1:X.C1[A3:OutB0;.D1[3:lod.."
+  "A1;B16:sequence_softmaxC3[A1[1:x.A1[3:lodB6:lod(x).A1[3:out.D1[A11:data_format.E1[1:xF1[3:outG3[11:data_format3:lod1:xL1[B1[A1:xD1:x.C1[A3:outB0;.D1[3:lod..."
+, InferSequenceSoftmax);
 
-constinit const OpSpec kSequenceSoftmaxOp = {
-  .name = "sequence_softmax",
-  .family = "sequence",
-  .summary = "Takes the softmax of each ragged sequence of numbers.",
-  .inputs = sequence_softmax_tables::kInputs,
-  .outputs = sequence_softmax_tables::kOutputs,
-  .spellings = sequence_softmax_tables::kSpellings,
-  .body = Body::kKernel,
-  .infer_shapes = sequence_softmax_tables::Infer,
-};
-
-namespace viterbi_decode_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "potentials", .doc = "Each tag's score: [sequences, steps, tags].",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 3},
-  {.name = "transition_params",
-      .doc = "The score for going from the tag of a row to that of a column.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 2},
-  {.name = "lengths", .doc = "The length of each sequence.", .dtypes = {kInt64}, .rank = 1},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "include_bos_eos_tag",
-      .doc = "Whether the last row of `transition_params` also scores the first tag, and the row before it the last tag.",
-      .kind = AttrKind::kBool, .default_value = "true"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "scores", .doc = "The total for each sequence; zero for an empty one.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 1},
-  {.name = "path", .doc = "The tags, padded with zeros to the longest sequence.",
-      .dtypes = {kInt64}, .rank = 2},
-};
-constexpr std::string_view kFrom[] = {"include_bos_eos_tag"};
-constexpr std::string_view kFrom2[] = {"Scores"};
-constexpr std::string_view kFrom3[] = {"Path"};
-constexpr BindingSpec kBindings[] = {
-  {.from = gru_tables::kFrom},
-  {.from = crf_decoding_tables::kFrom2},
-  {.from = crf_decoding_tables::kFrom4},
-  {.from = viterbi_decode_tables::kFrom},
-  {.from = viterbi_decode_tables::kFrom2},
-  {.from = viterbi_decode_tables::kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"Input", "Length", "Transition", "include_bos_eos_tag"};
-constexpr FieldSpec kFields[] = {
-  {.value = "potentials", .slot = "Input"},
-  {.value = "transition_params", .slot = "Transition"},
-  {.value = "lengths", .slot = "Length"},
-  {.value = "include_bos_eos_tag", .attr = "include_bos_eos_tag", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Scores", .output = 0},
-  {.name = "Path", .output = 1},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = viterbi_decode_tables::kFields, .results = viterbi_decode_tables::kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"potentials"};
-constexpr std::string_view kFrom5[] = {"transition_params"};
-constexpr std::string_view kFrom6[] = {"lengths"};
-constexpr std::string_view kFrom7[] = {"scores"};
-constexpr std::string_view kFrom8[] = {"path"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = viterbi_decode_tables::kFrom4},
-  {.from = viterbi_decode_tables::kFrom5},
-  {.from = viterbi_decode_tables::kFrom6},
-  {.from = viterbi_decode_tables::kFrom},
-  {.from = viterbi_decode_tables::kFrom7},
-  {.from = viterbi_decode_tables::kFrom8},
-};
-constexpr std::string_view kOperands[] = {"potentials", "transition_params", "lengths"};
-constexpr std::string_view kResults[] = {"scores", "path"};
-constexpr std::string_view kKnownNames2[] = {"include_bos_eos_tag", "lengths", "potentials",
-    "transition_params"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "potentials", .slot = "potentials"},
-  {.value = "transition_params", .slot = "transition_params"},
-  {.value = "lengths", .slot = "lengths"},
-  {.value = "include_bos_eos_tag", .attr = "include_bos_eos_tag", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "scores", .output = 0},
-  {.name = "path", .output = 1},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = viterbi_decode_tables::kFields2, .results = viterbi_decode_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "viterbi_decode",
-      .bindings = viterbi_decode_tables::kBindings,
-      .known_names = viterbi_decode_tables::kKnownNames,
-      .writing = viterbi_decode_tables::kWriting},
-  {.format = Format::kPir, .type = "viterbi_decode", .bindings = viterbi_decode_tables::kBindings2,
-      .operands = viterbi_decode_tables::kOperands, .results = viterbi_decode_tables::kResults,
-      .known_names = viterbi_decode_tables::kKnownNames2,
-      .writing = viterbi_decode_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferViterbiDecode(const OpCall& call) {
   const auto args = ViterbiDecodeArgs::From(call);
   return ViterbiDecodeShape(args);
 }
-}  // namespace viterbi_decode_tables
-
-constinit const OpSpec kViterbiDecodeOp = {
-  .name = "viterbi_decode",
-  .family = "sequence",
-  .summary = "Finds the tags of padded sequences that have the highest total score.",
-  .inputs = viterbi_decode_tables::kInputs,
-  .attrs = viterbi_decode_tables::kAttrs,
-  .outputs = viterbi_decode_tables::kOutputs,
-  .spellings = viterbi_decode_tables::kSpellings,
-  .body = Body::kKernel,
-  .data_dependent_shape = true,
-  .infer_shapes = viterbi_decode_tables::Infer,
-};
+const OpSpec kViterbiDecodeOp = UnpackSpec(
+  "A14:viterbi_decodeB8:sequenceC69:Finds the tags of padded sequences that have the highest total score.E3["
+  "A10:potentialsB43:Each tag's score: [sequences, steps, tags].C768;D0;F3;."
+  "A17:transition_paramsB62:The score for going from the tag of a row to that of a column.C768;D0;F2;."
+  "A7:lengthsB28:The length of each sequence.C32;F1;.F1["
+  "A19:include_bos_eos_tagB106:Whether the last row of `transition_params` also scores the first tag, and the row before it the last tag.C0;D4:true.G2["
+  "A6:scoresB51:The total for each sequence; zero for an empty one.C768;D0;F1;."
+  "A4:pathB52:The tags, padded with zeros to the longest sequence.C32;F2;.I2["
+  "B14:viterbi_decodeC6[A1[5:Input.A1[10:Transition.A1[6:Length.A1[19:include_bos_eos_tag.A1[6:Scores.A1[4:Path.G4[5:Input6:Length10:Transition19:include_bos_eos_tagL1[B4[A10:potentialsD5:Input.A17:transition_paramsD10:Transition.A7:lengthsD6:Length.A19:include_bos_eos_tagB19:include_bos_eos_tagC6;.C2[A6:ScoresB0;.A4:PathB1;..."
+  "A1;B14:viterbi_decodeC6[A1[10:potentials.A1[17:transition_params.A1[7:lengths.A1[19:include_bos_eos_tag.A1[6:scores.A1[4:path.E3[10:potentials17:transition_params7:lengthsF2[6:scores4:pathG4[19:include_bos_eos_tag7:lengths10:potentials17:transition_paramsL1[B4[A10:potentialsD10:potentials.A17:transition_paramsD17:transition_params.A7:lengthsD7:lengths.A19:include_bos_eos_tagB19:include_bos_eos_tagC6;.C2[A6:scoresB0;.A4:pathB1;...U1;."
+, InferViterbiDecode);
 
 }  // namespace skiff

@@ -3,1465 +3,322 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
-#include "core/ops/writing_spec.h"
+#include "core/ops/spec_packing.h"
 
 namespace skiff {
 
-using enum DataType;
+const OpSpec kAlignToAxisOp = UnpackSpec(
+  "A13:align_to_axisB5:shapeC81:Pads a shape with ones to the rank of another, so that it starts at a given axis.D59:A tensor whose rank is not below the other's is left alone.E2["
+  "A1:xC1023;D0;."
+  "A5:otherC1023;D1;H3;.F1["
+  "A4:axis.G1["
+  "A3:outC1023;D0;K45:rank(x) > rank(other) ? rank(x) : rank(other).K1;M2[63:fits = has_rank(x) && has_rank(other) && rank(x) >= rank(other)48:out = fits ? x : pad_rank(x, other, axis = axis)Y1;."
+, nullptr);
 
-namespace align_to_axis_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "other", .dtypes = DataTypeSet::All(), .type_var = 1, .use = Use::kRank},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .kind = AttrKind::kInt},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .rank_rule = "rank(x) > rank(other) ? rank(x) : rank(other)"},
-};
-constexpr std::string_view kNodes[] = {
-    "fits = has_rank(x) && has_rank(other) && rank(x) >= rank(other)",
-    "out = fits ? x : pad_rank(x, other, axis = axis)"};
-}  // namespace align_to_axis_tables
+const OpSpec kAssignOp = UnpackSpec(
+  "A6:assignB5:shapeC26:Gives its input unchanged.D52:A model's `print` loads as this: Skiff never prints.E1["
+  "A1:xB11:Any tensor.C1023;D0;.G1["
+  "A3:outB13:Equal to `x`.C1023;D0;J1:x.I12["
+  "B6:assignC2[A1[1:X.A1[3:Out.D11[A14:dst_place_type.A7:first_n.A7:message.A9:summarize.A17:print_tensor_name.A17:print_tensor_type.A18:print_tensor_shape.A19:print_tensor_layout.A16:print_tensor_lod.A11:print_phase.A10:is_forward.G12[1:X14:dst_place_type7:first_n10:is_forward7:message11:print_phase19:print_tensor_layout16:print_tensor_lod17:print_tensor_name18:print_tensor_shape17:print_tensor_type9:summarizeL1[B1[A1:xD1:X.C1[A3:OutB0;E11:is_array(x)..."
+  "B10:share_dataC2[A1[1:X.A1[3:Out.D11[A14:dst_place_type.A7:first_n.A7:message.A9:summarize.A17:print_tensor_name.A17:print_tensor_type.A18:print_tensor_shape.A19:print_tensor_layout.A16:print_tensor_lod.A11:print_phase.A10:is_forward.G12[1:X14:dst_place_type7:first_n10:is_forward7:message11:print_phase19:print_tensor_layout16:print_tensor_lod17:print_tensor_name18:print_tensor_shape17:print_tensor_type9:summarize."
+  "B6:memcpyC2[A1[1:X.A1[3:Out.D11[A14:dst_place_type.A7:first_n.A7:message.A9:summarize.A17:print_tensor_name.A17:print_tensor_type.A18:print_tensor_shape.A19:print_tensor_layout.A16:print_tensor_lod.A11:print_phase.A10:is_forward.G12[1:X14:dst_place_type7:first_n10:is_forward7:message11:print_phase19:print_tensor_layout16:print_tensor_lod17:print_tensor_name18:print_tensor_shape17:print_tensor_type9:summarize."
+  "B10:memcpy_d2hC2[A1[1:X.A1[3:Out.D11[A14:dst_place_type.A7:first_n.A7:message.A9:summarize.A17:print_tensor_name.A17:print_tensor_type.A18:print_tensor_shape.A19:print_tensor_layout.A16:print_tensor_lod.A11:print_phase.A10:is_forward.G12[1:X14:dst_place_type7:first_n10:is_forward7:message11:print_phase19:print_tensor_layout16:print_tensor_lod17:print_tensor_name18:print_tensor_shape17:print_tensor_type9:summarize."
+  "B5:printC2[A1[2:In.A1[3:Out.D11[A14:dst_place_type.A7:first_n.A7:message.A9:summarize.A17:print_tensor_name.A17:print_tensor_type.A18:print_tensor_shape.A19:print_tensor_layout.A16:print_tensor_lod.A11:print_phase.A10:is_forward.G12[2:In14:dst_place_type7:first_n10:is_forward7:message11:print_phase19:print_tensor_layout16:print_tensor_lod17:print_tensor_name18:print_tensor_shape17:print_tensor_type9:summarize."
+  "A1;B6:assignC2[A1[1:x.A1[3:out.D11[A14:dst_place_type.A7:first_n.A7:message.A9:summarize.A17:print_tensor_name.A17:print_tensor_type.A18:print_tensor_shape.A19:print_tensor_layout.A16:print_tensor_lod.A11:print_phase.A10:is_forward.E1[1:xF1[3:outG12[14:dst_place_type7:first_n10:is_forward7:message11:print_phase19:print_tensor_layout16:print_tensor_lod17:print_tensor_name18:print_tensor_shape17:print_tensor_type9:summarize1:xL1[B1[A1:xD1:x.C1[A3:outB0;..."
+  "A1;B5:printC2[A1[1:x.A1[3:out.D11[A14:dst_place_type.A7:first_n.A7:message.A9:summarize.A17:print_tensor_name.A17:print_tensor_type.A18:print_tensor_shape.A19:print_tensor_layout.A16:print_tensor_lod.A11:print_phase.A10:is_forward.E1[1:xF1[3:outG12[14:dst_place_type7:first_n10:is_forward7:message11:print_phase19:print_tensor_layout16:print_tensor_lod17:print_tensor_name18:print_tensor_shape17:print_tensor_type9:summarize1:x."
+  "A1;B10:share_dataC2[A1[1:x.A1[3:out.D11[A14:dst_place_type.A7:first_n.A7:message.A9:summarize.A17:print_tensor_name.A17:print_tensor_type.A18:print_tensor_shape.A19:print_tensor_layout.A16:print_tensor_lod.A11:print_phase.A10:is_forward.E1[1:xF1[3:outG12[14:dst_place_type7:first_n10:is_forward7:message11:print_phase19:print_tensor_layout16:print_tensor_lod17:print_tensor_name18:print_tensor_shape17:print_tensor_type9:summarize1:x."
+  "A1;B6:memcpyC2[A1[1:x.A1[3:out.D11[A14:dst_place_type.A7:first_n.A7:message.A9:summarize.A17:print_tensor_name.A17:print_tensor_type.A18:print_tensor_shape.A19:print_tensor_layout.A16:print_tensor_lod.A11:print_phase.A10:is_forward.E1[1:xF1[3:outG12[14:dst_place_type7:first_n10:is_forward7:message11:print_phase19:print_tensor_layout16:print_tensor_lod17:print_tensor_name18:print_tensor_shape17:print_tensor_type9:summarize1:x."
+  "A1;B10:memcpy_d2hC2[A1[1:x.A1[3:out.D11[A14:dst_place_type.A7:first_n.A7:message.A9:summarize.A17:print_tensor_name.A17:print_tensor_type.A18:print_tensor_shape.A19:print_tensor_layout.A16:print_tensor_lod.A11:print_phase.A10:is_forward.E1[1:xF1[3:outG12[14:dst_place_type7:first_n10:is_forward7:message11:print_phase19:print_tensor_layout16:print_tensor_lod17:print_tensor_name18:print_tensor_shape17:print_tensor_type9:summarize1:x."
+  "A1;B12:assign_arrayC2[A1[1:x.A1[3:out.D11[A14:dst_place_type.A7:first_n.A7:message.A9:summarize.A17:print_tensor_name.A17:print_tensor_type.A18:print_tensor_shape.A19:print_tensor_layout.A16:print_tensor_lod.A11:print_phase.A10:is_forward.E1[1:xF1[3:outG12[14:dst_place_type7:first_n10:is_forward7:message11:print_phase19:print_tensor_layout16:print_tensor_lod17:print_tensor_name18:print_tensor_shape17:print_tensor_type9:summarize1:xL1[A11:is_array(x)B1[A1:xD1:x.C1[A3:outB0;E4:true..."
+  "A1;B11:assign_out_C2[A1[1:x.A1[3:out.D11[A14:dst_place_type.A7:first_n.A7:message.A9:summarize.A17:print_tensor_name.A17:print_tensor_type.A18:print_tensor_shape.A19:print_tensor_layout.A16:print_tensor_lod.A11:print_phase.A10:is_forward.E2[1:x3:outF1[3:outG13[14:dst_place_type7:first_n10:is_forward7:message3:out11:print_phase19:print_tensor_layout16:print_tensor_lod17:print_tensor_name18:print_tensor_shape17:print_tensor_type9:summarize1:x.J2["
+  "A8:IdentityD1[A1:x.E1[A3:out.H1[7:out = x."
+  "A18:OptionalGetElementB15;D1[A1:x.E1[A3:out.H1[7:out = x.K1;M1[7:out = xP1["
+  "A15:drop_unit_scaleC1[27:add(multiply(x, one), zero)D100:elements_of(one) == [1] && elements_of(zero) == [0] && rank(one) <= rank(x) && rank(zero) <= rank(x)E9:assign(x).."
+, nullptr);
 
-constinit const OpSpec kAlignToAxisOp = {
-  .name = "align_to_axis",
-  .family = "shape",
-  .summary = "Pads a shape with ones to the rank of another, so that it starts at a given axis.",
-  .description = "A tensor whose rank is not below the other's is left alone.",
-  .inputs = align_to_axis_tables::kInputs,
-  .attrs = align_to_axis_tables::kAttrs,
-  .outputs = align_to_axis_tables::kOutputs,
-  .body = Body::kComposite,
-  .nodes = align_to_axis_tables::kNodes,
-  .internal = true,
-};
-
-namespace assign_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Equal to `x`.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .shape = "x"},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = assign_tables::kFrom},
-  {.from = assign_tables::kFrom2},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "dst_place_type"},
-  {.name = "first_n"},
-  {.name = "message"},
-  {.name = "summarize"},
-  {.name = "print_tensor_name"},
-  {.name = "print_tensor_type"},
-  {.name = "print_tensor_shape"},
-  {.name = "print_tensor_layout"},
-  {.name = "print_tensor_lod"},
-  {.name = "print_phase"},
-  {.name = "is_forward"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "dst_place_type", "first_n", "is_forward",
-    "message", "print_phase", "print_tensor_layout", "print_tensor_lod", "print_tensor_name",
-    "print_tensor_shape", "print_tensor_type", "summarize"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0, .is_array = "is_array(x)"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = assign_tables::kFields, .results = assign_tables::kStoredResults},
-};
-constexpr std::string_view kFrom3[] = {"In"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = assign_tables::kFrom3},
-  {.from = assign_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames2[] = {"In", "dst_place_type", "first_n", "is_forward",
-    "message", "print_phase", "print_tensor_layout", "print_tensor_lod", "print_tensor_name",
-    "print_tensor_shape", "print_tensor_type", "summarize"};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"out"};
-constexpr BindingSpec kBindings3[] = {
-  {.from = assign_tables::kFrom4},
-  {.from = assign_tables::kFrom5},
-};
-constexpr std::string_view kKnownNames3[] = {"dst_place_type", "first_n", "is_forward", "message",
-    "print_phase", "print_tensor_layout", "print_tensor_lod", "print_tensor_name",
-    "print_tensor_shape", "print_tensor_type", "summarize", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = assign_tables::kFields2, .results = assign_tables::kStoredResults2},
-};
-constexpr ResultSpec kStoredResults3[] = {
-  {.name = "out", .output = 0, .is_array = "true"},
-};
-constexpr WritingSpec kWriting3[] = {
-  {.when = "is_array(x)", .fields = assign_tables::kFields2,
-      .results = assign_tables::kStoredResults3},
-};
-constexpr std::string_view kOperands[] = {"x", "out"};
-constexpr std::string_view kKnownNames4[] = {"dst_place_type", "first_n", "is_forward", "message",
-    "out", "print_phase", "print_tensor_layout", "print_tensor_lod", "print_tensor_name",
-    "print_tensor_shape", "print_tensor_type", "summarize", "x"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "assign", .bindings = assign_tables::kBindings,
-      .foreign_attrs = assign_tables::kForeignAttrs, .known_names = assign_tables::kKnownNames,
-      .writing = assign_tables::kWriting},
-  {.format = Format::kPdmodel, .type = "share_data", .bindings = assign_tables::kBindings,
-      .foreign_attrs = assign_tables::kForeignAttrs, .known_names = assign_tables::kKnownNames},
-  {.format = Format::kPdmodel, .type = "memcpy", .bindings = assign_tables::kBindings,
-      .foreign_attrs = assign_tables::kForeignAttrs, .known_names = assign_tables::kKnownNames},
-  {.format = Format::kPdmodel, .type = "memcpy_d2h", .bindings = assign_tables::kBindings,
-      .foreign_attrs = assign_tables::kForeignAttrs, .known_names = assign_tables::kKnownNames},
-  {.format = Format::kPdmodel, .type = "print", .bindings = assign_tables::kBindings2,
-      .foreign_attrs = assign_tables::kForeignAttrs, .known_names = assign_tables::kKnownNames2},
-  {.format = Format::kPir, .type = "assign", .bindings = assign_tables::kBindings3,
-      .foreign_attrs = assign_tables::kForeignAttrs, .operands = assign_tables::kFrom4,
-      .results = assign_tables::kFrom5, .known_names = assign_tables::kKnownNames3,
-      .writing = assign_tables::kWriting2},
-  {.format = Format::kPir, .type = "print", .bindings = assign_tables::kBindings3,
-      .foreign_attrs = assign_tables::kForeignAttrs, .operands = assign_tables::kFrom4,
-      .results = assign_tables::kFrom5, .known_names = assign_tables::kKnownNames3},
-  {.format = Format::kPir, .type = "share_data", .bindings = assign_tables::kBindings3,
-      .foreign_attrs = assign_tables::kForeignAttrs, .operands = assign_tables::kFrom4,
-      .results = assign_tables::kFrom5, .known_names = assign_tables::kKnownNames3},
-  {.format = Format::kPir, .type = "memcpy", .bindings = assign_tables::kBindings3,
-      .foreign_attrs = assign_tables::kForeignAttrs, .operands = assign_tables::kFrom4,
-      .results = assign_tables::kFrom5, .known_names = assign_tables::kKnownNames3},
-  {.format = Format::kPir, .type = "memcpy_d2h", .bindings = assign_tables::kBindings3,
-      .foreign_attrs = assign_tables::kForeignAttrs, .operands = assign_tables::kFrom4,
-      .results = assign_tables::kFrom5, .known_names = assign_tables::kKnownNames3},
-  {.format = Format::kPir, .type = "assign_array", .bindings = assign_tables::kBindings3,
-      .foreign_attrs = assign_tables::kForeignAttrs, .operands = assign_tables::kFrom4,
-      .results = assign_tables::kFrom5, .known_names = assign_tables::kKnownNames3,
-      .writing = assign_tables::kWriting3},
-  {.format = Format::kPir, .type = "assign_out_", .bindings = assign_tables::kBindings3,
-      .foreign_attrs = assign_tables::kForeignAttrs, .operands = assign_tables::kOperands,
-      .results = assign_tables::kFrom5, .known_names = assign_tables::kKnownNames4},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = x"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Identity", .since = 1, .inputs = assign_tables::kOnnxInputs,
-      .outputs = assign_tables::kOnnxOutputs, .nodes = assign_tables::kOnnxNodes},
-  {.type = "OptionalGetElement", .since = 15, .inputs = assign_tables::kOnnxInputs,
-      .outputs = assign_tables::kOnnxOutputs, .nodes = assign_tables::kOnnxNodes},
-};
-constexpr std::string_view kMatch[] = {"add(multiply(x, one), zero)"};
-constexpr RewriteSpec kRewrites[] = {
-  {.name = "drop_unit_scale", .match = assign_tables::kMatch,
-      .when = "elements_of(one) == [1] && elements_of(zero) == [0] && rank(one) <= rank(x) && rank(zero) <= rank(x)",
-      .replace = "assign(x)"},
-};
-}  // namespace assign_tables
-
-constinit const OpSpec kAssignOp = {
-  .name = "assign",
-  .family = "shape",
-  .summary = "Gives its input unchanged.",
-  .description = "A model's `print` loads as this: Skiff never prints.",
-  .inputs = assign_tables::kInputs,
-  .outputs = assign_tables::kOutputs,
-  .spellings = assign_tables::kSpellings,
-  .onnx = assign_tables::kOnnx,
-  .body = Body::kComposite,
-  .nodes = assign_tables::kOnnxNodes,
-  .rewrites = assign_tables::kRewrites,
-};
-
-namespace at_least_1d_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .rank_rule = "rank(x) > 0 ? rank(x) : 1"},
-};
-constexpr std::string_view kStandIn[] = {
-    "out = has_rank(x) && rank(x) > 0 ? x : tile(x, repeat_times = [1])"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferAtLeast1d(const OpCall& call) {
   const auto args = AtLeast1dArgs::From(call);
   return AtLeast1dShape(args);
 }
-}  // namespace at_least_1d_tables
+const OpSpec kAtLeast1dOp = UnpackSpec(
+  "A11:at_least_1dB5:shapeC58:Gives a 0-D tensor the shape [1], and leaves others alone.E1["
+  "A1:xC1023;D0;.G1["
+  "A3:outC1023;D0;K25:rank(x) > 0 ? rank(x) : 1.N1[66:out = has_rank(x) && rank(x) > 0 ? x : tile(x, repeat_times = [1])R0;Y1;."
+, InferAtLeast1d);
 
-constinit const OpSpec kAtLeast1dOp = {
-  .name = "at_least_1d",
-  .family = "shape",
-  .summary = "Gives a 0-D tensor the shape [1], and leaves others alone.",
-  .inputs = at_least_1d_tables::kInputs,
-  .outputs = at_least_1d_tables::kOutputs,
-  .body = Body::kKernel,
-  .stand_in = at_least_1d_tables::kStandIn,
-  .view_of = 0,
-  .internal = true,
-  .infer_shapes = at_least_1d_tables::Infer,
-};
-
-namespace concat_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Tensors that differ only in size along `axis`.",
-      .dtypes = DataTypeSet::All(), .type_var = 0, .list = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .doc = "The axis to join along.", .kind = AttrKind::kInt, .default_value = "0",
-      .tensor = true, .role = AttrRole::kAxis},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The tensors, one after another.", .dtypes = DataTypeSet::All(),
-      .type_var = 0, .rank_rule = "rank(x)"},
-};
-constexpr std::string_view kFrom[] = {"AxisTensor", "axis"};
-constexpr BindingSpec kBindings[] = {
-  {.from = assign_tables::kFrom},
-  {.from = concat_tables::kFrom},
-  {.from = assign_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames[] = {"AxisTensor", "X", "axis"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .list_slot = "X"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt, .slot = "AxisTensor"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = concat_tables::kFields, .results = concat_tables::kStoredResults},
-};
-constexpr std::string_view kFrom2[] = {"axis"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = assign_tables::kFrom4},
-  {.from = concat_tables::kFrom2},
-  {.from = assign_tables::kFrom5},
-};
-constexpr std::string_view kOperands[] = {"x", "axis"};
-constexpr std::string_view kKnownNames2[] = {"axis", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .list_slot = "x"},
-  {.value = "axis", .slot = "axis"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = concat_tables::kFields2, .results = assign_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "concat", .bindings = concat_tables::kBindings,
-      .known_names = concat_tables::kKnownNames, .writing = concat_tables::kWriting},
-  {.format = Format::kPir, .type = "concat", .bindings = concat_tables::kBindings2,
-      .operands = concat_tables::kOperands, .results = assign_tables::kFrom5,
-      .known_names = concat_tables::kKnownNames2, .writing = concat_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x", .list = true},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "axis"},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = concat(x = x, axis = axis)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Concat", .since = 4, .inputs = concat_tables::kOnnxInputs,
-      .outputs = assign_tables::kOnnxOutputs, .attrs = concat_tables::kOnnxAttrs,
-      .nodes = concat_tables::kOnnxNodes},
-};
-constexpr std::string_view kGradient[] = {"x_grad = split_like(out_grad, x, axis = axis)"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferConcat(const OpCall& call) {
   const auto args = ConcatArgs::From(call);
   return ConcatShape(args);
 }
-}  // namespace concat_tables
+const OpSpec kConcatOp = UnpackSpec(
+  "A6:concatB5:shapeC43:Joins tensors along an axis that they have.E1["
+  "A1:xB46:Tensors that differ only in size along `axis`.C1023;D0;E1;.F1["
+  "A4:axisB23:The axis to join along.D1:0J1;K1;.G1["
+  "A3:outB31:The tensors, one after another.C1023;D0;K7:rank(x).I2["
+  "B6:concatC3[A1[1:X.A2[10:AxisTensor4:axis.A1[3:Out.G3[10:AxisTensor1:X4:axisL1[B2[A1:xE1:X.A4:axisB4:axisD10:AxisTensor.C1[A3:OutB0;..."
+  "A1;B6:concatC3[A1[1:x.A1[4:axis.A1[3:out.E2[1:x4:axisF1[3:outG2[4:axis1:xL1[B2[A1:xE1:x.A4:axisD4:axis.C1[A3:outB0;...J1["
+  "A6:ConcatB4;D1[A1:xC1;.E1[A3:out.F1[A4:axis.H1[32:out = concat(x = x, axis = axis).O1[45:x_grad = split_like(out_grad, x, axis = axis)."
+, InferConcat);
 
-constinit const OpSpec kConcatOp = {
-  .name = "concat",
-  .family = "shape",
-  .summary = "Joins tensors along an axis that they have.",
-  .inputs = concat_tables::kInputs,
-  .attrs = concat_tables::kAttrs,
-  .outputs = concat_tables::kOutputs,
-  .spellings = concat_tables::kSpellings,
-  .onnx = concat_tables::kOnnx,
-  .body = Body::kKernel,
-  .gradient = concat_tables::kGradient,
-  .infer_shapes = concat_tables::Infer,
-};
-
-namespace drop_axes_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axes", .kind = AttrKind::kInts, .tensor = true},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0, .rank_rule = "rank(x) - len(axes)"},
-};
-constexpr std::string_view kStandIn[] = {"out = squeeze(x, axis = axes)"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferDropAxes(const OpCall& call) {
   const auto args = DropAxesArgs::From(call);
   return DropAxesShape(args);
 }
-}  // namespace drop_axes_tables
+const OpSpec kDropAxesOp = UnpackSpec(
+  "A9:drop_axesB5:shapeC74:Removes axes that must be of size one, so that the result's rank is known.E1["
+  "A1:xC1023;D0;.F1["
+  "A4:axesC7;J1;.G1["
+  "A3:outC1023;D0;K19:rank(x) - len(axes).N1[29:out = squeeze(x, axis = axes)R0;Y1;."
+, InferDropAxes);
 
-constinit const OpSpec kDropAxesOp = {
-  .name = "drop_axes",
-  .family = "shape",
-  .summary = "Removes axes that must be of size one, so that the result's rank is known.",
-  .inputs = at_least_1d_tables::kInputs,
-  .attrs = drop_axes_tables::kAttrs,
-  .outputs = drop_axes_tables::kOutputs,
-  .body = Body::kKernel,
-  .stand_in = drop_axes_tables::kStandIn,
-  .view_of = 0,
-  .internal = true,
-  .infer_shapes = drop_axes_tables::Infer,
-};
-
-namespace flatten_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "start_axis", .doc = "The first axis to merge.", .kind = AttrKind::kInt,
-      .default_value = "0"},
-  {.name = "stop_axis", .doc = "The last axis to merge.", .kind = AttrKind::kInt,
-      .default_value = "-1"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The elements of `x`.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .rank_rule = "rank(x) - stop_axis % rank(x) + start_axis % rank(x)"},
-};
-constexpr std::string_view kFrom[] = {"start_axis"};
-constexpr std::string_view kFrom2[] = {"stop_axis"};
-constexpr BindingSpec kBindings[] = {
-  {.from = assign_tables::kFrom},
-  {.from = flatten_tables::kFrom, .default_value = "1"},
-  {.from = flatten_tables::kFrom2, .default_value = "1"},
-  {.from = assign_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames[] = {"X", "start_axis", "stop_axis"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "start_axis", .attr = "start_axis", .type = StoredType::kInt},
-  {.value = "stop_axis", .attr = "stop_axis", .type = StoredType::kInt},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-  {.name = "XShape"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = flatten_tables::kFields, .results = flatten_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = assign_tables::kFrom4},
-  {.from = flatten_tables::kFrom},
-  {.from = flatten_tables::kFrom2},
-  {.from = assign_tables::kFrom5},
-};
-constexpr std::string_view kKnownNames2[] = {"start_axis", "stop_axis", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "start_axis", .attr = "start_axis", .type = StoredType::kInt},
-  {.value = "stop_axis", .attr = "stop_axis", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = flatten_tables::kFields2, .results = assign_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "flatten_contiguous_range",
-      .bindings = flatten_tables::kBindings, .known_names = flatten_tables::kKnownNames,
-      .writing = flatten_tables::kWriting},
-  {.format = Format::kPir, .type = "flatten", .bindings = flatten_tables::kBindings2,
-      .operands = assign_tables::kFrom4, .results = assign_tables::kFrom5,
-      .known_names = flatten_tables::kKnownNames2, .writing = flatten_tables::kWriting2},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "axis", .default_value = "1"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = axis >= 0 || has_rank(x) ? flatten_to_matrix(x, axis = axis >= 0 ? axis : axis + rank(x)) : flatten(unsqueeze(flatten(x, start_axis = axis), axis = [0]), stop_axis = -2)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Flatten", .since = 1, .inputs = assign_tables::kOnnxInputs,
-      .outputs = assign_tables::kOnnxOutputs, .attrs = flatten_tables::kOnnxAttrs,
-      .nodes = flatten_tables::kOnnxNodes},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferFlatten(const OpCall& call) {
   const auto args = FlattenArgs::From(call);
   return FlattenShape(args);
 }
-}  // namespace flatten_tables
+const OpSpec kFlattenOp = UnpackSpec(
+  "A7:flattenB5:shapeC30:Merges a run of axes into one.E1["
+  "A1:xB11:Any tensor.C1023;D0;.F2["
+  "A10:start_axisB24:The first axis to merge.D1:0."
+  "A9:stop_axisB23:The last axis to merge.D2:-1.G1["
+  "A3:outB20:The elements of `x`.C1023;D0;K52:rank(x) - stop_axis % rank(x) + start_axis % rank(x).I2["
+  "B24:flatten_contiguous_rangeC4[A1[1:X.A1[10:start_axisC1:1.A1[9:stop_axisC1:1.A1[3:Out.G3[1:X10:start_axis9:stop_axisL1[B3[A1:xD1:X.A10:start_axisB10:start_axis.A9:stop_axisB9:stop_axis.C2[A3:OutB0;.A6:XShape..."
+  "A1;B7:flattenC4[A1[1:x.A1[10:start_axis.A1[9:stop_axis.A1[3:out.E1[1:xF1[3:outG3[10:start_axis9:stop_axis1:xL1[B3[A1:xD1:x.A10:start_axisB10:start_axis.A9:stop_axisB9:stop_axis.C1[A3:outB0;...J1["
+  "A7:FlattenD1[A1:x.E1[A3:out.F1[A4:axisB1:1.H1[175:out = axis >= 0 || has_rank(x) ? flatten_to_matrix(x, axis = axis >= 0 ? axis : axis + rank(x)) : flatten(unsqueeze(flatten(x, start_axis = axis), axis = [0]), stop_axis = -2).R0;."
+, InferFlatten);
 
-constinit const OpSpec kFlattenOp = {
-  .name = "flatten",
-  .family = "shape",
-  .summary = "Merges a run of axes into one.",
-  .inputs = assign_tables::kInputs,
-  .attrs = flatten_tables::kAttrs,
-  .outputs = flatten_tables::kOutputs,
-  .spellings = flatten_tables::kSpellings,
-  .onnx = flatten_tables::kOnnx,
-  .body = Body::kKernel,
-  .view_of = 0,
-  .infer_shapes = flatten_tables::Infer,
-};
-
-namespace flatten_to_matrix_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .doc = "The first axis of the columns.", .kind = AttrKind::kInt,
-      .default_value = "1", .min = 0.0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The elements of `x`.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .rank = 2},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = assign_tables::kFrom},
-  {.from = concat_tables::kFrom2},
-  {.from = assign_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames[] = {"X", "axis"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = flatten_to_matrix_tables::kFields, .results = flatten_tables::kStoredResults},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "flatten2", .bindings = flatten_to_matrix_tables::kBindings,
-      .known_names = flatten_to_matrix_tables::kKnownNames,
-      .writing = flatten_to_matrix_tables::kWriting},
-  {.format = Format::kPdmodel, .type = "flatten", .bindings = flatten_to_matrix_tables::kBindings,
-      .known_names = flatten_to_matrix_tables::kKnownNames},
-};
-constexpr std::string_view kStandIn[] = {
-    "out = flatten(flatten(unsqueeze(x, axis = [0, -1]), stop_axis = axis), start_axis = 1)"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferFlattenToMatrix(const OpCall& call) {
   const auto args = FlattenToMatrixArgs::From(call);
   return FlattenToMatrixShape(args);
 }
-}  // namespace flatten_to_matrix_tables
+const OpSpec kFlattenToMatrixOp = UnpackSpec(
+  "A17:flatten_to_matrixB5:shapeC70:Merges the axes before an axis into rows, and the others into columns.E1["
+  "A1:xB11:Any tensor.C1023;D0;.F1["
+  "A4:axisB30:The first axis of the columns.D1:1G0;.G1["
+  "A3:outB20:The elements of `x`.C1023;D0;F2;.I2["
+  "B8:flatten2C3[A1[1:X.A1[4:axis.A1[3:Out.G2[1:X4:axisL1[B2[A1:xD1:X.A4:axisB4:axis.C2[A3:OutB0;.A6:XShape..."
+  "B7:flattenC3[A1[1:X.A1[4:axis.A1[3:Out.G2[1:X4:axis.N1[86:out = flatten(flatten(unsqueeze(x, axis = [0, -1]), stop_axis = axis), start_axis = 1)R0;Y1;."
+, InferFlattenToMatrix);
 
-constinit const OpSpec kFlattenToMatrixOp = {
-  .name = "flatten_to_matrix",
-  .family = "shape",
-  .summary = "Merges the axes before an axis into rows, and the others into columns.",
-  .inputs = assign_tables::kInputs,
-  .attrs = flatten_to_matrix_tables::kAttrs,
-  .outputs = flatten_to_matrix_tables::kOutputs,
-  .spellings = flatten_to_matrix_tables::kSpellings,
-  .body = Body::kKernel,
-  .stand_in = flatten_to_matrix_tables::kStandIn,
-  .view_of = 0,
-  .internal = true,
-  .infer_shapes = flatten_to_matrix_tables::Infer,
-};
+const OpSpec kIsEmptyOp = UnpackSpec(
+  "A8:is_emptyB5:shapeC39:Tells whether a tensor has no elements.E1["
+  "A1:xB11:Any tensor.C1023;D0;H2;.G1["
+  "A3:outB11:The answer.C1;F0;.I2["
+  "B8:is_emptyC2[A1[1:X.A1[3:Out.G1[1:XI1;L1[B1[A1:xD1:X.C1[A3:OutB0;..."
+  "A1;B8:is_emptyC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...K1;M1[27:out = logical_not(numel(x))."
+, nullptr);
 
-namespace is_empty_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Any tensor.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .use = Use::kShape},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The answer.", .dtypes = {kBool}, .rank = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = assign_tables::kFields, .results = concat_tables::kStoredResults},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "is_empty", .bindings = assign_tables::kBindings,
-      .known_names = assign_tables::kFrom, .declares_scalar_rank = true,
-      .writing = is_empty_tables::kWriting},
-  {.format = Format::kPir, .type = "is_empty", .bindings = assign_tables::kBindings3,
-      .operands = assign_tables::kFrom4, .results = assign_tables::kFrom5,
-      .known_names = assign_tables::kFrom4, .writing = assign_tables::kWriting2},
-};
-constexpr std::string_view kNodes[] = {"out = logical_not(numel(x))"};
-}  // namespace is_empty_tables
+const OpSpec kNumelOp = UnpackSpec(
+  "A5:numelB5:shapeC32:Counts the elements of a tensor.E1["
+  "A1:xB11:Any tensor.C1023;D0;H2;.G1["
+  "A3:outB10:The count.C32;F0;.I2["
+  "B4:sizeC2[A1[5:Input.A1[3:Out.G1[5:InputI1;L1[B1[A1:xD5:Input.C1[A3:OutB0;..."
+  "A1;B5:numelC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...J1["
+  "A4:SizeD1[A1:x.E1[A3:out.H1[18:out = numel(x = x).K1;M1[22:out = prod(shape64(x))."
+, nullptr);
 
-constinit const OpSpec kIsEmptyOp = {
-  .name = "is_empty",
-  .family = "shape",
-  .summary = "Tells whether a tensor has no elements.",
-  .inputs = is_empty_tables::kInputs,
-  .outputs = is_empty_tables::kOutputs,
-  .spellings = is_empty_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = is_empty_tables::kNodes,
-};
-
-namespace numel_tables {
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The count.", .dtypes = {kInt64}, .rank = 0},
-};
-constexpr std::string_view kFrom[] = {"Input"};
-constexpr BindingSpec kBindings[] = {
-  {.from = numel_tables::kFrom},
-  {.from = assign_tables::kFrom2},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "Input"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = numel_tables::kFields, .results = concat_tables::kStoredResults},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "size", .bindings = numel_tables::kBindings,
-      .known_names = numel_tables::kFrom, .declares_scalar_rank = true,
-      .writing = numel_tables::kWriting},
-  {.format = Format::kPir, .type = "numel", .bindings = assign_tables::kBindings3,
-      .operands = assign_tables::kFrom4, .results = assign_tables::kFrom5,
-      .known_names = assign_tables::kFrom4, .writing = assign_tables::kWriting2},
-};
-constexpr std::string_view kOnnxNodes[] = {"out = numel(x = x)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Size", .since = 1, .inputs = assign_tables::kOnnxInputs,
-      .outputs = assign_tables::kOnnxOutputs, .nodes = numel_tables::kOnnxNodes},
-};
-constexpr std::string_view kNodes[] = {"out = prod(shape64(x))"};
-}  // namespace numel_tables
-
-constinit const OpSpec kNumelOp = {
-  .name = "numel",
-  .family = "shape",
-  .summary = "Counts the elements of a tensor.",
-  .inputs = is_empty_tables::kInputs,
-  .outputs = numel_tables::kOutputs,
-  .spellings = numel_tables::kSpellings,
-  .onnx = numel_tables::kOnnx,
-  .body = Body::kComposite,
-  .nodes = numel_tables::kNodes,
-};
-
-namespace pad_rank_tables {
-constexpr std::string_view kStandIn[] = {"after = rank(other) - rank(x) - axis",
-    "kept = after < 0 ? flatten(x, start_axis = after - 1) : x",
-    "out = rank(x) >= rank(other) ? x : unsqueeze(kept, axis = [0] * axis + [-1] * after)"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferPadRank(const OpCall& call) {
   const auto args = PadRankArgs::From(call);
   return PadRankShape(args);
 }
-}  // namespace pad_rank_tables
+const OpSpec kPadRankOp = UnpackSpec(
+  "A8:pad_rankB5:shapeC32:The view behind `align_to_axis`.E2["
+  "A1:xC1023;D0;."
+  "A5:otherC1023;D1;H3;.F1["
+  "A4:axis.G1["
+  "A3:outC1023;D0;K45:rank(x) > rank(other) ? rank(x) : rank(other).N3[36:after = rank(other) - rank(x) - axis57:kept = after < 0 ? flatten(x, start_axis = after - 1) : x84:out = rank(x) >= rank(other) ? x : unsqueeze(kept, axis = [0] * axis + [-1] * after)R0;Y1;."
+, InferPadRank);
 
-constinit const OpSpec kPadRankOp = {
-  .name = "pad_rank",
-  .family = "shape",
-  .summary = "The view behind `align_to_axis`.",
-  .inputs = align_to_axis_tables::kInputs,
-  .attrs = align_to_axis_tables::kAttrs,
-  .outputs = align_to_axis_tables::kOutputs,
-  .body = Body::kKernel,
-  .stand_in = pad_rank_tables::kStandIn,
-  .view_of = 0,
-  .internal = true,
-  .infer_shapes = pad_rank_tables::Infer,
-};
-
-namespace reshape_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "shape",
-      .doc = "The new shape. 0 keeps the size that `x` has on that axis, and one -1 takes what is left.",
-      .kind = AttrKind::kInts, .min = -1.0, .tensor = true},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The elements of `x`.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .rank_rule = "len(shape)"},
-};
-constexpr std::string_view kFrom[] = {"ShapeTensor", "Shape", "shape"};
-constexpr BindingSpec kBindings[] = {
-  {.from = assign_tables::kFrom},
-  {.from = reshape_tables::kFrom},
-  {.from = assign_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames[] = {"Shape", "ShapeTensor", "X", "shape"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "shape", .attr = "shape", .type = StoredType::kInts, .slot = "Shape",
-      .list_slot = "ShapeTensor"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = reshape_tables::kFields, .results = flatten_tables::kStoredResults},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "inplace"},
-};
-constexpr std::string_view kKnownNames2[] = {"Shape", "ShapeTensor", "X", "inplace", "shape"};
-constexpr std::string_view kFrom2[] = {"shape"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = assign_tables::kFrom4},
-  {.from = reshape_tables::kFrom2},
-  {.from = assign_tables::kFrom5},
-};
-constexpr std::string_view kOperands[] = {"x", "shape"};
-constexpr std::string_view kKnownNames3[] = {"shape", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "shape", .slot = "shape", .list_slot = "shape"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = reshape_tables::kFields2, .results = assign_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "reshape2", .bindings = reshape_tables::kBindings,
-      .known_names = reshape_tables::kKnownNames, .writing = reshape_tables::kWriting},
-  {.format = Format::kPdmodel, .type = "reshape", .bindings = reshape_tables::kBindings,
-      .foreign_attrs = reshape_tables::kForeignAttrs, .known_names = reshape_tables::kKnownNames2},
-  {.format = Format::kPir, .type = "reshape", .bindings = reshape_tables::kBindings2,
-      .operands = reshape_tables::kOperands, .results = assign_tables::kFrom5,
-      .known_names = reshape_tables::kKnownNames3, .writing = reshape_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "shape"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "allowzero", .default_value = "0"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = allowzero ? reshape_exactly(x, shape = shape) : reshape(x, shape = shape)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Reshape", .since = 5, .inputs = reshape_tables::kOnnxInputs,
-      .outputs = assign_tables::kOnnxOutputs, .attrs = reshape_tables::kOnnxAttrs,
-      .nodes = reshape_tables::kOnnxNodes},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferReshape(const OpCall& call) {
   const auto args = ReshapeArgs::From(call);
   return ReshapeShape(args);
 }
-}  // namespace reshape_tables
+const OpSpec kReshapeOp = UnpackSpec(
+  "A7:reshapeB5:shapeC58:Gives the same elements, in the same order, another shape.E1["
+  "A1:xB11:Any tensor.C1023;D0;.F1["
+  "A5:shapeB89:The new shape. 0 keeps the size that `x` has on that axis, and one -1 takes what is left.C7;G-1;J1;.G1["
+  "A3:outB20:The elements of `x`.C1023;D0;K10:len(shape).I3["
+  "B8:reshape2C3[A1[1:X.A3[11:ShapeTensor5:Shape5:shape.A1[3:Out.G4[5:Shape11:ShapeTensor1:X5:shapeL1[B2[A1:xD1:X.A5:shapeB5:shapeC3;D5:ShapeE11:ShapeTensor.C2[A3:OutB0;.A6:XShape..."
+  "B7:reshapeC3[A1[1:X.A3[11:ShapeTensor5:Shape5:shape.A1[3:Out.D1[A7:inplace.G5[5:Shape11:ShapeTensor1:X7:inplace5:shape."
+  "A1;B7:reshapeC3[A1[1:x.A1[5:shape.A1[3:out.E2[1:x5:shapeF1[3:outG2[5:shape1:xL1[B2[A1:xD1:x.A5:shapeD5:shapeE5:shape.C1[A3:outB0;...J1["
+  "A7:ReshapeB5;D2[A1:x.A5:shape.E1[A3:out.F1[A9:allowzeroB1:0.H1[79:out = allowzero ? reshape_exactly(x, shape = shape) : reshape(x, shape = shape).R0;."
+, InferReshape);
 
-constinit const OpSpec kReshapeOp = {
-  .name = "reshape",
-  .family = "shape",
-  .summary = "Gives the same elements, in the same order, another shape.",
-  .inputs = assign_tables::kInputs,
-  .attrs = reshape_tables::kAttrs,
-  .outputs = reshape_tables::kOutputs,
-  .spellings = reshape_tables::kSpellings,
-  .onnx = reshape_tables::kOnnx,
-  .body = Body::kKernel,
-  .view_of = 0,
-  .infer_shapes = reshape_tables::Infer,
-};
-
-namespace reshape_exactly_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "shape", .kind = AttrKind::kInts, .min = -1.0, .tensor = true},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0, .rank_rule = "len(shape)"},
-};
-constexpr std::string_view kStandIn[] = {"out = reshape(x, shape = shape)"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferReshapeExactly(const OpCall& call) {
   const auto args = ReshapeExactlyArgs::From(call);
   return ReshapeExactlyShape(args);
 }
-}  // namespace reshape_exactly_tables
+const OpSpec kReshapeExactlyOp = UnpackSpec(
+  "A15:reshape_exactlyB5:shapeC41:As `reshape`, but a size of zero is zero.E1["
+  "A1:xC1023;D0;.F1["
+  "A5:shapeC7;G-1;J1;.G1["
+  "A3:outC1023;D0;K10:len(shape).N1[31:out = reshape(x, shape = shape)R0;Y1;."
+, InferReshapeExactly);
 
-constinit const OpSpec kReshapeExactlyOp = {
-  .name = "reshape_exactly",
-  .family = "shape",
-  .summary = "As `reshape`, but a size of zero is zero.",
-  .inputs = at_least_1d_tables::kInputs,
-  .attrs = reshape_exactly_tables::kAttrs,
-  .outputs = reshape_exactly_tables::kOutputs,
-  .body = Body::kKernel,
-  .stand_in = reshape_exactly_tables::kStandIn,
-  .view_of = 0,
-  .internal = true,
-  .infer_shapes = reshape_exactly_tables::Infer,
-};
-
-namespace reshape_like_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = DataTypeSet::All(), .type_var = 0},
-  {.name = "other", .dtypes = DataTypeSet::All(), .type_var = 1, .use = Use::kShape},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0, .rank_rule = "rank(other)"},
-};
-constexpr std::string_view kStandIn[] = {"out = reshape(x, shape = shape(other))"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferReshapeLike(const OpCall& call) {
   const auto args = ReshapeLikeArgs::From(call);
   return ReshapeLikeShape(args);
 }
-}  // namespace reshape_like_tables
+const OpSpec kReshapeLikeOp = UnpackSpec(
+  "A12:reshape_likeB5:shapeC52:Gives the same elements the shape of another tensor.E2["
+  "A1:xC1023;D0;."
+  "A5:otherC1023;D1;H2;.G1["
+  "A3:outC1023;D0;K11:rank(other).N1[38:out = reshape(x, shape = shape(other))R0;Y1;."
+, InferReshapeLike);
 
-constinit const OpSpec kReshapeLikeOp = {
-  .name = "reshape_like",
-  .family = "shape",
-  .summary = "Gives the same elements the shape of another tensor.",
-  .inputs = reshape_like_tables::kInputs,
-  .outputs = reshape_like_tables::kOutputs,
-  .body = Body::kKernel,
-  .stand_in = reshape_like_tables::kStandIn,
-  .view_of = 0,
-  .internal = true,
-  .infer_shapes = reshape_like_tables::Infer,
-};
+const OpSpec kSelectOutputOp = UnpackSpec(
+  "A13:select_outputB5:shapeC74:Hands a tensor to all of several branches, of which only one will read it.E1["
+  "A1:xC1023;D0;.F1["
+  "A5:countG1;.G1["
+  "A3:outC1023;D0;E1;M5:count.I1["
+  "B13:select_outputC3[A1[1:X.A1[5:countB27:len(declared_dtypes('Out')).A1[3:Out.G3[4:Mask1:X5:count.K1;M1[17:out = [x] * countY1;."
+, nullptr);
 
-namespace select_output_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "count", .kind = AttrKind::kInt, .min = 1.0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0, .list = true, .count = "count"},
-};
-constexpr std::string_view kFrom[] = {"count"};
-constexpr BindingSpec kBindings[] = {
-  {.from = assign_tables::kFrom},
-  {.from = select_output_tables::kFrom, .value = "len(declared_dtypes('Out'))"},
-  {.from = assign_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames[] = {"Mask", "X", "count"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "select_output", .bindings = select_output_tables::kBindings,
-      .known_names = select_output_tables::kKnownNames},
-};
-constexpr std::string_view kNodes[] = {"out = [x] * count"};
-}  // namespace select_output_tables
+const OpSpec kShapeOp = UnpackSpec(
+  "A5:shapeB5:shapeC33:Gives a tensor's shape, as int32.E1["
+  "A1:xB11:Any tensor.C1023;D0;H2;.G1["
+  "A3:outB29:The size of each axis of `x`.C16;F1;.I2["
+  "B5:shapeC2[A1[5:Input.A1[3:Out.G1[5:InputL1[B1[A1:xD5:Input.C1[A3:OutB0;..."
+  "A1;B5:shapeC2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...K1;M1[39:out = cast(shape64(x), dtype = 'int32')."
+, nullptr);
 
-constinit const OpSpec kSelectOutputOp = {
-  .name = "select_output",
-  .family = "shape",
-  .summary = "Hands a tensor to all of several branches, of which only one will read it.",
-  .inputs = at_least_1d_tables::kInputs,
-  .attrs = select_output_tables::kAttrs,
-  .outputs = select_output_tables::kOutputs,
-  .spellings = select_output_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = select_output_tables::kNodes,
-  .internal = true,
-};
-
-namespace shape_tables {
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The size of each axis of `x`.", .dtypes = {kInt32}, .rank = 1},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "shape", .bindings = numel_tables::kBindings,
-      .known_names = numel_tables::kFrom, .writing = numel_tables::kWriting},
-  {.format = Format::kPir, .type = "shape", .bindings = assign_tables::kBindings3,
-      .operands = assign_tables::kFrom4, .results = assign_tables::kFrom5,
-      .known_names = assign_tables::kFrom4, .writing = assign_tables::kWriting2},
-};
-constexpr std::string_view kNodes[] = {"out = cast(shape64(x), dtype = 'int32')"};
-}  // namespace shape_tables
-
-constinit const OpSpec kShapeOp = {
-  .name = "shape",
-  .family = "shape",
-  .summary = "Gives a tensor's shape, as int32.",
-  .inputs = is_empty_tables::kInputs,
-  .outputs = shape_tables::kOutputs,
-  .spellings = shape_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = shape_tables::kNodes,
-};
-
-namespace shape64_tables {
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The size of each axis of `x`.", .dtypes = {kInt64}, .rank = 1,
-      .length_rule = "rank(x)"},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "shape64", .bindings = numel_tables::kBindings,
-      .known_names = numel_tables::kFrom},
-  {.format = Format::kPir, .type = "shape64", .bindings = assign_tables::kBindings3,
-      .operands = assign_tables::kFrom4, .results = assign_tables::kFrom5,
-      .known_names = assign_tables::kFrom4, .writing = assign_tables::kWriting2},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "start", .default_value = "0"},
-  {.name = "end", .default_value = "9223372036854775807"},
-};
-constexpr std::string_view kOnnxNodes[] = {"sizes = shape64(x)",
-    "out = start == 0 && end == 9223372036854775807 ? sizes : slice(sizes, axes = [0], starts = [start], ends = [end])"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Shape", .since = 1, .inputs = assign_tables::kOnnxInputs,
-      .outputs = assign_tables::kOnnxOutputs, .attrs = shape64_tables::kOnnxAttrs,
-      .nodes = shape64_tables::kOnnxNodes},
-};
-constexpr std::string_view kStandIn[] = {"out = cast(shape(x), dtype = 'int64')"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferShape64(const OpCall& call) {
   const auto args = Shape64Args::From(call);
   return Shape64Shape(args);
 }
-}  // namespace shape64_tables
+const OpSpec kShape64Op = UnpackSpec(
+  "A7:shape64B5:shapeC33:Gives a tensor's shape, as int64.E1["
+  "A1:xB11:Any tensor.C1023;D0;H2;.G1["
+  "A3:outB29:The size of each axis of `x`.C32;F1;N7:rank(x).I2["
+  "B7:shape64C2[A1[5:Input.A1[3:Out.G1[5:Input."
+  "A1;B7:shape64C2[A1[1:x.A1[3:out.E1[1:xF1[3:outG1[1:xL1[B1[A1:xD1:x.C1[A3:outB0;...J1["
+  "A5:ShapeD1[A1:x.E1[A3:out.F2[A5:startB1:0.A3:endB19:9223372036854775807.H2[18:sizes = shape64(x)113:out = start == 0 && end == 9223372036854775807 ? sizes : slice(sizes, axes = [0], starts = [start], ends = [end]).N1[37:out = cast(shape(x), dtype = 'int64')."
+, InferShape64);
 
-constinit const OpSpec kShape64Op = {
-  .name = "shape64",
-  .family = "shape",
-  .summary = "Gives a tensor's shape, as int64.",
-  .inputs = is_empty_tables::kInputs,
-  .outputs = shape64_tables::kOutputs,
-  .spellings = shape64_tables::kSpellings,
-  .onnx = shape64_tables::kOnnx,
-  .body = Body::kKernel,
-  .stand_in = shape64_tables::kStandIn,
-  .infer_shapes = shape64_tables::Infer,
-};
-
-namespace slice_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axes", .doc = "The axes to cut.", .kind = AttrKind::kInts, .role = AttrRole::kAxis},
-  {.name = "starts", .doc = "The first index on each of `axes`.", .kind = AttrKind::kInts,
-      .tensor = true},
-  {.name = "ends", .doc = "The index after the last on each.", .kind = AttrKind::kInts,
-      .tensor = true},
-  {.name = "decrease_axis", .doc = "Axes to remove from the result, where their size must be one.",
-      .kind = AttrKind::kInts, .default_value = "[]"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The elements within all the ranges.", .dtypes = DataTypeSet::All(),
-      .type_var = 0, .rank_rule = "rank(x) - len(decrease_axis)"},
-};
-constexpr std::string_view kFrom[] = {"axes"};
-constexpr std::string_view kFrom2[] = {"StartsTensor", "StartsTensorList", "starts"};
-constexpr std::string_view kFrom3[] = {"EndsTensor", "EndsTensorList", "ends"};
-constexpr std::string_view kFrom4[] = {"decrease_axis"};
-constexpr BindingSpec kBindings[] = {
-  {.from = numel_tables::kFrom},
-  {.from = slice_tables::kFrom},
-  {.from = slice_tables::kFrom2},
-  {.from = slice_tables::kFrom3},
-  {.from = slice_tables::kFrom4},
-  {.from = assign_tables::kFrom2},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "infer_flags"},
-};
-constexpr std::string_view kKnownNames[] = {"EndsTensor", "EndsTensorList", "Input", "StartsTensor",
-    "StartsTensorList", "axes", "decrease_axis", "ends", "infer_flags", "starts"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "Input"},
-  {.value = "axes", .attr = "axes", .type = StoredType::kInts},
-  {.value = "starts", .attr = "starts", .type = StoredType::kInts, .slot = "StartsTensor",
-      .list_slot = "StartsTensorList"},
-  {.value = "ends", .attr = "ends", .type = StoredType::kInts, .slot = "EndsTensor",
-      .list_slot = "EndsTensorList"},
-  {.value = "decrease_axis", .attr = "decrease_axis", .type = StoredType::kInts},
-  {.value = "[is_constant(starts) && is_constant(ends) ? 1 : -1] * len(axes)",
-      .attr = "infer_flags", .type = StoredType::kInts},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = slice_tables::kFields, .results = concat_tables::kStoredResults},
-};
-constexpr std::string_view kFrom5[] = {"starts"};
-constexpr std::string_view kFrom6[] = {"ends"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = assign_tables::kFrom4},
-  {.from = slice_tables::kFrom},
-  {.from = slice_tables::kFrom5},
-  {.from = slice_tables::kFrom6},
-  {.from = slice_tables::kFrom4},
-  {.from = assign_tables::kFrom5},
-};
-constexpr std::string_view kOperands[] = {"x", "starts", "ends"};
-constexpr std::string_view kKnownNames2[] = {"axes", "decrease_axis", "ends", "infer_flags",
-    "starts", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "starts", .slot = "starts", .list_slot = "starts"},
-  {.value = "ends", .slot = "ends", .list_slot = "ends"},
-  {.value = "axes", .attr = "axes", .type = StoredType::kLongs},
-  {.value = "decrease_axis", .attr = "decrease_axis", .type = StoredType::kLongs},
-  {.value = "[is_constant(starts) && is_constant(ends) ? 1 : -1] * len(axes)",
-      .attr = "infer_flags", .type = StoredType::kLongs},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = slice_tables::kFields2, .results = assign_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "slice", .bindings = slice_tables::kBindings,
-      .foreign_attrs = slice_tables::kForeignAttrs, .known_names = slice_tables::kKnownNames,
-      .when = "!holds_array('Input')", .declares_scalar_rank = true,
-      .writing = slice_tables::kWriting},
-  {.format = Format::kPir, .type = "slice", .bindings = slice_tables::kBindings2,
-      .foreign_attrs = slice_tables::kForeignAttrs, .operands = slice_tables::kOperands,
-      .results = assign_tables::kFrom5, .known_names = slice_tables::kKnownNames2,
-      .writing = slice_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "starts"},
-  {.name = "ends"},
-  {.name = "axes", .optional = true},
-  {.name = "steps", .optional = true},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "starts"},
-  {.name = "ends"},
-  {.name = "axes"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "listed = axes ? elements_of(axes) : size_of(starts) && integers(0, size_of(starts))",
-    "is_dense = listed && (!steps || elements_of(steps) == [1] * len(listed))",
-    "firsts = cast(starts, dtype = 'int64')", "lasts = cast(ends, dtype = 'int64')",
-    "strides = steps ? cast(steps, dtype = 'int64') : full_like(firsts, value = 1)",
-    "is_open = logical_or(equal(lasts, 2147483647), equal(lasts, 9223372036854775807))",
-    "lasts = where(logical_and(less_than(strides, 0), is_open), -9223372036854775807, lasts)",
-    "stops = where(logical_and(equal(lasts, -1), less_than(strides, 0)), 9223372036854775807, lasts)",
-    "cut = listed ? none : axes || arange(start = 0, end = shape64(firsts))",
-    "firsts = cut ? scatter([0] * rank(x), cut, firsts) : firsts",
-    "stops = cut ? scatter([9223372036854775807] * rank(x), cut, stops) : stops",
-    "strides = cut ? scatter([1] * rank(x), cut, strides) : strides",
-    "goes_forward = !steps || is_constant(steps) && least(elements_of(steps)) == 0",
-    "firsts = goes_forward ? firsts : maximum(firsts, multiply(listed ? gather(shape64(x), listed) : shape64(x), -1))",
-    "out = is_dense ? slice(x, axes = listed, starts = starts, ends = ends) : strided_slice(x, axes = listed || integers(0, rank(x)), starts = firsts, ends = stops, strides = strides)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Slice", .since = 1, .inputs = slice_tables::kOnnxInputs,
-      .outputs = assign_tables::kOnnxOutputs, .attrs = slice_tables::kOnnxAttrs,
-      .nodes = slice_tables::kOnnxNodes},
-};
-constexpr std::string_view kGradient[] = {
-    "kept = reshape_like(out_grad, slice(x, axes = axes, starts = starts, ends = ends))",
-    "x_grad = set_value(full_like(x), kept, axes = axes, starts = starts, ends = ends, steps = [1] * len(axes))"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferSlice(const OpCall& call) {
   const auto args = SliceArgs::From(call);
   return SliceShape(args);
 }
-}  // namespace slice_tables
+const OpSpec kSliceOp = UnpackSpec(
+  "A5:sliceB5:shapeC38:Takes a range along each of some axes.D88:A negative bound counts from the end, and bounds outside the axis are moved to its ends.E1["
+  "A1:xB11:Any tensor.C1023;D0;.F4["
+  "A4:axesB16:The axes to cut.C7;K1;."
+  "A6:startsB34:The first index on each of `axes`.C7;J1;."
+  "A4:endsB33:The index after the last on each.C7;J1;."
+  "A13:decrease_axisB61:Axes to remove from the result, where their size must be one.C7;D2:[].G1["
+  "A3:outB35:The elements within all the ranges.C1023;D0;K28:rank(x) - len(decrease_axis).I2["
+  "B5:sliceC6[A1[5:Input.A1[4:axes.A3[12:StartsTensor16:StartsTensorList6:starts.A3[10:EndsTensor14:EndsTensorList4:ends.A1[13:decrease_axis.A1[3:Out.D1[A11:infer_flags.G10[10:EndsTensor14:EndsTensorList5:Input12:StartsTensor16:StartsTensorList4:axes13:decrease_axis4:ends11:infer_flags6:startsH21:!holds_array('Input')I1;L1[B6[A1:xD5:Input.A4:axesB4:axesC3;.A6:startsB6:startsC3;D12:StartsTensorE16:StartsTensorList.A4:endsB4:endsC3;D10:EndsTensorE14:EndsTensorList.A13:decrease_axisB13:decrease_axisC3;.A63:[is_constant(starts) && is_constant(ends) ? 1 : -1] * len(axes)B11:infer_flagsC3;.C1[A3:OutB0;..."
+  "A1;B5:sliceC6[A1[1:x.A1[4:axes.A1[6:starts.A1[4:ends.A1[13:decrease_axis.A1[3:out.D1[A11:infer_flags.E3[1:x6:starts4:endsF1[3:outG6[4:axes13:decrease_axis4:ends11:infer_flags6:starts1:xL1[B6[A1:xD1:x.A6:startsD6:startsE6:starts.A4:endsD4:endsE4:ends.A4:axesB4:axesC11;.A13:decrease_axisB13:decrease_axisC11;.A63:[is_constant(starts) && is_constant(ends) ? 1 : -1] * len(axes)B11:infer_flagsC11;.C1[A3:outB0;...J1["
+  "A5:SliceD5[A1:x.A6:starts.A4:ends.A4:axesB1;.A5:stepsB1;.E1[A3:out.F3[A6:starts.A4:ends.A4:axes.H15[83:listed = axes ? elements_of(axes) : size_of(starts) && integers(0, size_of(starts))72:is_dense = listed && (!steps || elements_of(steps) == [1] * len(listed))38:firsts = cast(starts, dtype = 'int64')35:lasts = cast(ends, dtype = 'int64')77:strides = steps ? cast(steps, dtype = 'int64') : full_like(firsts, value = 1)81:is_open = logical_or(equal(lasts, 2147483647), equal(lasts, 9223372036854775807))87:lasts = where(logical_and(less_than(strides, 0), is_open), -9223372036854775807, lasts)95:stops = where(logical_and(equal(lasts, -1), less_than(strides, 0)), 9223372036854775807, lasts)70:cut = listed ? none : axes || arange(start = 0, end = shape64(firsts))59:firsts = cut ? scatter([0] * rank(x), cut, firsts) : firsts74:stops = cut ? scatter([9223372036854775807] * rank(x), cut, stops) : stops62:strides = cut ? scatter([1] * rank(x), cut, strides) : strides77:goes_forward = !steps || is_constant(steps) && least(elements_of(steps)) == 0112:firsts = goes_forward ? firsts : maximum(firsts, multiply(listed ? gather(shape64(x), listed) : shape64(x), -1))178:out = is_dense ? slice(x, axes = listed, starts = starts, ends = ends) : strided_slice(x, axes = listed || integers(0, rank(x)), starts = firsts, ends = stops, strides = strides).O2[82:kept = reshape_like(out_grad, slice(x, axes = axes, starts = starts, ends = ends))106:x_grad = set_value(full_like(x), kept, axes = axes, starts = starts, ends = ends, steps = [1] * len(axes))."
+, InferSlice);
 
-constinit const OpSpec kSliceOp = {
-  .name = "slice",
-  .family = "shape",
-  .summary = "Takes a range along each of some axes.",
-  .description = "A negative bound counts from the end, and bounds outside the axis are moved to its ends.",
-  .inputs = assign_tables::kInputs,
-  .attrs = slice_tables::kAttrs,
-  .outputs = slice_tables::kOutputs,
-  .spellings = slice_tables::kSpellings,
-  .onnx = slice_tables::kOnnx,
-  .body = Body::kKernel,
-  .gradient = slice_tables::kGradient,
-  .infer_shapes = slice_tables::Infer,
-};
-
-namespace split_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "The tensor to cut.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "sections", .doc = "The size of each part. One -1 takes what is left.",
-      .kind = AttrKind::kInts, .min = -1.0, .tensor = true},
-  {.name = "axis", .doc = "The axis to cut.", .kind = AttrKind::kInt, .default_value = "0",
-      .tensor = true, .role = AttrRole::kAxis},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The parts, in order.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .list = true, .rank_rule = "rank(x)", .count = "len(sections)"},
-};
-constexpr std::string_view kFrom[] = {"SectionsTensorList", "sections"};
-constexpr BindingSpec kBindings[] = {
-  {.from = assign_tables::kFrom},
-  {.from = split_tables::kFrom},
-  {.from = concat_tables::kFrom},
-  {.from = assign_tables::kFrom2},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "num", .default_value = "0"},
-};
-constexpr std::string_view kKnownNames[] = {"AxisTensor", "SectionsTensorList", "X", "axis", "num",
-    "sections"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "len(sections) == len(out) ? sections : split_with_num(sections, num = len(out))",
-      .attr = "sections", .type = StoredType::kInts, .list_slot = "SectionsTensorList"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt, .slot = "AxisTensor"},
-  {.value = "is_constant(sections) ? none : [-1] * len(out)", .attr = "sections",
-      .type = StoredType::kInts},
-  {.value = "0", .attr = "num", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = split_tables::kFields, .results = concat_tables::kStoredResults},
-};
-constexpr std::string_view kFrom2[] = {"sections"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = assign_tables::kFrom4},
-  {.from = split_tables::kFrom2},
-  {.from = concat_tables::kFrom2},
-  {.from = assign_tables::kFrom5},
-};
-constexpr std::string_view kOperands[] = {"x", "sections", "axis"};
-constexpr std::string_view kKnownNames2[] = {"axis", "sections", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "sections", .slot = "sections", .list_slot = "sections"},
-  {.value = "axis", .slot = "axis"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = split_tables::kFields2, .results = assign_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "split", .bindings = split_tables::kBindings,
-      .foreign_attrs = split_tables::kForeignAttrs, .known_names = split_tables::kKnownNames,
-      .when = "num <= 0", .writing = split_tables::kWriting},
-  {.format = Format::kPir, .type = "split", .bindings = split_tables::kBindings2,
-      .operands = split_tables::kOperands, .results = assign_tables::kFrom5,
-      .known_names = split_tables::kKnownNames2, .writing = split_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "split", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out", .list = true},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "split"},
-  {.name = "axis", .default_value = "0"},
-  {.name = "num_outputs"},
-};
-constexpr std::string_view kOnnxNodes[] = {"count = stored_outputs()",
-    "longest = divide(add(gather(shape64(x), axis), count - 1), count)",
-    "sections = split ? unstack(split, num = count) : [longest] * (count - 1) + [-1]",
-    "out = split(x, sections = sections, axis = axis)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Split", .since = 2, .inputs = split_tables::kOnnxInputs,
-      .outputs = split_tables::kOnnxOutputs, .attrs = split_tables::kOnnxAttrs,
-      .nodes = split_tables::kOnnxNodes},
-};
-constexpr std::string_view kGradient[] = {"x_grad = concat(out_grad, axis = axis)"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferSplit(const OpCall& call) {
   const auto args = SplitArgs::From(call);
   return SplitShape(args);
 }
-}  // namespace split_tables
+const OpSpec kSplitOp = UnpackSpec(
+  "A5:splitB5:shapeC54:Cuts a tensor along an axis into parts of given sizes.E1["
+  "A1:xB18:The tensor to cut.C1023;D0;.F2["
+  "A8:sectionsB49:The size of each part. One -1 takes what is left.C7;G-1;J1;."
+  "A4:axisB16:The axis to cut.D1:0J1;K1;.G1["
+  "A3:outB20:The parts, in order.C1023;D0;E1;K7:rank(x)M13:len(sections).I2["
+  "B5:splitC4[A1[1:X.A2[18:SectionsTensorList8:sections.A2[10:AxisTensor4:axis.A1[3:Out.D1[A3:numB1:0.G6[10:AxisTensor18:SectionsTensorList1:X4:axis3:num8:sectionsH8:num <= 0L1[B5[A1:xD1:X.A79:len(sections) == len(out) ? sections : split_with_num(sections, num = len(out))B8:sectionsC3;E18:SectionsTensorList.A4:axisB4:axisD10:AxisTensor.A46:is_constant(sections) ? none : [-1] * len(out)B8:sectionsC3;.A1:0B3:num.C1[A3:OutB0;..."
+  "A1;B5:splitC4[A1[1:x.A1[8:sections.A1[4:axis.A1[3:out.E3[1:x8:sections4:axisF1[3:outG3[4:axis8:sections1:xL1[B3[A1:xD1:x.A8:sectionsD8:sectionsE8:sections.A4:axisD4:axis.C1[A3:outB0;...J1["
+  "A5:SplitB2;D2[A1:x.A5:splitB1;.E1[A3:outC1;.F3[A5:split.A4:axisB1:0.A11:num_outputs.H4[24:count = stored_outputs()65:longest = divide(add(gather(shape64(x), axis), count - 1), count)79:sections = split ? unstack(split, num = count) : [longest] * (count - 1) + [-1]48:out = split(x, sections = sections, axis = axis).O1[38:x_grad = concat(out_grad, axis = axis)."
+, InferSplit);
 
-constinit const OpSpec kSplitOp = {
-  .name = "split",
-  .family = "shape",
-  .summary = "Cuts a tensor along an axis into parts of given sizes.",
-  .inputs = split_tables::kInputs,
-  .attrs = split_tables::kAttrs,
-  .outputs = split_tables::kOutputs,
-  .spellings = split_tables::kSpellings,
-  .onnx = split_tables::kOnnx,
-  .body = Body::kKernel,
-  .gradient = split_tables::kGradient,
-  .infer_shapes = split_tables::Infer,
-};
-
-namespace split_with_num_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "num", .doc = "How many parts. It must divide the axis's size.", .kind = AttrKind::kInt,
-      .min = 1.0},
-  {.name = "axis", .doc = "The axis to cut.", .kind = AttrKind::kInt, .default_value = "0",
-      .tensor = true, .role = AttrRole::kAxis},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The parts, in order.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .list = true, .rank_rule = "rank(x)", .count = "num"},
-};
-constexpr std::string_view kFrom[] = {"num"};
-constexpr BindingSpec kBindings[] = {
-  {.from = assign_tables::kFrom},
-  {.from = split_with_num_tables::kFrom},
-  {.from = concat_tables::kFrom},
-  {.from = assign_tables::kFrom2},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "sections"},
-};
-constexpr std::string_view kKnownNames[] = {"AxisTensor", "X", "axis", "num", "sections"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "num", .attr = "num", .type = StoredType::kInt},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt, .slot = "AxisTensor"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = split_with_num_tables::kFields, .results = concat_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = assign_tables::kFrom4},
-  {.from = split_with_num_tables::kFrom},
-  {.from = concat_tables::kFrom2},
-  {.from = assign_tables::kFrom5},
-};
-constexpr std::string_view kKnownNames2[] = {"axis", "num", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "axis", .slot = "axis"},
-  {.value = "num", .attr = "num", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = split_with_num_tables::kFields2, .results = assign_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "split", .bindings = split_with_num_tables::kBindings,
-      .foreign_attrs = split_with_num_tables::kForeignAttrs,
-      .known_names = split_with_num_tables::kKnownNames, .when = "num > 0",
-      .writing = split_with_num_tables::kWriting},
-  {.format = Format::kPir, .type = "split_with_num", .bindings = split_with_num_tables::kBindings2,
-      .operands = concat_tables::kOperands, .results = assign_tables::kFrom5,
-      .known_names = split_with_num_tables::kKnownNames2,
-      .writing = split_with_num_tables::kWriting2},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferSplitWithNum(const OpCall& call) {
   const auto args = SplitWithNumArgs::From(call);
   return SplitWithNumShape(args);
 }
-}  // namespace split_with_num_tables
+const OpSpec kSplitWithNumOp = UnpackSpec(
+  "A14:split_with_numB5:shapeC45:Cuts a tensor along an axis into equal parts.E1["
+  "A1:xB18:The tensor to cut.C1023;D0;.F2["
+  "A3:numB47:How many parts. It must divide the axis's size.G1;."
+  "A4:axisB16:The axis to cut.D1:0J1;K1;.G1["
+  "A3:outB20:The parts, in order.C1023;D0;E1;K7:rank(x)M3:num.I2["
+  "B5:splitC4[A1[1:X.A1[3:num.A2[10:AxisTensor4:axis.A1[3:Out.D1[A8:sections.G5[10:AxisTensor1:X4:axis3:num8:sectionsH7:num > 0L1[B3[A1:xD1:X.A3:numB3:num.A4:axisB4:axisD10:AxisTensor.C1[A3:OutB0;..."
+  "A1;B14:split_with_numC4[A1[1:x.A1[3:num.A1[4:axis.A1[3:out.E2[1:x4:axisF1[3:outG3[4:axis3:num1:xL1[B3[A1:xD1:x.A4:axisD4:axis.A3:numB3:num.C1[A3:outB0;...O1[38:x_grad = concat(out_grad, axis = axis)."
+, InferSplitWithNum);
 
-constinit const OpSpec kSplitWithNumOp = {
-  .name = "split_with_num",
-  .family = "shape",
-  .summary = "Cuts a tensor along an axis into equal parts.",
-  .inputs = split_tables::kInputs,
-  .attrs = split_with_num_tables::kAttrs,
-  .outputs = split_with_num_tables::kOutputs,
-  .spellings = split_with_num_tables::kSpellings,
-  .body = Body::kKernel,
-  .gradient = split_tables::kGradient,
-  .infer_shapes = split_with_num_tables::Infer,
-};
-
-namespace squeeze_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .doc = "The axes to remove, or all if empty. One whose size is not one stays.",
-      .kind = AttrKind::kInts, .default_value = "[]", .tensor = true},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The elements of `x`.", .dtypes = DataTypeSet::All(), .type_var = 0},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = assign_tables::kFrom},
-  {.from = slice_tables::kFrom},
-  {.from = assign_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames[] = {"X", "axes"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "axis", .attr = "axes", .type = StoredType::kInts, .slot = "axes", .list_slot = "axes"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = squeeze_tables::kFields, .results = flatten_tables::kStoredResults},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "axis", .slot = "axis", .list_slot = "axis"},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = squeeze_tables::kFields2, .results = assign_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "squeeze2", .bindings = squeeze_tables::kBindings,
-      .known_names = squeeze_tables::kKnownNames, .declares_scalar_rank = true,
-      .writing = squeeze_tables::kWriting},
-  {.format = Format::kPdmodel, .type = "squeeze", .bindings = squeeze_tables::kBindings,
-      .known_names = squeeze_tables::kKnownNames, .declares_scalar_rank = true},
-  {.format = Format::kPir, .type = "squeeze", .bindings = concat_tables::kBindings2,
-      .operands = concat_tables::kOperands, .results = assign_tables::kFrom5,
-      .known_names = concat_tables::kKnownNames2, .writing = squeeze_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "axes", .optional = true},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "axes"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = !axes || size_of(axes) == 0 ? squeeze(x) : drop_axes(x, axes = axes)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Squeeze", .since = 1, .inputs = squeeze_tables::kOnnxInputs,
-      .outputs = assign_tables::kOnnxOutputs, .attrs = squeeze_tables::kOnnxAttrs,
-      .nodes = squeeze_tables::kOnnxNodes},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferSqueeze(const OpCall& call) {
   const auto args = SqueezeArgs::From(call);
   return SqueezeShape(args);
 }
-}  // namespace squeeze_tables
+const OpSpec kSqueezeOp = UnpackSpec(
+  "A7:squeezeB5:shapeC25:Removes axes of size one.E1["
+  "A1:xB11:Any tensor.C1023;D0;.F1["
+  "A4:axisB69:The axes to remove, or all if empty. One whose size is not one stays.C7;D2:[]J1;.G1["
+  "A3:outB20:The elements of `x`.C1023;D0;.I3["
+  "B8:squeeze2C3[A1[1:X.A1[4:axes.A1[3:Out.G2[1:X4:axesI1;L1[B2[A1:xD1:X.A4:axisB4:axesC3;D4:axesE4:axes.C2[A3:OutB0;.A6:XShape..."
+  "B7:squeezeC3[A1[1:X.A1[4:axes.A1[3:Out.G2[1:X4:axesI1;."
+  "A1;B7:squeezeC3[A1[1:x.A1[4:axis.A1[3:out.E2[1:x4:axisF1[3:outG2[4:axis1:xL1[B2[A1:xD1:x.A4:axisD4:axisE4:axis.C1[A3:outB0;...J1["
+  "A7:SqueezeD2[A1:x.A4:axesB1;.E1[A3:out.F1[A4:axes.H1[74:out = !axes || size_of(axes) == 0 ? squeeze(x) : drop_axes(x, axes = axes).R0;."
+, InferSqueeze);
 
-constinit const OpSpec kSqueezeOp = {
-  .name = "squeeze",
-  .family = "shape",
-  .summary = "Removes axes of size one.",
-  .inputs = assign_tables::kInputs,
-  .attrs = squeeze_tables::kAttrs,
-  .outputs = squeeze_tables::kOutputs,
-  .spellings = squeeze_tables::kSpellings,
-  .onnx = squeeze_tables::kOnnx,
-  .body = Body::kKernel,
-  .view_of = 0,
-  .infer_shapes = squeeze_tables::Infer,
-};
-
-namespace stack_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Tensors of one shape.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .list = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .doc = "Where the new axis stands in the result.", .kind = AttrKind::kInt,
-      .default_value = "0"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Index i on `axis` is `x[i]`.", .dtypes = DataTypeSet::All(),
-      .type_var = 0, .rank_rule = "rank(x) + 1"},
-};
-constexpr std::string_view kFrom[] = {"Y"};
-constexpr BindingSpec kBindings[] = {
-  {.from = assign_tables::kFrom},
-  {.from = concat_tables::kFrom2},
-  {.from = stack_tables::kFrom},
-};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .list_slot = "X"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Y", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = stack_tables::kFields, .results = stack_tables::kStoredResults},
-};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .list_slot = "x"},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = stack_tables::kFields2, .results = assign_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "stack", .bindings = stack_tables::kBindings,
-      .known_names = flatten_to_matrix_tables::kKnownNames, .writing = stack_tables::kWriting},
-  {.format = Format::kPir, .type = "stack", .bindings = concat_tables::kBindings2,
-      .operands = assign_tables::kFrom4, .results = assign_tables::kFrom5,
-      .known_names = concat_tables::kKnownNames2, .writing = stack_tables::kWriting2},
-};
-constexpr std::string_view kGradient[] = {"x_grad = unstack(out_grad, axis = axis, num = len(x))"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferStack(const OpCall& call) {
   const auto args = StackArgs::From(call);
   return StackShape(args);
 }
-}  // namespace stack_tables
+const OpSpec kStackOp = UnpackSpec(
+  "A5:stackB5:shapeC31:Joins tensors along a new axis.E1["
+  "A1:xB21:Tensors of one shape.C1023;D0;E1;.F1["
+  "A4:axisB40:Where the new axis stands in the result.D1:0.G1["
+  "A3:outB28:Index i on `axis` is `x[i]`.C1023;D0;K11:rank(x) + 1.I2["
+  "B5:stackC3[A1[1:X.A1[4:axis.A1[1:Y.G2[1:X4:axisL1[B2[A1:xE1:X.A4:axisB4:axis.C1[A1:YB0;..."
+  "A1;B5:stackC3[A1[1:x.A1[4:axis.A1[3:out.E1[1:xF1[3:outG2[4:axis1:xL1[B2[A1:xE1:x.A4:axisB4:axis.C1[A3:outB0;...O1[53:x_grad = unstack(out_grad, axis = axis, num = len(x))."
+, InferStack);
 
-constinit const OpSpec kStackOp = {
-  .name = "stack",
-  .family = "shape",
-  .summary = "Joins tensors along a new axis.",
-  .inputs = stack_tables::kInputs,
-  .attrs = stack_tables::kAttrs,
-  .outputs = stack_tables::kOutputs,
-  .spellings = stack_tables::kSpellings,
-  .body = Body::kKernel,
-  .gradient = stack_tables::kGradient,
-  .infer_shapes = stack_tables::Infer,
-};
-
-namespace transpose_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "perm", .doc = "Each axis of `x`, once.", .kind = AttrKind::kInts,
-      .role = AttrRole::kPermutation},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "Its axis i is axis `perm[i]` of `x`.", .dtypes = DataTypeSet::All(),
-      .type_var = 0, .shape = "permuted(x, perm)", .rank_rule = "len(perm)"},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "data_format"},
-};
-constexpr std::string_view kKnownNames[] = {"X", "axis", "data_format"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "perm", .attr = "axis", .type = StoredType::kInts},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = transpose_tables::kFields, .results = flatten_tables::kStoredResults},
-};
-constexpr std::string_view kFrom[] = {"perm"};
-constexpr BindingSpec kBindings[] = {
-  {.from = assign_tables::kFrom4},
-  {.from = transpose_tables::kFrom},
-  {.from = assign_tables::kFrom5},
-};
-constexpr std::string_view kKnownNames2[] = {"perm", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "perm", .attr = "perm", .type = StoredType::kInts},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = transpose_tables::kFields2, .results = assign_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "transpose2",
-      .bindings = flatten_to_matrix_tables::kBindings,
-      .foreign_attrs = transpose_tables::kForeignAttrs,
-      .known_names = transpose_tables::kKnownNames, .writing = transpose_tables::kWriting},
-  {.format = Format::kPdmodel, .type = "transpose", .bindings = flatten_to_matrix_tables::kBindings,
-      .foreign_attrs = transpose_tables::kForeignAttrs,
-      .known_names = transpose_tables::kKnownNames},
-  {.format = Format::kPir, .type = "transpose", .bindings = transpose_tables::kBindings,
-      .operands = assign_tables::kFrom4, .results = assign_tables::kFrom5,
-      .known_names = transpose_tables::kKnownNames2, .writing = transpose_tables::kWriting2},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "perm"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "order = perm || rank(x) > 1 && elements_of(flip(integers(0, rank(x)), axis = [0]))",
-    "out = order ? transpose(x, perm = order) : x"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Transpose", .since = 1, .inputs = assign_tables::kOnnxInputs,
-      .outputs = assign_tables::kOnnxOutputs, .attrs = transpose_tables::kOnnxAttrs,
-      .nodes = transpose_tables::kOnnxNodes},
-};
-constexpr std::string_view kGradient[] = {
-    "x_grad = transpose(out_grad, perm = inverse_order(perm))"};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferTranspose(const OpCall& call) {
   const auto args = TransposeArgs::From(call);
   return SetShape(args.out, shapes::Permuted(args.x, args.perm));
 }
-}  // namespace transpose_tables
+const OpSpec kTransposeOp = UnpackSpec(
+  "A9:transposeB5:shapeC18:Reorders the axes.E1["
+  "A1:xB11:Any tensor.C1023;D0;.F1["
+  "A4:permB23:Each axis of `x`, once.C7;K3;.G1["
+  "A3:outB36:Its axis i is axis `perm[i]` of `x`.C1023;D0;J17:permuted(x, perm)K9:len(perm).I3["
+  "B10:transpose2C3[A1[1:X.A1[4:axis.A1[3:Out.D1[A11:data_format.G3[1:X4:axis11:data_formatL1[B2[A1:xD1:X.A4:permB4:axisC3;.C2[A3:OutB0;.A6:XShape..."
+  "B9:transposeC3[A1[1:X.A1[4:axis.A1[3:Out.D1[A11:data_format.G3[1:X4:axis11:data_format."
+  "A1;B9:transposeC3[A1[1:x.A1[4:perm.A1[3:out.E1[1:xF1[3:outG2[4:perm1:xL1[B2[A1:xD1:x.A4:permB4:permC3;.C1[A3:outB0;...J1["
+  "A9:TransposeD1[A1:x.E1[A3:out.F1[A4:perm.H2[82:order = perm || rank(x) > 1 && elements_of(flip(integers(0, rank(x)), axis = [0]))44:out = order ? transpose(x, perm = order) : x.O1[56:x_grad = transpose(out_grad, perm = inverse_order(perm))[15:transpose_shape."
+, InferTranspose);
 
-constinit const OpSpec kTransposeOp = {
-  .name = "transpose",
-  .family = "shape",
-  .summary = "Reorders the axes.",
-  .inputs = assign_tables::kInputs,
-  .attrs = transpose_tables::kAttrs,
-  .outputs = transpose_tables::kOutputs,
-  .spellings = transpose_tables::kSpellings,
-  .onnx = transpose_tables::kOnnx,
-  .body = Body::kKernel,
-  .gradient = transpose_tables::kGradient,
-  .shape_only = "transpose_shape",
-  .infer_shapes = transpose_tables::Infer,
-};
-
-namespace transpose_shape_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "perm", .kind = AttrKind::kInts},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0, .shape = "permuted(x, perm)",
-      .rank_rule = "len(perm)"},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferTransposeShape(const OpCall& call) {
   const auto args = TransposeShapeArgs::From(call);
   return SetShape(args.out, shapes::Permuted(args.x, args.perm));
 }
-}  // namespace transpose_shape_tables
+const OpSpec kTransposeShapeOp = UnpackSpec(
+  "A15:transpose_shapeB5:shapeC78:Has the shape of a transpose, without the work: for ops that read only shapes.E1["
+  "A1:xC1023;D0;.F1["
+  "A4:permC7;.G1["
+  "A3:outC1023;D0;J17:permuted(x, perm)K9:len(perm).R0;Y1;."
+, InferTransposeShape);
 
-constinit const OpSpec kTransposeShapeOp = {
-  .name = "transpose_shape",
-  .family = "shape",
-  .summary = "Has the shape of a transpose, without the work: for ops that read only shapes.",
-  .inputs = at_least_1d_tables::kInputs,
-  .attrs = transpose_shape_tables::kAttrs,
-  .outputs = transpose_shape_tables::kOutputs,
-  .body = Body::kKernel,
-  .view_of = 0,
-  .internal = true,
-  .infer_shapes = transpose_shape_tables::Infer,
-};
-
-namespace unflatten_tables {
-constexpr int64_t kLengths[] = {2};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis", .kind = AttrKind::kInt},
-  {.name = "sizes", .kind = AttrKind::kInts, .min = -1.0, .lengths = unflatten_tables::kLengths,
-      .tensor = true},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = DataTypeSet::All(), .type_var = 0, .rank_rule = "rank(x) + 1"},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferUnflatten(const OpCall& call) {
   const auto args = UnflattenArgs::From(call);
   return UnflattenShape(args);
 }
-}  // namespace unflatten_tables
+const OpSpec kUnflattenOp = UnpackSpec(
+  "A9:unflattenB5:shapeC25:Splits one axis into two.D48:The second size may be -1, which takes the rest.E1["
+  "A1:xC1023;D0;.F2["
+  "A4:axis."
+  "A5:sizesC7;G-1;I1[2;J1;.G1["
+  "A3:outC1023;D0;K11:rank(x) + 1.R0;Y1;."
+, InferUnflatten);
 
-constinit const OpSpec kUnflattenOp = {
-  .name = "unflatten",
-  .family = "shape",
-  .summary = "Splits one axis into two.",
-  .description = "The second size may be -1, which takes the rest.",
-  .inputs = at_least_1d_tables::kInputs,
-  .attrs = unflatten_tables::kAttrs,
-  .outputs = unflatten_tables::kOutputs,
-  .body = Body::kKernel,
-  .view_of = 0,
-  .internal = true,
-  .infer_shapes = unflatten_tables::Infer,
-};
-
-namespace unsqueeze_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axis",
-      .doc = "Where to insert, one after another: each counts the axes that were inserted before it.",
-      .kind = AttrKind::kInts, .tensor = true},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The elements of `x`.", .dtypes = DataTypeSet::All(), .type_var = 0,
-      .rank_rule = "rank(x) + len(axis)"},
-};
-constexpr std::string_view kFrom[] = {"AxesTensorList", "AxesTensor", "axes"};
-constexpr BindingSpec kBindings[] = {
-  {.from = assign_tables::kFrom},
-  {.from = unsqueeze_tables::kFrom},
-  {.from = assign_tables::kFrom2},
-};
-constexpr std::string_view kKnownNames[] = {"AxesTensor", "AxesTensorList", "X", "axes"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "axis", .attr = "axes", .type = StoredType::kInts, .slot = "AxesTensor",
-      .list_slot = "AxesTensorList"},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = unsqueeze_tables::kFields, .results = flatten_tables::kStoredResults},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "unsqueeze2", .bindings = unsqueeze_tables::kBindings,
-      .known_names = unsqueeze_tables::kKnownNames, .writing = unsqueeze_tables::kWriting},
-  {.format = Format::kPdmodel, .type = "unsqueeze", .bindings = unsqueeze_tables::kBindings,
-      .known_names = unsqueeze_tables::kKnownNames},
-  {.format = Format::kPir, .type = "unsqueeze", .bindings = concat_tables::kBindings2,
-      .operands = concat_tables::kOperands, .results = assign_tables::kFrom5,
-      .known_names = concat_tables::kKnownNames2, .writing = squeeze_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "axes"},
-};
-constexpr std::string_view kOnnxNodes[] = {"listed = flatten(axes)",
-    "wrapped = remainder(listed, add(shape64(shape64(x)), shape64(listed)))",
-    "sorted, order = argsort(wrapped)",
-    "out = unsqueeze(x, axis = size_of(axes) == 1 ? axes : sorted)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "Unsqueeze", .since = 1, .inputs = unsqueeze_tables::kOnnxInputs,
-      .outputs = assign_tables::kOnnxOutputs, .attrs = squeeze_tables::kOnnxAttrs,
-      .nodes = unsqueeze_tables::kOnnxNodes},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferUnsqueeze(const OpCall& call) {
   const auto args = UnsqueezeArgs::From(call);
   return UnsqueezeShape(args);
 }
-}  // namespace unsqueeze_tables
-
-constinit const OpSpec kUnsqueezeOp = {
-  .name = "unsqueeze",
-  .family = "shape",
-  .summary = "Inserts axes of size one.",
-  .inputs = assign_tables::kInputs,
-  .attrs = unsqueeze_tables::kAttrs,
-  .outputs = unsqueeze_tables::kOutputs,
-  .spellings = unsqueeze_tables::kSpellings,
-  .onnx = unsqueeze_tables::kOnnx,
-  .body = Body::kKernel,
-  .view_of = 0,
-  .infer_shapes = unsqueeze_tables::Infer,
-};
+const OpSpec kUnsqueezeOp = UnpackSpec(
+  "A9:unsqueezeB5:shapeC25:Inserts axes of size one.E1["
+  "A1:xB11:Any tensor.C1023;D0;.F1["
+  "A4:axisB86:Where to insert, one after another: each counts the axes that were inserted before it.C7;J1;.G1["
+  "A3:outB20:The elements of `x`.C1023;D0;K19:rank(x) + len(axis).I3["
+  "B10:unsqueeze2C3[A1[1:X.A3[14:AxesTensorList10:AxesTensor4:axes.A1[3:Out.G4[10:AxesTensor14:AxesTensorList1:X4:axesL1[B2[A1:xD1:X.A4:axisB4:axesC3;D10:AxesTensorE14:AxesTensorList.C2[A3:OutB0;.A6:XShape..."
+  "B9:unsqueezeC3[A1[1:X.A3[14:AxesTensorList10:AxesTensor4:axes.A1[3:Out.G4[10:AxesTensor14:AxesTensorList1:X4:axes."
+  "A1;B9:unsqueezeC3[A1[1:x.A1[4:axis.A1[3:out.E2[1:x4:axisF1[3:outG2[4:axis1:xL1[B2[A1:xD1:x.A4:axisD4:axisE4:axis.C1[A3:outB0;...J1["
+  "A9:UnsqueezeD2[A1:x.A4:axes.E1[A3:out.F1[A4:axes.H4[22:listed = flatten(axes)70:wrapped = remainder(listed, add(shape64(shape64(x)), shape64(listed)))32:sorted, order = argsort(wrapped)61:out = unsqueeze(x, axis = size_of(axes) == 1 ? axes : sorted).R0;."
+, InferUnsqueeze);
 
 }  // namespace skiff

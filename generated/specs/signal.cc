@@ -3,838 +3,130 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
-#include "core/ops/writing_spec.h"
+#include "core/ops/spec_packing.h"
 
 namespace skiff {
 
-using enum DataType;
+const OpSpec kComplexArithmeticOp = UnpackSpec(
+  "A18:complex_arithmeticB6:signalC79:Makes complex numbers, which are pairs on the last axis, or computes with them.E2["
+  "A1:xC768;D0;."
+  "A1:yC768;D0;G1;.F1["
+  "A3:howB44:keep, join, conj, add, subtract or multiply.C4;D6:'keep'.G1["
+  "A3:outC768;D0;.I16["
+  "B10:as_complexC4[A1[1:X.A1[1:Y.A1[3:how.A1[3:Out.G3[1:X1:Y3:how."
+  "B15:complex.as_realC4[A1[1:X.A1[1:Y.A1[3:how.A1[3:Out.G3[1:X1:Y3:how."
+  "B14:complex.assignC4[A1[1:X.A1[1:Y.A1[3:how.A1[3:Out.G3[1:X1:Y3:how."
+  "B7:complexC4[A1[1:X.A1[1:Y.A1[3:howB6:'join'.A1[3:Out.G3[1:X1:Y3:how."
+  "B12:complex.conjC4[A1[1:X.A1[1:Y.A1[3:howB6:'conj'.A1[3:Out.G3[1:X1:Y3:how."
+  "B23:complex.elementwise_addC4[A1[1:XB63:holds_complex('X') ? it : stack([it, full_like(it)], axis = -1).A1[1:YB63:holds_complex('Y') ? it : stack([it, full_like(it)], axis = -1).A1[3:howB5:'add'.A1[3:Out.D1[A4:axisC2:-1.G4[1:X1:Y4:axis3:how."
+  "B23:complex.elementwise_subC4[A1[1:XB63:holds_complex('X') ? it : stack([it, full_like(it)], axis = -1).A1[1:YB63:holds_complex('Y') ? it : stack([it, full_like(it)], axis = -1).A1[3:howB10:'subtract'.A1[3:Out.D1[A4:axisC2:-1.G4[1:X1:Y4:axis3:how."
+  "B23:complex.elementwise_mulC4[A1[1:XB63:holds_complex('X') ? it : stack([it, full_like(it)], axis = -1).A1[1:YB63:holds_complex('Y') ? it : stack([it, full_like(it)], axis = -1).A1[3:howB10:'multiply'.A1[3:Out.D1[A4:axisC2:-1.G4[1:X1:Y4:axis3:how."
+  "A1;B10:as_complexC4[A1[1:x.A1[1:y.A1[3:how.A1[3:out.E1[1:xF1[3:outG3[3:how1:x1:y."
+  "A1;B15:complex.as_realC4[A1[1:x.A1[1:y.A1[3:how.A1[3:out.E1[1:xF1[3:outG3[3:how1:x1:y."
+  "A1;B14:complex.assignC4[A1[1:x.A1[1:y.A1[3:how.A1[3:out.E1[1:xF1[3:outG3[3:how1:x1:y."
+  "A1;B7:complexC4[A1[1:x.A1[1:y.A1[3:howB6:'join'.A1[3:out.E2[1:x1:yF1[3:outG3[3:how1:x1:y."
+  "A1;B12:complex.conjC4[A1[1:x.A1[1:y.A1[3:howB6:'conj'.A1[3:out.E1[1:xF1[3:outG3[3:how1:x1:y."
+  "A1;B11:complex.addC4[A1[1:xB63:holds_complex('x') ? it : stack([it, full_like(it)], axis = -1).A1[1:yB63:holds_complex('y') ? it : stack([it, full_like(it)], axis = -1).A1[3:howB5:'add'.A1[3:out.E2[1:x1:yF1[3:outG3[3:how1:x1:y."
+  "A1;B16:complex.subtractC4[A1[1:xB63:holds_complex('x') ? it : stack([it, full_like(it)], axis = -1).A1[1:yB63:holds_complex('y') ? it : stack([it, full_like(it)], axis = -1).A1[3:howB10:'subtract'.A1[3:out.E2[1:x1:yF1[3:outG3[3:how1:x1:y."
+  "A1;B16:complex.multiplyC4[A1[1:xB63:holds_complex('x') ? it : stack([it, full_like(it)], axis = -1).A1[1:yB63:holds_complex('y') ? it : stack([it, full_like(it)], axis = -1).A1[3:howB10:'multiply'.A1[3:out.E2[1:x1:yF1[3:outG3[3:how1:x1:y.K1;M4[37:a, b = unstack(x, num = 2, axis = -1)42:c, d = unstack(y || x, num = 2, axis = -1)170:parts = how == 'join' ? broadcast_tensors([x, y]) : how == 'conj' ? [a, multiply(b, -1)] : [subtract(multiply(a, c), multiply(b, d)), add(multiply(a, d), multiply(b, c))]113:out = how == 'keep' ? x : how == 'add' ? add(x, y) : how == 'subtract' ? subtract(x, y) : stack(parts, axis = -1)Y1;."
+, nullptr);
 
-namespace complex_arithmetic_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "y", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "how", .doc = "keep, join, conj, add, subtract or multiply.", .kind = AttrKind::kString,
-      .default_value = "'keep'"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Y"};
-constexpr std::string_view kFrom3[] = {"how"};
-constexpr std::string_view kFrom4[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = complex_arithmetic_tables::kFrom},
-  {.from = complex_arithmetic_tables::kFrom2},
-  {.from = complex_arithmetic_tables::kFrom3},
-  {.from = complex_arithmetic_tables::kFrom4},
-};
-constexpr std::string_view kKnownNames[] = {"X", "Y", "how"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = complex_arithmetic_tables::kFrom},
-  {.from = complex_arithmetic_tables::kFrom2},
-  {.from = complex_arithmetic_tables::kFrom3, .value = "'join'"},
-  {.from = complex_arithmetic_tables::kFrom4},
-};
-constexpr BindingSpec kBindings3[] = {
-  {.from = complex_arithmetic_tables::kFrom},
-  {.from = complex_arithmetic_tables::kFrom2},
-  {.from = complex_arithmetic_tables::kFrom3, .value = "'conj'"},
-  {.from = complex_arithmetic_tables::kFrom4},
-};
-constexpr BindingSpec kBindings4[] = {
-  {.from = complex_arithmetic_tables::kFrom,
-      .value = "holds_complex('X') ? it : stack([it, full_like(it)], axis = -1)"},
-  {.from = complex_arithmetic_tables::kFrom2,
-      .value = "holds_complex('Y') ? it : stack([it, full_like(it)], axis = -1)"},
-  {.from = complex_arithmetic_tables::kFrom3, .value = "'add'"},
-  {.from = complex_arithmetic_tables::kFrom4},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "axis", .only = "-1"},
-};
-constexpr std::string_view kKnownNames2[] = {"X", "Y", "axis", "how"};
-constexpr BindingSpec kBindings5[] = {
-  {.from = complex_arithmetic_tables::kFrom,
-      .value = "holds_complex('X') ? it : stack([it, full_like(it)], axis = -1)"},
-  {.from = complex_arithmetic_tables::kFrom2,
-      .value = "holds_complex('Y') ? it : stack([it, full_like(it)], axis = -1)"},
-  {.from = complex_arithmetic_tables::kFrom3, .value = "'subtract'"},
-  {.from = complex_arithmetic_tables::kFrom4},
-};
-constexpr BindingSpec kBindings6[] = {
-  {.from = complex_arithmetic_tables::kFrom,
-      .value = "holds_complex('X') ? it : stack([it, full_like(it)], axis = -1)"},
-  {.from = complex_arithmetic_tables::kFrom2,
-      .value = "holds_complex('Y') ? it : stack([it, full_like(it)], axis = -1)"},
-  {.from = complex_arithmetic_tables::kFrom3, .value = "'multiply'"},
-  {.from = complex_arithmetic_tables::kFrom4},
-};
-constexpr std::string_view kFrom5[] = {"x"};
-constexpr std::string_view kFrom6[] = {"y"};
-constexpr std::string_view kFrom7[] = {"out"};
-constexpr BindingSpec kBindings7[] = {
-  {.from = complex_arithmetic_tables::kFrom5},
-  {.from = complex_arithmetic_tables::kFrom6},
-  {.from = complex_arithmetic_tables::kFrom3},
-  {.from = complex_arithmetic_tables::kFrom7},
-};
-constexpr std::string_view kKnownNames3[] = {"how", "x", "y"};
-constexpr BindingSpec kBindings8[] = {
-  {.from = complex_arithmetic_tables::kFrom5},
-  {.from = complex_arithmetic_tables::kFrom6},
-  {.from = complex_arithmetic_tables::kFrom3, .value = "'join'"},
-  {.from = complex_arithmetic_tables::kFrom7},
-};
-constexpr std::string_view kOperands[] = {"x", "y"};
-constexpr BindingSpec kBindings9[] = {
-  {.from = complex_arithmetic_tables::kFrom5},
-  {.from = complex_arithmetic_tables::kFrom6},
-  {.from = complex_arithmetic_tables::kFrom3, .value = "'conj'"},
-  {.from = complex_arithmetic_tables::kFrom7},
-};
-constexpr BindingSpec kBindings10[] = {
-  {.from = complex_arithmetic_tables::kFrom5,
-      .value = "holds_complex('x') ? it : stack([it, full_like(it)], axis = -1)"},
-  {.from = complex_arithmetic_tables::kFrom6,
-      .value = "holds_complex('y') ? it : stack([it, full_like(it)], axis = -1)"},
-  {.from = complex_arithmetic_tables::kFrom3, .value = "'add'"},
-  {.from = complex_arithmetic_tables::kFrom7},
-};
-constexpr BindingSpec kBindings11[] = {
-  {.from = complex_arithmetic_tables::kFrom5,
-      .value = "holds_complex('x') ? it : stack([it, full_like(it)], axis = -1)"},
-  {.from = complex_arithmetic_tables::kFrom6,
-      .value = "holds_complex('y') ? it : stack([it, full_like(it)], axis = -1)"},
-  {.from = complex_arithmetic_tables::kFrom3, .value = "'subtract'"},
-  {.from = complex_arithmetic_tables::kFrom7},
-};
-constexpr BindingSpec kBindings12[] = {
-  {.from = complex_arithmetic_tables::kFrom5,
-      .value = "holds_complex('x') ? it : stack([it, full_like(it)], axis = -1)"},
-  {.from = complex_arithmetic_tables::kFrom6,
-      .value = "holds_complex('y') ? it : stack([it, full_like(it)], axis = -1)"},
-  {.from = complex_arithmetic_tables::kFrom3, .value = "'multiply'"},
-  {.from = complex_arithmetic_tables::kFrom7},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "as_complex",
-      .bindings = complex_arithmetic_tables::kBindings,
-      .known_names = complex_arithmetic_tables::kKnownNames},
-  {.format = Format::kPdmodel, .type = "complex.as_real",
-      .bindings = complex_arithmetic_tables::kBindings,
-      .known_names = complex_arithmetic_tables::kKnownNames},
-  {.format = Format::kPdmodel, .type = "complex.assign",
-      .bindings = complex_arithmetic_tables::kBindings,
-      .known_names = complex_arithmetic_tables::kKnownNames},
-  {.format = Format::kPdmodel, .type = "complex", .bindings = complex_arithmetic_tables::kBindings2,
-      .known_names = complex_arithmetic_tables::kKnownNames},
-  {.format = Format::kPdmodel, .type = "complex.conj",
-      .bindings = complex_arithmetic_tables::kBindings3,
-      .known_names = complex_arithmetic_tables::kKnownNames},
-  {.format = Format::kPdmodel, .type = "complex.elementwise_add",
-      .bindings = complex_arithmetic_tables::kBindings4,
-      .foreign_attrs = complex_arithmetic_tables::kForeignAttrs,
-      .known_names = complex_arithmetic_tables::kKnownNames2},
-  {.format = Format::kPdmodel, .type = "complex.elementwise_sub",
-      .bindings = complex_arithmetic_tables::kBindings5,
-      .foreign_attrs = complex_arithmetic_tables::kForeignAttrs,
-      .known_names = complex_arithmetic_tables::kKnownNames2},
-  {.format = Format::kPdmodel, .type = "complex.elementwise_mul",
-      .bindings = complex_arithmetic_tables::kBindings6,
-      .foreign_attrs = complex_arithmetic_tables::kForeignAttrs,
-      .known_names = complex_arithmetic_tables::kKnownNames2},
-  {.format = Format::kPir, .type = "as_complex", .bindings = complex_arithmetic_tables::kBindings7,
-      .operands = complex_arithmetic_tables::kFrom5, .results = complex_arithmetic_tables::kFrom7,
-      .known_names = complex_arithmetic_tables::kKnownNames3},
-  {.format = Format::kPir, .type = "complex.as_real",
-      .bindings = complex_arithmetic_tables::kBindings7,
-      .operands = complex_arithmetic_tables::kFrom5, .results = complex_arithmetic_tables::kFrom7,
-      .known_names = complex_arithmetic_tables::kKnownNames3},
-  {.format = Format::kPir, .type = "complex.assign",
-      .bindings = complex_arithmetic_tables::kBindings7,
-      .operands = complex_arithmetic_tables::kFrom5, .results = complex_arithmetic_tables::kFrom7,
-      .known_names = complex_arithmetic_tables::kKnownNames3},
-  {.format = Format::kPir, .type = "complex", .bindings = complex_arithmetic_tables::kBindings8,
-      .operands = complex_arithmetic_tables::kOperands,
-      .results = complex_arithmetic_tables::kFrom7,
-      .known_names = complex_arithmetic_tables::kKnownNames3},
-  {.format = Format::kPir, .type = "complex.conj",
-      .bindings = complex_arithmetic_tables::kBindings9,
-      .operands = complex_arithmetic_tables::kFrom5, .results = complex_arithmetic_tables::kFrom7,
-      .known_names = complex_arithmetic_tables::kKnownNames3},
-  {.format = Format::kPir, .type = "complex.add",
-      .bindings = complex_arithmetic_tables::kBindings10,
-      .operands = complex_arithmetic_tables::kOperands,
-      .results = complex_arithmetic_tables::kFrom7,
-      .known_names = complex_arithmetic_tables::kKnownNames3},
-  {.format = Format::kPir, .type = "complex.subtract",
-      .bindings = complex_arithmetic_tables::kBindings11,
-      .operands = complex_arithmetic_tables::kOperands,
-      .results = complex_arithmetic_tables::kFrom7,
-      .known_names = complex_arithmetic_tables::kKnownNames3},
-  {.format = Format::kPir, .type = "complex.multiply",
-      .bindings = complex_arithmetic_tables::kBindings12,
-      .operands = complex_arithmetic_tables::kOperands,
-      .results = complex_arithmetic_tables::kFrom7,
-      .known_names = complex_arithmetic_tables::kKnownNames3},
-};
-constexpr std::string_view kNodes[] = {"a, b = unstack(x, num = 2, axis = -1)",
-    "c, d = unstack(y || x, num = 2, axis = -1)",
-    "parts = how == 'join' ? broadcast_tensors([x, y]) : how == 'conj' ? [a, multiply(b, -1)] : [subtract(multiply(a, c), multiply(b, d)), add(multiply(a, d), multiply(b, c))]",
-    "out = how == 'keep' ? x : how == 'add' ? add(x, y) : how == 'subtract' ? subtract(x, y) : stack(parts, axis = -1)"};
-}  // namespace complex_arithmetic_tables
+const OpSpec kComplexMovementOp = UnpackSpec(
+  "A16:complex_movementB6:signalC91:Rearranges complex numbers, which are pairs on the last axis, as the op of that name would.E1["
+  "A1:xC768;D0;.F5["
+  "A3:howB48:reshape, squeeze, unsqueeze, transpose or slice.C4;."
+  "A7:numbersB51:The shape, the axes that come or go, or the starts.C7;D2:[]J1;."
+  "A4:endsC7;D2:[]J1;."
+  "A4:axesC7;D2:[]."
+  "A13:decrease_axisC7;D2:[].G1["
+  "A3:outC768;D0;.I10["
+  "B16:complex.reshape2C7[A1[1:X.A1[3:howB9:'reshape'.A3[11:ShapeTensor5:Shape5:shape.A1[4:ends.A1[4:axes.A1[13:decrease_axis.A1[3:Out.D1[A11:infer_flags.G9[5:Shape11:ShapeTensor1:X4:axes13:decrease_axis4:ends3:how11:infer_flags5:shape."
+  "B16:complex.squeeze2C7[A1[1:X.A1[3:howB9:'squeeze'.A1[4:axes.A1[4:ends.A1[4:axesB2:[].A1[13:decrease_axis.A1[3:Out.D1[A11:infer_flags.G6[1:X4:axes13:decrease_axis4:ends3:how11:infer_flags."
+  "B18:complex.unsqueeze2C7[A1[1:X.A1[3:howB11:'unsqueeze'.A3[14:AxesTensorList10:AxesTensor4:axes.A1[4:ends.A1[4:axesB2:[].A1[13:decrease_axis.A1[3:Out.D1[A11:infer_flags.G8[10:AxesTensor14:AxesTensorList1:X4:axes13:decrease_axis4:ends3:how11:infer_flags."
+  "B18:complex.transpose2C7[A1[1:X.A1[3:howB11:'transpose'.A1[7:numbers.A1[4:ends.A1[4:axis.A1[13:decrease_axis.A1[3:Out.D2[A11:infer_flags.A11:data_format.G8[1:X4:axis11:data_format13:decrease_axis4:ends3:how11:infer_flags7:numbers."
+  "B13:complex.sliceC7[A1[5:Input.A1[3:howB7:'slice'.A3[12:StartsTensor16:StartsTensorList6:starts.A3[10:EndsTensor14:EndsTensorList4:ends.A1[4:axes.A1[13:decrease_axis.A1[3:Out.D1[A11:infer_flags.G11[10:EndsTensor14:EndsTensorList5:Input12:StartsTensor16:StartsTensorList4:axes13:decrease_axis4:ends3:how11:infer_flags6:starts."
+  "A1;B15:complex.reshapeC7[A1[1:x.A1[3:howB9:'reshape'.A1[7:numbers.A1[4:ends.A1[4:axes.A1[13:decrease_axis.A1[3:out.D1[A11:infer_flags.E2[1:x7:numbersF1[3:outG7[4:axes13:decrease_axis4:ends3:how11:infer_flags7:numbers1:x."
+  "A1;B15:complex.squeezeC7[A1[1:x.A1[3:howB9:'squeeze'.A1[7:numbers.A1[4:ends.A1[4:axes.A1[13:decrease_axis.A1[3:out.D1[A11:infer_flags.E2[1:x7:numbersF1[3:outG7[4:axes13:decrease_axis4:ends3:how11:infer_flags7:numbers1:x."
+  "A1;B17:complex.unsqueezeC7[A1[1:x.A1[3:howB11:'unsqueeze'.A1[7:numbers.A1[4:ends.A1[4:axes.A1[13:decrease_axis.A1[3:out.D1[A11:infer_flags.E2[1:x7:numbersF1[3:outG7[4:axes13:decrease_axis4:ends3:how11:infer_flags7:numbers1:x."
+  "A1;B17:complex.transposeC7[A1[1:x.A1[3:howB11:'transpose'.A1[7:numbers.A1[4:ends.A1[4:perm.A1[13:decrease_axis.A1[3:out.D1[A11:infer_flags.E1[1:xF1[3:outG7[13:decrease_axis4:ends3:how11:infer_flags7:numbers4:perm1:x."
+  "A1;B13:complex.sliceC7[A1[1:x.A1[3:howB7:'slice'.A1[7:numbers.A1[4:ends.A1[4:axes.A1[13:decrease_axis.A1[3:out.D1[A11:infer_flags.E3[1:x7:numbers4:endsF1[3:outG7[4:axes13:decrease_axis4:ends3:how11:infer_flags7:numbers1:x.K1;M4[39:re, im = unstack(x, num = 2, axis = -1)291:re = how == 'reshape' ? reshape(re, shape = numbers) : how == 'squeeze' ? squeeze(re, axis = numbers) : how == 'unsqueeze' ? unsqueeze(re, axis = numbers) : how == 'transpose' ? transpose(re, perm = axes) : slice(re, axes = axes, starts = numbers, ends = ends, decrease_axis = decrease_axis)291:im = how == 'reshape' ? reshape(im, shape = numbers) : how == 'squeeze' ? squeeze(im, axis = numbers) : how == 'unsqueeze' ? unsqueeze(im, axis = numbers) : how == 'transpose' ? transpose(im, perm = axes) : slice(im, axes = axes, starts = numbers, ends = ends, decrease_axis = decrease_axis)32:out = stack([re, im], axis = -1)Y1;."
+, nullptr);
 
-constinit const OpSpec kComplexArithmeticOp = {
-  .name = "complex_arithmetic",
-  .family = "signal",
-  .summary = "Makes complex numbers, which are pairs on the last axis, or computes with them.",
-  .inputs = complex_arithmetic_tables::kInputs,
-  .attrs = complex_arithmetic_tables::kAttrs,
-  .outputs = complex_arithmetic_tables::kOutputs,
-  .spellings = complex_arithmetic_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = complex_arithmetic_tables::kNodes,
-  .internal = true,
-};
+const OpSpec kComplexPartOp = UnpackSpec(
+  "A12:complex_partB6:signalC42:Takes a real number from each complex one.E1["
+  "A1:xB44:A complex number is a pair on the last axis.C768;D0;.F1["
+  "A4:partB25:real, imag, abs or angle.C4;.G1["
+  "A3:outC768;D0;.I8["
+  "B12:complex.realC3[A1[1:X.A1[4:partB6:'real'.A1[3:Out.G2[1:X4:part."
+  "B12:complex.imagC3[A1[1:X.A1[4:partB6:'imag'.A1[3:Out.G2[1:X4:part."
+  "B11:complex.absC3[A1[1:X.A1[4:partB5:'abs'.A1[3:Out.G2[1:X4:part."
+  "B13:complex.angleC3[A1[1:X.A1[4:partB7:'angle'.A1[3:Out.G2[1:X4:part."
+  "A1;B12:complex.realC3[A1[1:x.A1[4:partB6:'real'.A1[3:out.E1[1:xF1[3:outG2[4:part1:x."
+  "A1;B12:complex.imagC3[A1[1:x.A1[4:partB6:'imag'.A1[3:out.E1[1:xF1[3:outG2[4:part1:x."
+  "A1;B11:complex.absC3[A1[1:x.A1[4:partB5:'abs'.A1[3:out.E1[1:xF1[3:outG2[4:part1:x."
+  "A1;B13:complex.angleC3[A1[1:x.A1[4:partB7:'angle'.A1[3:out.E1[1:xF1[3:outG2[4:part1:x.K1;M2[39:re, im = unstack(x, num = 2, axis = -1)166:out = part == 'real' ? re : part == 'imag' ? im : part == 'angle' ? atan2(im, re) : cast(sqrt(sum(square(cast(x, dtype = 'float64')), axis = [-1])), dtype = dtype(x))Y1;."
+, nullptr);
 
-namespace complex_movement_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "how", .doc = "reshape, squeeze, unsqueeze, transpose or slice.",
-      .kind = AttrKind::kString},
-  {.name = "numbers", .doc = "The shape, the axes that come or go, or the starts.",
-      .kind = AttrKind::kInts, .default_value = "[]", .tensor = true},
-  {.name = "ends", .kind = AttrKind::kInts, .default_value = "[]", .tensor = true},
-  {.name = "axes", .kind = AttrKind::kInts, .default_value = "[]"},
-  {.name = "decrease_axis", .kind = AttrKind::kInts, .default_value = "[]"},
-};
-constexpr std::string_view kFrom[] = {"ShapeTensor", "Shape", "shape"};
-constexpr std::string_view kFrom2[] = {"ends"};
-constexpr std::string_view kFrom3[] = {"axes"};
-constexpr std::string_view kFrom4[] = {"decrease_axis"};
-constexpr BindingSpec kBindings[] = {
-  {.from = complex_arithmetic_tables::kFrom},
-  {.from = complex_arithmetic_tables::kFrom3, .value = "'reshape'"},
-  {.from = complex_movement_tables::kFrom},
-  {.from = complex_movement_tables::kFrom2},
-  {.from = complex_movement_tables::kFrom3},
-  {.from = complex_movement_tables::kFrom4},
-  {.from = complex_arithmetic_tables::kFrom4},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "infer_flags"},
-};
-constexpr std::string_view kKnownNames[] = {"Shape", "ShapeTensor", "X", "axes", "decrease_axis",
-    "ends", "how", "infer_flags", "shape"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = complex_arithmetic_tables::kFrom},
-  {.from = complex_arithmetic_tables::kFrom3, .value = "'squeeze'"},
-  {.from = complex_movement_tables::kFrom3},
-  {.from = complex_movement_tables::kFrom2},
-  {.from = complex_movement_tables::kFrom3, .value = "[]"},
-  {.from = complex_movement_tables::kFrom4},
-  {.from = complex_arithmetic_tables::kFrom4},
-};
-constexpr std::string_view kKnownNames2[] = {"X", "axes", "decrease_axis", "ends", "how",
-    "infer_flags"};
-constexpr std::string_view kFrom5[] = {"AxesTensorList", "AxesTensor", "axes"};
-constexpr BindingSpec kBindings3[] = {
-  {.from = complex_arithmetic_tables::kFrom},
-  {.from = complex_arithmetic_tables::kFrom3, .value = "'unsqueeze'"},
-  {.from = complex_movement_tables::kFrom5},
-  {.from = complex_movement_tables::kFrom2},
-  {.from = complex_movement_tables::kFrom3, .value = "[]"},
-  {.from = complex_movement_tables::kFrom4},
-  {.from = complex_arithmetic_tables::kFrom4},
-};
-constexpr std::string_view kKnownNames3[] = {"AxesTensor", "AxesTensorList", "X", "axes",
-    "decrease_axis", "ends", "how", "infer_flags"};
-constexpr std::string_view kFrom6[] = {"numbers"};
-constexpr std::string_view kFrom7[] = {"axis"};
-constexpr BindingSpec kBindings4[] = {
-  {.from = complex_arithmetic_tables::kFrom},
-  {.from = complex_arithmetic_tables::kFrom3, .value = "'transpose'"},
-  {.from = complex_movement_tables::kFrom6},
-  {.from = complex_movement_tables::kFrom2},
-  {.from = complex_movement_tables::kFrom7},
-  {.from = complex_movement_tables::kFrom4},
-  {.from = complex_arithmetic_tables::kFrom4},
-};
-constexpr ForeignAttrSpec kForeignAttrs2[] = {
-  {.name = "infer_flags"},
-  {.name = "data_format"},
-};
-constexpr std::string_view kKnownNames4[] = {"X", "axis", "data_format", "decrease_axis", "ends",
-    "how", "infer_flags", "numbers"};
-constexpr std::string_view kFrom8[] = {"Input"};
-constexpr std::string_view kFrom9[] = {"StartsTensor", "StartsTensorList", "starts"};
-constexpr std::string_view kFrom10[] = {"EndsTensor", "EndsTensorList", "ends"};
-constexpr BindingSpec kBindings5[] = {
-  {.from = complex_movement_tables::kFrom8},
-  {.from = complex_arithmetic_tables::kFrom3, .value = "'slice'"},
-  {.from = complex_movement_tables::kFrom9},
-  {.from = complex_movement_tables::kFrom10},
-  {.from = complex_movement_tables::kFrom3},
-  {.from = complex_movement_tables::kFrom4},
-  {.from = complex_arithmetic_tables::kFrom4},
-};
-constexpr std::string_view kKnownNames5[] = {"EndsTensor", "EndsTensorList", "Input",
-    "StartsTensor", "StartsTensorList", "axes", "decrease_axis", "ends", "how", "infer_flags",
-    "starts"};
-constexpr BindingSpec kBindings6[] = {
-  {.from = complex_arithmetic_tables::kFrom5},
-  {.from = complex_arithmetic_tables::kFrom3, .value = "'reshape'"},
-  {.from = complex_movement_tables::kFrom6},
-  {.from = complex_movement_tables::kFrom2},
-  {.from = complex_movement_tables::kFrom3},
-  {.from = complex_movement_tables::kFrom4},
-  {.from = complex_arithmetic_tables::kFrom7},
-};
-constexpr std::string_view kOperands[] = {"x", "numbers"};
-constexpr std::string_view kKnownNames6[] = {"axes", "decrease_axis", "ends", "how", "infer_flags",
-    "numbers", "x"};
-constexpr BindingSpec kBindings7[] = {
-  {.from = complex_arithmetic_tables::kFrom5},
-  {.from = complex_arithmetic_tables::kFrom3, .value = "'squeeze'"},
-  {.from = complex_movement_tables::kFrom6},
-  {.from = complex_movement_tables::kFrom2},
-  {.from = complex_movement_tables::kFrom3},
-  {.from = complex_movement_tables::kFrom4},
-  {.from = complex_arithmetic_tables::kFrom7},
-};
-constexpr BindingSpec kBindings8[] = {
-  {.from = complex_arithmetic_tables::kFrom5},
-  {.from = complex_arithmetic_tables::kFrom3, .value = "'unsqueeze'"},
-  {.from = complex_movement_tables::kFrom6},
-  {.from = complex_movement_tables::kFrom2},
-  {.from = complex_movement_tables::kFrom3},
-  {.from = complex_movement_tables::kFrom4},
-  {.from = complex_arithmetic_tables::kFrom7},
-};
-constexpr std::string_view kFrom11[] = {"perm"};
-constexpr BindingSpec kBindings9[] = {
-  {.from = complex_arithmetic_tables::kFrom5},
-  {.from = complex_arithmetic_tables::kFrom3, .value = "'transpose'"},
-  {.from = complex_movement_tables::kFrom6},
-  {.from = complex_movement_tables::kFrom2},
-  {.from = complex_movement_tables::kFrom11},
-  {.from = complex_movement_tables::kFrom4},
-  {.from = complex_arithmetic_tables::kFrom7},
-};
-constexpr std::string_view kKnownNames7[] = {"decrease_axis", "ends", "how", "infer_flags",
-    "numbers", "perm", "x"};
-constexpr BindingSpec kBindings10[] = {
-  {.from = complex_arithmetic_tables::kFrom5},
-  {.from = complex_arithmetic_tables::kFrom3, .value = "'slice'"},
-  {.from = complex_movement_tables::kFrom6},
-  {.from = complex_movement_tables::kFrom2},
-  {.from = complex_movement_tables::kFrom3},
-  {.from = complex_movement_tables::kFrom4},
-  {.from = complex_arithmetic_tables::kFrom7},
-};
-constexpr std::string_view kOperands2[] = {"x", "numbers", "ends"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "complex.reshape2",
-      .bindings = complex_movement_tables::kBindings,
-      .foreign_attrs = complex_movement_tables::kForeignAttrs,
-      .known_names = complex_movement_tables::kKnownNames},
-  {.format = Format::kPdmodel, .type = "complex.squeeze2",
-      .bindings = complex_movement_tables::kBindings2,
-      .foreign_attrs = complex_movement_tables::kForeignAttrs,
-      .known_names = complex_movement_tables::kKnownNames2},
-  {.format = Format::kPdmodel, .type = "complex.unsqueeze2",
-      .bindings = complex_movement_tables::kBindings3,
-      .foreign_attrs = complex_movement_tables::kForeignAttrs,
-      .known_names = complex_movement_tables::kKnownNames3},
-  {.format = Format::kPdmodel, .type = "complex.transpose2",
-      .bindings = complex_movement_tables::kBindings4,
-      .foreign_attrs = complex_movement_tables::kForeignAttrs2,
-      .known_names = complex_movement_tables::kKnownNames4},
-  {.format = Format::kPdmodel, .type = "complex.slice",
-      .bindings = complex_movement_tables::kBindings5,
-      .foreign_attrs = complex_movement_tables::kForeignAttrs,
-      .known_names = complex_movement_tables::kKnownNames5},
-  {.format = Format::kPir, .type = "complex.reshape",
-      .bindings = complex_movement_tables::kBindings6,
-      .foreign_attrs = complex_movement_tables::kForeignAttrs,
-      .operands = complex_movement_tables::kOperands, .results = complex_arithmetic_tables::kFrom7,
-      .known_names = complex_movement_tables::kKnownNames6},
-  {.format = Format::kPir, .type = "complex.squeeze",
-      .bindings = complex_movement_tables::kBindings7,
-      .foreign_attrs = complex_movement_tables::kForeignAttrs,
-      .operands = complex_movement_tables::kOperands, .results = complex_arithmetic_tables::kFrom7,
-      .known_names = complex_movement_tables::kKnownNames6},
-  {.format = Format::kPir, .type = "complex.unsqueeze",
-      .bindings = complex_movement_tables::kBindings8,
-      .foreign_attrs = complex_movement_tables::kForeignAttrs,
-      .operands = complex_movement_tables::kOperands, .results = complex_arithmetic_tables::kFrom7,
-      .known_names = complex_movement_tables::kKnownNames6},
-  {.format = Format::kPir, .type = "complex.transpose",
-      .bindings = complex_movement_tables::kBindings9,
-      .foreign_attrs = complex_movement_tables::kForeignAttrs,
-      .operands = complex_arithmetic_tables::kFrom5, .results = complex_arithmetic_tables::kFrom7,
-      .known_names = complex_movement_tables::kKnownNames7},
-  {.format = Format::kPir, .type = "complex.slice",
-      .bindings = complex_movement_tables::kBindings10,
-      .foreign_attrs = complex_movement_tables::kForeignAttrs,
-      .operands = complex_movement_tables::kOperands2, .results = complex_arithmetic_tables::kFrom7,
-      .known_names = complex_movement_tables::kKnownNames6},
-};
-constexpr std::string_view kNodes[] = {"re, im = unstack(x, num = 2, axis = -1)",
-    "re = how == 'reshape' ? reshape(re, shape = numbers) : how == 'squeeze' ? squeeze(re, axis = numbers) : how == 'unsqueeze' ? unsqueeze(re, axis = numbers) : how == 'transpose' ? transpose(re, perm = axes) : slice(re, axes = axes, starts = numbers, ends = ends, decrease_axis = decrease_axis)",
-    "im = how == 'reshape' ? reshape(im, shape = numbers) : how == 'squeeze' ? squeeze(im, axis = numbers) : how == 'unsqueeze' ? unsqueeze(im, axis = numbers) : how == 'transpose' ? transpose(im, perm = axes) : slice(im, axes = axes, starts = numbers, ends = ends, decrease_axis = decrease_axis)",
-    "out = stack([re, im], axis = -1)"};
-}  // namespace complex_movement_tables
+const OpSpec kCosineWindowOp = UnpackSpec(
+  "A13:cosine_windowB6:signalC62:Makes the window a - b cos(t) + c cos(2t), over one turn of t.E1["
+  "A4:sizeC48;D0;.F2["
+  "A5:termsC8;I1[3;."
+  "A8:periodicB48:Whether the turn ends one step after the window.C0;D4:true.G1["
+  "A3:outC512;F1;.J4["
+  "A10:HannWindowB17;D1[A4:size.E1[A3:out.F2[A8:periodicB1:1.A15:output_datatypeB1:1.H2[69:y = cosine_window(size, terms = [0.5, 0.5, 0.0], periodic = periodic)50:out = cast(y, dtype = onnx_dtype(output_datatype))."
+  "A14:BlackmanWindowB17;D1[A4:size.E1[A3:out.F2[A8:periodicB1:1.A15:output_datatypeB1:1.H2[71:y = cosine_window(size, terms = [0.42, 0.5, 0.08], periodic = periodic)50:out = cast(y, dtype = onnx_dtype(output_datatype))."
+  "A13:HammingWindowB17;C28;D1[A4:size.E1[A3:out.F2[A8:periodicB1:1.A15:output_datatypeB1:1.H2[81:y = cosine_window(size, terms = [25.0 / 46, 21.0 / 46, 0.0], periodic = periodic)50:out = cast(y, dtype = onnx_dtype(output_datatype))."
+  "A13:HammingWindowB29;D1[A4:size.E1[A3:out.F4[A8:periodicB1:1.A15:output_datatypeB1:1.A5:alphaB4:0.54.A4:betaB4:0.46.H2[72:y = cosine_window(size, terms = [alpha, beta, 0.0], periodic = periodic)50:out = cast(y, dtype = onnx_dtype(output_datatype)).K1;M3[65:steps = subtract(cast(size, dtype = 'float64'), periodic ? 0 : 1)96:t = divide(multiply(arange(start = 0, end = size, dtype = 'float64'), 6.283185307179586), steps)93:out = add(subtract(terms[0], multiply(cos(t), terms[1])), multiply(cos(add(t, t)), terms[2]))Y1;."
+, nullptr);
 
-constinit const OpSpec kComplexMovementOp = {
-  .name = "complex_movement",
-  .family = "signal",
-  .summary = "Rearranges complex numbers, which are pairs on the last axis, as the op of that name would.",
-  .inputs = complex_movement_tables::kInputs,
-  .attrs = complex_movement_tables::kAttrs,
-  .outputs = complex_arithmetic_tables::kOutputs,
-  .spellings = complex_movement_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = complex_movement_tables::kNodes,
-  .internal = true,
-};
+const OpSpec kFftOp = UnpackSpec(
+  "A3:fftB6:signalC45:As `fourier`, with the conventions of Paddle.E1["
+  "A1:xC768;D0;.F6["
+  "A4:axesC7;G0;."
+  "A13:normalizationC4;."
+  "A7:forwardC0;."
+  "A4:kindB51:r2c, c2c or c2r, for what is real and what complex.C4;."
+  "A8:onesidedC0;D5:false."
+  "A13:last_dim_sizeD1:0G0;.G1["
+  "A3:outC768;D0;.I6["
+  "B7:fft_r2cC8[A1[1:X.A1[4:axes.A1[13:normalization.A1[7:forward.A1[4:kindB5:'r2c'.A1[8:onesided.A1[13:last_dim_size.A1[3:Out.G7[1:X4:axes7:forward4:kind13:last_dim_size13:normalization8:onesided."
+  "B15:complex.fft_c2cC8[A1[1:X.A1[4:axes.A1[13:normalization.A1[7:forward.A1[4:kindB5:'c2c'.A1[8:onesided.A1[13:last_dim_size.A1[3:Out.G7[1:X4:axes7:forward4:kind13:last_dim_size13:normalization8:onesided."
+  "B15:complex.fft_c2rC8[A1[1:X.A1[4:axes.A1[13:normalization.A1[7:forward.A1[4:kindB5:'c2r'.A1[8:onesided.A1[13:last_dim_size.A1[3:Out.G7[1:X4:axes7:forward4:kind13:last_dim_size13:normalization8:onesided."
+  "A1;B7:fft_r2cC8[A1[1:x.A1[4:axes.A1[13:normalization.A1[7:forward.A1[4:kindB5:'r2c'.A1[8:onesided.A1[13:last_dim_size.A1[3:out.E1[1:xF1[3:outG7[4:axes7:forward4:kind13:last_dim_size13:normalization8:onesided1:x."
+  "A1;B15:complex.fft_c2cC8[A1[1:x.A1[4:axes.A1[13:normalization.A1[7:forward.A1[4:kindB5:'c2c'.A1[8:onesided.A1[13:last_dim_size.A1[3:out.E1[1:xF1[3:outG7[4:axes7:forward4:kind13:last_dim_size13:normalization8:onesided1:x."
+  "A1;B15:complex.fft_c2rC8[A1[1:x.A1[4:axes.A1[13:normalization.A1[7:forward.A1[4:kindB5:'c2r'.A1[8:onesided.A1[13:last_dim_size.A1[3:out.E1[1:xF1[3:outG7[4:axes7:forward4:kind13:last_dim_size13:normalization8:onesided1:x.K1;M2[252:y = fourier(kind == 'r2c' ? unsqueeze(x, axis = [-1]) : x, axes = axes, length = last_dim_size, inverse = !forward, power = normalization == 'ortho' ? 0.5 : (normalization == 'forward') == forward ? 1 : 0, from_half = kind == 'c2r', to_half = onesided)51:out = kind == 'c2r' ? drop_axes(y, axes = [-1]) : yY1;."
+, nullptr);
 
-namespace complex_part_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "A complex number is a pair on the last axis.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "part", .doc = "real, imag, abs or angle.", .kind = AttrKind::kString},
-};
-constexpr std::string_view kFrom[] = {"part"};
-constexpr BindingSpec kBindings[] = {
-  {.from = complex_arithmetic_tables::kFrom},
-  {.from = complex_part_tables::kFrom, .value = "'real'"},
-  {.from = complex_arithmetic_tables::kFrom4},
-};
-constexpr std::string_view kKnownNames[] = {"X", "part"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = complex_arithmetic_tables::kFrom},
-  {.from = complex_part_tables::kFrom, .value = "'imag'"},
-  {.from = complex_arithmetic_tables::kFrom4},
-};
-constexpr BindingSpec kBindings3[] = {
-  {.from = complex_arithmetic_tables::kFrom},
-  {.from = complex_part_tables::kFrom, .value = "'abs'"},
-  {.from = complex_arithmetic_tables::kFrom4},
-};
-constexpr BindingSpec kBindings4[] = {
-  {.from = complex_arithmetic_tables::kFrom},
-  {.from = complex_part_tables::kFrom, .value = "'angle'"},
-  {.from = complex_arithmetic_tables::kFrom4},
-};
-constexpr BindingSpec kBindings5[] = {
-  {.from = complex_arithmetic_tables::kFrom5},
-  {.from = complex_part_tables::kFrom, .value = "'real'"},
-  {.from = complex_arithmetic_tables::kFrom7},
-};
-constexpr std::string_view kKnownNames2[] = {"part", "x"};
-constexpr BindingSpec kBindings6[] = {
-  {.from = complex_arithmetic_tables::kFrom5},
-  {.from = complex_part_tables::kFrom, .value = "'imag'"},
-  {.from = complex_arithmetic_tables::kFrom7},
-};
-constexpr BindingSpec kBindings7[] = {
-  {.from = complex_arithmetic_tables::kFrom5},
-  {.from = complex_part_tables::kFrom, .value = "'abs'"},
-  {.from = complex_arithmetic_tables::kFrom7},
-};
-constexpr BindingSpec kBindings8[] = {
-  {.from = complex_arithmetic_tables::kFrom5},
-  {.from = complex_part_tables::kFrom, .value = "'angle'"},
-  {.from = complex_arithmetic_tables::kFrom7},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "complex.real", .bindings = complex_part_tables::kBindings,
-      .known_names = complex_part_tables::kKnownNames},
-  {.format = Format::kPdmodel, .type = "complex.imag", .bindings = complex_part_tables::kBindings2,
-      .known_names = complex_part_tables::kKnownNames},
-  {.format = Format::kPdmodel, .type = "complex.abs", .bindings = complex_part_tables::kBindings3,
-      .known_names = complex_part_tables::kKnownNames},
-  {.format = Format::kPdmodel, .type = "complex.angle", .bindings = complex_part_tables::kBindings4,
-      .known_names = complex_part_tables::kKnownNames},
-  {.format = Format::kPir, .type = "complex.real", .bindings = complex_part_tables::kBindings5,
-      .operands = complex_arithmetic_tables::kFrom5, .results = complex_arithmetic_tables::kFrom7,
-      .known_names = complex_part_tables::kKnownNames2},
-  {.format = Format::kPir, .type = "complex.imag", .bindings = complex_part_tables::kBindings6,
-      .operands = complex_arithmetic_tables::kFrom5, .results = complex_arithmetic_tables::kFrom7,
-      .known_names = complex_part_tables::kKnownNames2},
-  {.format = Format::kPir, .type = "complex.abs", .bindings = complex_part_tables::kBindings7,
-      .operands = complex_arithmetic_tables::kFrom5, .results = complex_arithmetic_tables::kFrom7,
-      .known_names = complex_part_tables::kKnownNames2},
-  {.format = Format::kPir, .type = "complex.angle", .bindings = complex_part_tables::kBindings8,
-      .operands = complex_arithmetic_tables::kFrom5, .results = complex_arithmetic_tables::kFrom7,
-      .known_names = complex_part_tables::kKnownNames2},
-};
-constexpr std::string_view kNodes[] = {"re, im = unstack(x, num = 2, axis = -1)",
-    "out = part == 'real' ? re : part == 'imag' ? im : part == 'angle' ? atan2(im, re) : cast(sqrt(sum(square(cast(x, dtype = 'float64')), axis = [-1])), dtype = dtype(x))"};
-}  // namespace complex_part_tables
-
-constinit const OpSpec kComplexPartOp = {
-  .name = "complex_part",
-  .family = "signal",
-  .summary = "Takes a real number from each complex one.",
-  .inputs = complex_part_tables::kInputs,
-  .attrs = complex_part_tables::kAttrs,
-  .outputs = complex_arithmetic_tables::kOutputs,
-  .spellings = complex_part_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = complex_part_tables::kNodes,
-  .internal = true,
-};
-
-namespace cosine_window_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "size", .dtypes = {kInt32, kInt64}, .type_var = 0},
-};
-constexpr int64_t kLengths[] = {3};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "terms", .kind = AttrKind::kFloats, .lengths = cosine_window_tables::kLengths},
-  {.name = "periodic", .doc = "Whether the turn ends one step after the window.",
-      .kind = AttrKind::kBool, .default_value = "true"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat64}, .rank = 1},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "size"},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "out"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "periodic", .default_value = "1"},
-  {.name = "output_datatype", .default_value = "1"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "y = cosine_window(size, terms = [0.5, 0.5, 0.0], periodic = periodic)",
-    "out = cast(y, dtype = onnx_dtype(output_datatype))"};
-constexpr std::string_view kOnnxNodes2[] = {
-    "y = cosine_window(size, terms = [0.42, 0.5, 0.08], periodic = periodic)",
-    "out = cast(y, dtype = onnx_dtype(output_datatype))"};
-constexpr std::string_view kOnnxNodes3[] = {
-    "y = cosine_window(size, terms = [25.0 / 46, 21.0 / 46, 0.0], periodic = periodic)",
-    "out = cast(y, dtype = onnx_dtype(output_datatype))"};
-constexpr ForeignAttrSpec kOnnxAttrs2[] = {
-  {.name = "periodic", .default_value = "1"},
-  {.name = "output_datatype", .default_value = "1"},
-  {.name = "alpha", .default_value = "0.54"},
-  {.name = "beta", .default_value = "0.46"},
-};
-constexpr std::string_view kOnnxNodes4[] = {
-    "y = cosine_window(size, terms = [alpha, beta, 0.0], periodic = periodic)",
-    "out = cast(y, dtype = onnx_dtype(output_datatype))"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "HannWindow", .since = 17, .inputs = cosine_window_tables::kOnnxInputs,
-      .outputs = cosine_window_tables::kOnnxOutputs, .attrs = cosine_window_tables::kOnnxAttrs,
-      .nodes = cosine_window_tables::kOnnxNodes},
-  {.type = "BlackmanWindow", .since = 17, .inputs = cosine_window_tables::kOnnxInputs,
-      .outputs = cosine_window_tables::kOnnxOutputs, .attrs = cosine_window_tables::kOnnxAttrs,
-      .nodes = cosine_window_tables::kOnnxNodes2},
-  {.type = "HammingWindow", .since = 17, .until = 28, .inputs = cosine_window_tables::kOnnxInputs,
-      .outputs = cosine_window_tables::kOnnxOutputs, .attrs = cosine_window_tables::kOnnxAttrs,
-      .nodes = cosine_window_tables::kOnnxNodes3},
-  {.type = "HammingWindow", .since = 29, .inputs = cosine_window_tables::kOnnxInputs,
-      .outputs = cosine_window_tables::kOnnxOutputs, .attrs = cosine_window_tables::kOnnxAttrs2,
-      .nodes = cosine_window_tables::kOnnxNodes4},
-};
-constexpr std::string_view kNodes[] = {
-    "steps = subtract(cast(size, dtype = 'float64'), periodic ? 0 : 1)",
-    "t = divide(multiply(arange(start = 0, end = size, dtype = 'float64'), 6.283185307179586), steps)",
-    "out = add(subtract(terms[0], multiply(cos(t), terms[1])), multiply(cos(add(t, t)), terms[2]))"};
-}  // namespace cosine_window_tables
-
-constinit const OpSpec kCosineWindowOp = {
-  .name = "cosine_window",
-  .family = "signal",
-  .summary = "Makes the window a - b cos(t) + c cos(2t), over one turn of t.",
-  .inputs = cosine_window_tables::kInputs,
-  .attrs = cosine_window_tables::kAttrs,
-  .outputs = cosine_window_tables::kOutputs,
-  .onnx = cosine_window_tables::kOnnx,
-  .body = Body::kComposite,
-  .nodes = cosine_window_tables::kNodes,
-  .internal = true,
-};
-
-namespace fft_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axes", .kind = AttrKind::kInts, .min = 0.0},
-  {.name = "normalization", .kind = AttrKind::kString},
-  {.name = "forward", .kind = AttrKind::kBool},
-  {.name = "kind", .doc = "r2c, c2c or c2r, for what is real and what complex.",
-      .kind = AttrKind::kString},
-  {.name = "onesided", .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "last_dim_size", .kind = AttrKind::kInt, .default_value = "0", .min = 0.0},
-};
-constexpr std::string_view kFrom[] = {"normalization"};
-constexpr std::string_view kFrom2[] = {"forward"};
-constexpr std::string_view kFrom3[] = {"kind"};
-constexpr std::string_view kFrom4[] = {"onesided"};
-constexpr std::string_view kFrom5[] = {"last_dim_size"};
-constexpr BindingSpec kBindings[] = {
-  {.from = complex_arithmetic_tables::kFrom},
-  {.from = complex_movement_tables::kFrom3},
-  {.from = fft_tables::kFrom},
-  {.from = fft_tables::kFrom2},
-  {.from = fft_tables::kFrom3, .value = "'r2c'"},
-  {.from = fft_tables::kFrom4},
-  {.from = fft_tables::kFrom5},
-  {.from = complex_arithmetic_tables::kFrom4},
-};
-constexpr std::string_view kKnownNames[] = {"X", "axes", "forward", "kind", "last_dim_size",
-    "normalization", "onesided"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = complex_arithmetic_tables::kFrom},
-  {.from = complex_movement_tables::kFrom3},
-  {.from = fft_tables::kFrom},
-  {.from = fft_tables::kFrom2},
-  {.from = fft_tables::kFrom3, .value = "'c2c'"},
-  {.from = fft_tables::kFrom4},
-  {.from = fft_tables::kFrom5},
-  {.from = complex_arithmetic_tables::kFrom4},
-};
-constexpr BindingSpec kBindings3[] = {
-  {.from = complex_arithmetic_tables::kFrom},
-  {.from = complex_movement_tables::kFrom3},
-  {.from = fft_tables::kFrom},
-  {.from = fft_tables::kFrom2},
-  {.from = fft_tables::kFrom3, .value = "'c2r'"},
-  {.from = fft_tables::kFrom4},
-  {.from = fft_tables::kFrom5},
-  {.from = complex_arithmetic_tables::kFrom4},
-};
-constexpr BindingSpec kBindings4[] = {
-  {.from = complex_arithmetic_tables::kFrom5},
-  {.from = complex_movement_tables::kFrom3},
-  {.from = fft_tables::kFrom},
-  {.from = fft_tables::kFrom2},
-  {.from = fft_tables::kFrom3, .value = "'r2c'"},
-  {.from = fft_tables::kFrom4},
-  {.from = fft_tables::kFrom5},
-  {.from = complex_arithmetic_tables::kFrom7},
-};
-constexpr std::string_view kKnownNames2[] = {"axes", "forward", "kind", "last_dim_size",
-    "normalization", "onesided", "x"};
-constexpr BindingSpec kBindings5[] = {
-  {.from = complex_arithmetic_tables::kFrom5},
-  {.from = complex_movement_tables::kFrom3},
-  {.from = fft_tables::kFrom},
-  {.from = fft_tables::kFrom2},
-  {.from = fft_tables::kFrom3, .value = "'c2c'"},
-  {.from = fft_tables::kFrom4},
-  {.from = fft_tables::kFrom5},
-  {.from = complex_arithmetic_tables::kFrom7},
-};
-constexpr BindingSpec kBindings6[] = {
-  {.from = complex_arithmetic_tables::kFrom5},
-  {.from = complex_movement_tables::kFrom3},
-  {.from = fft_tables::kFrom},
-  {.from = fft_tables::kFrom2},
-  {.from = fft_tables::kFrom3, .value = "'c2r'"},
-  {.from = fft_tables::kFrom4},
-  {.from = fft_tables::kFrom5},
-  {.from = complex_arithmetic_tables::kFrom7},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "fft_r2c", .bindings = fft_tables::kBindings,
-      .known_names = fft_tables::kKnownNames},
-  {.format = Format::kPdmodel, .type = "complex.fft_c2c", .bindings = fft_tables::kBindings2,
-      .known_names = fft_tables::kKnownNames},
-  {.format = Format::kPdmodel, .type = "complex.fft_c2r", .bindings = fft_tables::kBindings3,
-      .known_names = fft_tables::kKnownNames},
-  {.format = Format::kPir, .type = "fft_r2c", .bindings = fft_tables::kBindings4,
-      .operands = complex_arithmetic_tables::kFrom5, .results = complex_arithmetic_tables::kFrom7,
-      .known_names = fft_tables::kKnownNames2},
-  {.format = Format::kPir, .type = "complex.fft_c2c", .bindings = fft_tables::kBindings5,
-      .operands = complex_arithmetic_tables::kFrom5, .results = complex_arithmetic_tables::kFrom7,
-      .known_names = fft_tables::kKnownNames2},
-  {.format = Format::kPir, .type = "complex.fft_c2r", .bindings = fft_tables::kBindings6,
-      .operands = complex_arithmetic_tables::kFrom5, .results = complex_arithmetic_tables::kFrom7,
-      .known_names = fft_tables::kKnownNames2},
-};
-constexpr std::string_view kNodes[] = {
-    "y = fourier(kind == 'r2c' ? unsqueeze(x, axis = [-1]) : x, axes = axes, length = last_dim_size, inverse = !forward, power = normalization == 'ortho' ? 0.5 : (normalization == 'forward') == forward ? 1 : 0, from_half = kind == 'c2r', to_half = onesided)",
-    "out = kind == 'c2r' ? drop_axes(y, axes = [-1]) : y"};
-}  // namespace fft_tables
-
-constinit const OpSpec kFftOp = {
-  .name = "fft",
-  .family = "signal",
-  .summary = "As `fourier`, with the conventions of Paddle.",
-  .inputs = complex_movement_tables::kInputs,
-  .attrs = fft_tables::kAttrs,
-  .outputs = complex_arithmetic_tables::kOutputs,
-  .spellings = fft_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = fft_tables::kNodes,
-  .internal = true,
-};
-
-namespace fourier_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "If its last axis has size one, the numbers are real.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "axes", .doc = "What follows concerns the last of these.", .kind = AttrKind::kInts,
-      .tensor = true},
-  {.name = "length",
-      .doc = "To which `x` is cut, or padded with zeros; 0 for the length that it has.",
-      .kind = AttrKind::kInt, .default_value = "0", .min = 0.0, .tensor = true},
-  {.name = "inverse", .doc = "Whether the exponent is positive.", .kind = AttrKind::kBool,
-      .default_value = "false"},
-  {.name = "power", .doc = "The result is divided by this power of the number of terms.",
-      .kind = AttrKind::kFloat, .default_value = "0.0", .min = 0.0, .max = 1.0},
-  {.name = "from_half",
-      .doc = "Whether `x` is half of a symmetric spectrum, so that the result is real.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "to_half", .doc = "Whether to give only the first length / 2 + 1 results.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank_rule = "rank(x)"},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "length", .optional = true},
-  {.name = "axis", .optional = true},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "axis"},
-  {.name = "inverse", .default_value = "0"},
-  {.name = "onesided", .default_value = "0"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "out = fourier(x, axes = [axis != none ? axis : onnx_opset() < 20 ? 1 : -2], length = length, inverse = inverse, power = inverse ? 1 : 0, from_half = onesided && inverse, to_half = onesided && !inverse)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "DFT", .since = 17, .inputs = fourier_tables::kOnnxInputs,
-      .outputs = cosine_window_tables::kOnnxOutputs, .attrs = fourier_tables::kOnnxAttrs,
-      .nodes = fourier_tables::kOnnxNodes},
-};
-absl::Status Infer(const OpCall& call) {
+static absl::Status InferFourier(const OpCall& call) {
   const auto args = FourierArgs::From(call);
   return FourierShape(args);
 }
-}  // namespace fourier_tables
+const OpSpec kFourierOp = UnpackSpec(
+  "A7:fourierB6:signalC90:Takes the discrete Fourier transform of complex numbers, which are pairs on the last axis.E1["
+  "A1:xB52:If its last axis has size one, the numbers are real.C768;D0;.F6["
+  "A4:axesB40:What follows concerns the last of these.C7;J1;."
+  "A6:lengthB72:To which `x` is cut, or padded with zeros; 0 for the length that it has.D1:0G0;J1;."
+  "A7:inverseB33:Whether the exponent is positive.C0;D5:false."
+  "A5:powerB59:The result is divided by this power of the number of terms.C2;D3:0.0G0;H1;."
+  "A9:from_halfB72:Whether `x` is half of a symmetric spectrum, so that the result is real.C0;D5:false."
+  "A7:to_halfB54:Whether to give only the first length / 2 + 1 results.C0;D5:false.G1["
+  "A3:outC768;D0;K7:rank(x).J1["
+  "A3:DFTB17;D3[A1:x.A6:lengthB1;.A4:axisB1;.E1[A3:out.F3[A4:axis.A7:inverseB1:0.A8:onesidedB1:0.H1[201:out = fourier(x, axes = [axis != none ? axis : onnx_opset() < 20 ? 1 : -2], length = length, inverse = inverse, power = inverse ? 1 : 0, from_half = onesided && inverse, to_half = onesided && !inverse).Y1;."
+, InferFourier);
 
-constinit const OpSpec kFourierOp = {
-  .name = "fourier",
-  .family = "signal",
-  .summary = "Takes the discrete Fourier transform of complex numbers, which are pairs on the last axis.",
-  .inputs = fourier_tables::kInputs,
-  .attrs = fourier_tables::kAttrs,
-  .outputs = fourier_tables::kOutputs,
-  .onnx = fourier_tables::kOnnx,
-  .body = Body::kKernel,
-  .internal = true,
-  .infer_shapes = fourier_tables::Infer,
-};
-
-namespace short_time_fourier_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "[batch, samples, 1 or 2].", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .rank = 3},
-  {.name = "window", .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank = 1, .optional = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "length", .kind = AttrKind::kInt, .min = 1.0, .tensor = true},
-  {.name = "hop", .kind = AttrKind::kInt, .min = 1.0, .tensor = true},
-  {.name = "onesided", .kind = AttrKind::kBool, .default_value = "true"},
-  {.name = "normalized", .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "frames_last", .doc = "Swaps the middle axes of the result.", .kind = AttrKind::kBool,
-      .default_value = "false"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "[batch, frames, frequencies, 2].", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .rank = 4},
-};
-constexpr std::string_view kFrom[] = {"Window"};
-constexpr std::string_view kFrom2[] = {"n_fft"};
-constexpr std::string_view kFrom3[] = {"hop_length"};
-constexpr std::string_view kFrom4[] = {"normalized"};
-constexpr std::string_view kFrom5[] = {"frames_last"};
-constexpr BindingSpec kBindings[] = {
-  {.from = complex_arithmetic_tables::kFrom, .value = "unsqueeze(it, axis = [-1])"},
-  {.from = short_time_fourier_tables::kFrom},
-  {.from = short_time_fourier_tables::kFrom2},
-  {.from = short_time_fourier_tables::kFrom3},
-  {.from = fft_tables::kFrom4},
-  {.from = short_time_fourier_tables::kFrom4},
-  {.from = short_time_fourier_tables::kFrom5, .value = "true"},
-  {.from = complex_arithmetic_tables::kFrom4},
-};
-constexpr std::string_view kKnownNames[] = {"Window", "X", "frames_last", "hop_length", "n_fft",
-    "normalized", "onesided"};
-constexpr std::string_view kFrom6[] = {"window"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = complex_arithmetic_tables::kFrom5, .value = "unsqueeze(it, axis = [-1])"},
-  {.from = short_time_fourier_tables::kFrom6},
-  {.from = short_time_fourier_tables::kFrom2},
-  {.from = short_time_fourier_tables::kFrom3},
-  {.from = fft_tables::kFrom4},
-  {.from = short_time_fourier_tables::kFrom4},
-  {.from = short_time_fourier_tables::kFrom5, .value = "true"},
-  {.from = complex_arithmetic_tables::kFrom7},
-};
-constexpr std::string_view kOperands[] = {"x", "window"};
-constexpr std::string_view kKnownNames2[] = {"frames_last", "hop_length", "n_fft", "normalized",
-    "onesided", "window", "x"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "stft", .bindings = short_time_fourier_tables::kBindings,
-      .known_names = short_time_fourier_tables::kKnownNames},
-  {.format = Format::kPir, .type = "stft", .bindings = short_time_fourier_tables::kBindings2,
-      .operands = short_time_fourier_tables::kOperands,
-      .results = complex_arithmetic_tables::kFrom7,
-      .known_names = short_time_fourier_tables::kKnownNames2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "x"},
-  {.name = "hop"},
-  {.name = "window", .optional = true},
-  {.name = "length", .optional = true},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "onesided", .default_value = "1"},
-};
-constexpr std::string_view kOnnxNodes[] = {"x = reshape(x, shape = [0, 0, -1])",
-    "out = short_time_fourier(x, window, hop = hop, length = length || (window ? gather(shape64(window), 0) : gather(shape64(x), 1)), onesided = onesided)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "STFT", .since = 17, .inputs = short_time_fourier_tables::kOnnxInputs,
-      .outputs = cosine_window_tables::kOnnxOutputs, .attrs = short_time_fourier_tables::kOnnxAttrs,
-      .nodes = short_time_fourier_tables::kOnnxNodes},
-};
-constexpr std::string_view kNodes[] = {
-    "starts = arange(start = 0, end = add(subtract(gather(shape64(x), 1), full(shape = [], value = length, dtype = 'int64')), 1), step = hop, dtype = 'int64')",
-    "places = add(unsqueeze(starts, axis = [1]), arange(start = 0, end = length, dtype = 'int64'))",
-    "frames = reshape(gather(x, flatten(places), axis = 1), shape = [0, shape64(places), gather(shape64(x), 2)])",
-    "y = fourier(window ? multiply(frames, unsqueeze(window, axis = [1])) : frames, axes = [2], power = normalized ? 0.5 : 0, to_half = onesided)",
-    "out = frames_last ? transpose(y, perm = [0, 2, 1, 3]) : y"};
-}  // namespace short_time_fourier_tables
-
-constinit const OpSpec kShortTimeFourierOp = {
-  .name = "short_time_fourier",
-  .family = "signal",
-  .summary = "Takes the Fourier transform of each of a signal's overlapping frames.",
-  .inputs = short_time_fourier_tables::kInputs,
-  .attrs = short_time_fourier_tables::kAttrs,
-  .outputs = short_time_fourier_tables::kOutputs,
-  .spellings = short_time_fourier_tables::kSpellings,
-  .onnx = short_time_fourier_tables::kOnnx,
-  .body = Body::kComposite,
-  .nodes = short_time_fourier_tables::kNodes,
-  .internal = true,
-};
+const OpSpec kShortTimeFourierOp = UnpackSpec(
+  "A18:short_time_fourierB6:signalC69:Takes the Fourier transform of each of a signal's overlapping frames.E2["
+  "A1:xB25:[batch, samples, 1 or 2].C768;D0;F3;."
+  "A6:windowC768;D0;F1;G1;.F5["
+  "A6:lengthG1;J1;."
+  "A3:hopG1;J1;."
+  "A8:onesidedC0;D4:true."
+  "A10:normalizedC0;D5:false."
+  "A11:frames_lastB36:Swaps the middle axes of the result.C0;D5:false.G1["
+  "A3:outB32:[batch, frames, frequencies, 2].C768;D0;F4;.I2["
+  "B4:stftC8[A1[1:XB26:unsqueeze(it, axis = [-1]).A1[6:Window.A1[5:n_fft.A1[10:hop_length.A1[8:onesided.A1[10:normalized.A1[11:frames_lastB4:true.A1[3:Out.G7[6:Window1:X11:frames_last10:hop_length5:n_fft10:normalized8:onesided."
+  "A1;B4:stftC8[A1[1:xB26:unsqueeze(it, axis = [-1]).A1[6:window.A1[5:n_fft.A1[10:hop_length.A1[8:onesided.A1[10:normalized.A1[11:frames_lastB4:true.A1[3:out.E2[1:x6:windowF1[3:outG7[11:frames_last10:hop_length5:n_fft10:normalized8:onesided6:window1:x.J1["
+  "A4:STFTB17;D4[A1:x.A3:hop.A6:windowB1;.A6:lengthB1;.E1[A3:out.F1[A8:onesidedB1:1.H2[34:x = reshape(x, shape = [0, 0, -1])149:out = short_time_fourier(x, window, hop = hop, length = length || (window ? gather(shape64(window), 0) : gather(shape64(x), 1)), onesided = onesided).K1;M5[153:starts = arange(start = 0, end = add(subtract(gather(shape64(x), 1), full(shape = [], value = length, dtype = 'int64')), 1), step = hop, dtype = 'int64')93:places = add(unsqueeze(starts, axis = [1]), arange(start = 0, end = length, dtype = 'int64'))107:frames = reshape(gather(x, flatten(places), axis = 1), shape = [0, shape64(places), gather(shape64(x), 2)])140:y = fourier(window ? multiply(frames, unsqueeze(window, axis = [1])) : frames, axes = [2], power = normalized ? 0.5 : 0, to_half = onesided)57:out = frames_last ? transpose(y, perm = [0, 2, 1, 3]) : yY1;."
+, nullptr);
 
 }  // namespace skiff

@@ -3,788 +3,121 @@
 
 #include "core/base/status.h"
 #include "core/ops/shapes/rules.h"
-#include "core/ops/writing_spec.h"
+#include "core/ops/spec_packing.h"
 
 namespace skiff {
 
-using enum DataType;
+const OpSpec kAdamOp = UnpackSpec(
+  "A4:adamB8:trainingC82:Takes one step of Adam: gradient descent, scaled by running means of the gradient.D56:Each output is the input of that name for the next step.E7["
+  "A5:paramB22:The values to improve.C768;D0;."
+  "A4:gradB15:Their gradient.C768;D0;."
+  "A13:learning_rateB11:One number.C768;D0;."
+  "A7:moment1B41:The mean of the gradient; zeros at first.C768;D0;."
+  "A7:moment2B39:The mean of its square; zeros at first.C768;D0;."
+  "A9:beta1_powB29:One number; `beta1` at first.C768;D0;."
+  "A9:beta2_powB29:One number; `beta2` at first.C768;D0;.F3["
+  "A5:beta1B41:The share of `moment1` that a step keeps.C2;D3:0.9G0;H1;J1;."
+  "A5:beta2B41:The share of `moment2` that a step keeps.C2;D5:0.999G0;H1;J1;."
+  "A7:epsilonB28:Keeps the divisor from zero.C2;D5:1e-08J1;.G5["
+  "A9:param_outB15:The new values.C768;D0;J5:param."
+  "A11:moment1_outB19:The next `moment1`.C768;D0;J5:param."
+  "A11:moment2_outB19:The next `moment2`.C768;D0;J5:param."
+  "A13:beta1_pow_outB21:The next `beta1_pow`.C768;D0;J9:beta1_pow."
+  "A13:beta2_pow_outB21:The next `beta2_pow`.C768;D0;J9:beta2_pow.I2["
+  "B4:adamC15[A1[5:Param.A1[4:Grad.A1[12:LearningRate.A1[7:Moment1.A1[7:Moment2.A1[8:Beta1Pow.A1[8:Beta2Pow.A1[5:beta1.A1[5:beta2.A1[7:epsilon.A1[8:ParamOut.A1[10:Moment1Out.A1[10:Moment2Out.A1[11:Beta1PowOut.A1[11:Beta2PowOut.D5[A9:lazy_mode.A31:min_row_size_to_use_multithread.A15:multi_precisionC5:false.A19:use_global_beta_powC5:false.A7:amsgradC5:false.G15[8:Beta1Pow8:Beta2Pow4:Grad12:LearningRate7:Moment17:Moment25:Param7:amsgrad5:beta15:beta27:epsilon9:lazy_mode31:min_row_size_to_use_multithread15:multi_precision19:use_global_beta_pow."
+  "A1;B4:adamC15[A1[5:param.A1[4:grad.A1[13:learning_rate.A1[7:moment1.A1[7:moment2.A1[9:beta1_pow.A1[9:beta2_pow.A1[5:beta1.A1[5:beta2.A1[7:epsilon.A1[9:param_out.A1[11:moment1_out.A1[11:moment2_out.A1[13:beta1_pow_out.A1[13:beta2_pow_out.D5[A9:lazy_mode.A31:min_row_size_to_use_multithread.A15:multi_precisionC5:false.A19:use_global_beta_powC5:false.A7:amsgradC5:false.E13[5:param4:grad13:learning_rate7:moment17:moment211:moment2_max9:beta1_pow9:beta2_pow12:master_param11:skip_update5:beta15:beta27:epsilonF6[9:param_out11:moment1_out11:moment2_out15:moment2_max_out13:beta1_pow_out13:beta2_pow_outG18[7:amsgrad5:beta19:beta1_pow5:beta29:beta2_pow7:epsilon4:grad9:lazy_mode13:learning_rate12:master_param31:min_row_size_to_use_multithread7:moment17:moment211:moment2_max15:multi_precision5:param11:skip_update19:use_global_beta_powH12:!skip_update.K1;M8[33:slope = reshape_like(grad, param)102:moment1_out = add(scale(reshape_like(moment1, param), scale = beta1), scale(slope, scale = 1 - beta1))110:moment2_out = add(scale(reshape_like(moment2, param), scale = beta2), scale(square(slope), scale = 1 - beta2))88:first = divide(moment1_out, scale(reshape(beta1_pow, shape = []), scale = -1, bias = 1))89:second = divide(moment2_out, scale(reshape(beta2_pow, shape = []), scale = -1, bias = 1))89:param_out = sgd(param, learning_rate, divide(first, scale(sqrt(second), bias = epsilon)))47:beta1_pow_out = scale(beta1_pow, scale = beta1)47:beta2_pow_out = scale(beta2_pow, scale = beta2)."
+, nullptr);
 
-namespace adam_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "param", .doc = "The values to improve.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "grad", .doc = "Their gradient.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "learning_rate", .doc = "One number.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "moment1", .doc = "The mean of the gradient; zeros at first.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "moment2", .doc = "The mean of its square; zeros at first.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "beta1_pow", .doc = "One number; `beta1` at first.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0},
-  {.name = "beta2_pow", .doc = "One number; `beta2` at first.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "beta1", .doc = "The share of `moment1` that a step keeps.", .kind = AttrKind::kFloat,
-      .default_value = "0.9", .min = 0.0, .max = 1.0, .tensor = true},
-  {.name = "beta2", .doc = "The share of `moment2` that a step keeps.", .kind = AttrKind::kFloat,
-      .default_value = "0.999", .min = 0.0, .max = 1.0, .tensor = true},
-  {.name = "epsilon", .doc = "Keeps the divisor from zero.", .kind = AttrKind::kFloat,
-      .default_value = "1e-08", .tensor = true},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "param_out", .doc = "The new values.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .shape = "param"},
-  {.name = "moment1_out", .doc = "The next `moment1`.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .shape = "param"},
-  {.name = "moment2_out", .doc = "The next `moment2`.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .shape = "param"},
-  {.name = "beta1_pow_out", .doc = "The next `beta1_pow`.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .shape = "beta1_pow"},
-  {.name = "beta2_pow_out", .doc = "The next `beta2_pow`.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .shape = "beta2_pow"},
-};
-constexpr std::string_view kFrom[] = {"Param"};
-constexpr std::string_view kFrom2[] = {"Grad"};
-constexpr std::string_view kFrom3[] = {"LearningRate"};
-constexpr std::string_view kFrom4[] = {"Moment1"};
-constexpr std::string_view kFrom5[] = {"Moment2"};
-constexpr std::string_view kFrom6[] = {"Beta1Pow"};
-constexpr std::string_view kFrom7[] = {"Beta2Pow"};
-constexpr std::string_view kFrom8[] = {"beta1"};
-constexpr std::string_view kFrom9[] = {"beta2"};
-constexpr std::string_view kFrom10[] = {"epsilon"};
-constexpr std::string_view kFrom11[] = {"ParamOut"};
-constexpr std::string_view kFrom12[] = {"Moment1Out"};
-constexpr std::string_view kFrom13[] = {"Moment2Out"};
-constexpr std::string_view kFrom14[] = {"Beta1PowOut"};
-constexpr std::string_view kFrom15[] = {"Beta2PowOut"};
-constexpr BindingSpec kBindings[] = {
-  {.from = adam_tables::kFrom},
-  {.from = adam_tables::kFrom2},
-  {.from = adam_tables::kFrom3},
-  {.from = adam_tables::kFrom4},
-  {.from = adam_tables::kFrom5},
-  {.from = adam_tables::kFrom6},
-  {.from = adam_tables::kFrom7},
-  {.from = adam_tables::kFrom8},
-  {.from = adam_tables::kFrom9},
-  {.from = adam_tables::kFrom10},
-  {.from = adam_tables::kFrom11},
-  {.from = adam_tables::kFrom12},
-  {.from = adam_tables::kFrom13},
-  {.from = adam_tables::kFrom14},
-  {.from = adam_tables::kFrom15},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "lazy_mode"},
-  {.name = "min_row_size_to_use_multithread"},
-  {.name = "multi_precision", .only = "false"},
-  {.name = "use_global_beta_pow", .only = "false"},
-  {.name = "amsgrad", .only = "false"},
-};
-constexpr std::string_view kKnownNames[] = {"Beta1Pow", "Beta2Pow", "Grad", "LearningRate",
-    "Moment1", "Moment2", "Param", "amsgrad", "beta1", "beta2", "epsilon", "lazy_mode",
-    "min_row_size_to_use_multithread", "multi_precision", "use_global_beta_pow"};
-constexpr std::string_view kFrom16[] = {"param"};
-constexpr std::string_view kFrom17[] = {"grad"};
-constexpr std::string_view kFrom18[] = {"learning_rate"};
-constexpr std::string_view kFrom19[] = {"moment1"};
-constexpr std::string_view kFrom20[] = {"moment2"};
-constexpr std::string_view kFrom21[] = {"beta1_pow"};
-constexpr std::string_view kFrom22[] = {"beta2_pow"};
-constexpr std::string_view kFrom23[] = {"param_out"};
-constexpr std::string_view kFrom24[] = {"moment1_out"};
-constexpr std::string_view kFrom25[] = {"moment2_out"};
-constexpr std::string_view kFrom26[] = {"beta1_pow_out"};
-constexpr std::string_view kFrom27[] = {"beta2_pow_out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = adam_tables::kFrom16},
-  {.from = adam_tables::kFrom17},
-  {.from = adam_tables::kFrom18},
-  {.from = adam_tables::kFrom19},
-  {.from = adam_tables::kFrom20},
-  {.from = adam_tables::kFrom21},
-  {.from = adam_tables::kFrom22},
-  {.from = adam_tables::kFrom8},
-  {.from = adam_tables::kFrom9},
-  {.from = adam_tables::kFrom10},
-  {.from = adam_tables::kFrom23},
-  {.from = adam_tables::kFrom24},
-  {.from = adam_tables::kFrom25},
-  {.from = adam_tables::kFrom26},
-  {.from = adam_tables::kFrom27},
-};
-constexpr std::string_view kOperands[] = {"param", "grad", "learning_rate", "moment1", "moment2",
-    "moment2_max", "beta1_pow", "beta2_pow", "master_param", "skip_update", "beta1", "beta2",
-    "epsilon"};
-constexpr std::string_view kResults[] = {"param_out", "moment1_out", "moment2_out",
-    "moment2_max_out", "beta1_pow_out", "beta2_pow_out"};
-constexpr std::string_view kKnownNames2[] = {"amsgrad", "beta1", "beta1_pow", "beta2", "beta2_pow",
-    "epsilon", "grad", "lazy_mode", "learning_rate", "master_param",
-    "min_row_size_to_use_multithread", "moment1", "moment2", "moment2_max", "multi_precision",
-    "param", "skip_update", "use_global_beta_pow"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "adam", .bindings = adam_tables::kBindings,
-      .foreign_attrs = adam_tables::kForeignAttrs, .known_names = adam_tables::kKnownNames},
-  {.format = Format::kPir, .type = "adam", .bindings = adam_tables::kBindings2,
-      .foreign_attrs = adam_tables::kForeignAttrs, .operands = adam_tables::kOperands,
-      .results = adam_tables::kResults, .known_names = adam_tables::kKnownNames2,
-      .when = "!skip_update"},
-};
-constexpr std::string_view kNodes[] = {"slope = reshape_like(grad, param)",
-    "moment1_out = add(scale(reshape_like(moment1, param), scale = beta1), scale(slope, scale = 1 - beta1))",
-    "moment2_out = add(scale(reshape_like(moment2, param), scale = beta2), scale(square(slope), scale = 1 - beta2))",
-    "first = divide(moment1_out, scale(reshape(beta1_pow, shape = []), scale = -1, bias = 1))",
-    "second = divide(moment2_out, scale(reshape(beta2_pow, shape = []), scale = -1, bias = 1))",
-    "param_out = sgd(param, learning_rate, divide(first, scale(sqrt(second), bias = epsilon)))",
-    "beta1_pow_out = scale(beta1_pow, scale = beta1)",
-    "beta2_pow_out = scale(beta2_pow, scale = beta2)"};
-}  // namespace adam_tables
+const OpSpec kBceLossOp = UnpackSpec(
+  "A8:bce_lossB8:trainingC85:Gives the cross entropy of chances with their labels: -y log(x) - (1 - y) log(1 - x).E2["
+  "A1:xB21:Chances, from 0 to 1.C768;D0;."
+  "A5:labelB14:The true ones.C768;D0;.G1["
+  "A3:outB51:The losses. Each logarithm counts as at least -100.C768;D0;.I2["
+  "B8:bce_lossC3[A1[1:X.A1[5:Label.A1[3:Out.G2[5:Label1:XL1[B2[A1:xD1:X.A5:labelD5:Label.C1[A3:OutB0;..."
+  "A1;B8:bce_lossC3[A1[1:x.A1[5:label.A1[3:out.E2[1:x5:labelF1[3:outG2[5:label1:xL1[B2[A1:xD1:x.A5:labelD5:label.C1[A3:outB0;...K0;L63:(label - 1) * max(log(1 - x), -100) - label * max(log(x), -100)."
+, nullptr);
 
-constinit const OpSpec kAdamOp = {
-  .name = "adam",
-  .family = "training",
-  .summary = "Takes one step of Adam: gradient descent, scaled by running means of the gradient.",
-  .description = "Each output is the input of that name for the next step.",
-  .inputs = adam_tables::kInputs,
-  .attrs = adam_tables::kAttrs,
-  .outputs = adam_tables::kOutputs,
-  .spellings = adam_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = adam_tables::kNodes,
-};
+const OpSpec kCrossEntropyOp = UnpackSpec(
+  "A13:cross_entropyB8:trainingC74:As the loss of `cross_entropy_with_softmax`, for what are chances already.E2["
+  "A1:xC768;D0;."
+  "A5:labelC816;D1;.F2["
+  "A10:soft_labelC0;D5:false."
+  "A12:ignore_indexD4:-100.G1["
+  "A1:yC768;D0;.I2["
+  "B13:cross_entropyC5[A1[1:X.A1[5:Label.A1[10:soft_label.A1[12:ignore_index.A1[1:Y.G4[5:Label1:X12:ignore_index10:soft_label."
+  "B14:cross_entropy2C5[A1[1:X.A1[5:Label.A1[10:soft_label.A1[12:ignore_index.A1[1:Y.G4[5:Label1:X12:ignore_index10:soft_label.K1;M1[118:y = cross_entropy_with_softmax(x, label, soft_label = soft_label, use_softmax = false, ignore_index = ignore_index)[1]Y1;."
+, nullptr);
 
-namespace bce_loss_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Chances, from 0 to 1.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "label", .doc = "The true ones.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The losses. Each logarithm counts as at least -100.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"X"};
-constexpr std::string_view kFrom2[] = {"Label"};
-constexpr std::string_view kFrom3[] = {"Out"};
-constexpr BindingSpec kBindings[] = {
-  {.from = bce_loss_tables::kFrom},
-  {.from = bce_loss_tables::kFrom2},
-  {.from = bce_loss_tables::kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"Label", "X"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "label", .slot = "Label"},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = bce_loss_tables::kFields, .results = bce_loss_tables::kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"x"};
-constexpr std::string_view kFrom5[] = {"label"};
-constexpr std::string_view kFrom6[] = {"out"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = bce_loss_tables::kFrom4},
-  {.from = bce_loss_tables::kFrom5},
-  {.from = bce_loss_tables::kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "label"};
-constexpr std::string_view kKnownNames2[] = {"label", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "label", .slot = "label"},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = bce_loss_tables::kFields2, .results = bce_loss_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "bce_loss", .bindings = bce_loss_tables::kBindings,
-      .known_names = bce_loss_tables::kKnownNames, .writing = bce_loss_tables::kWriting},
-  {.format = Format::kPir, .type = "bce_loss", .bindings = bce_loss_tables::kBindings2,
-      .operands = bce_loss_tables::kOperands, .results = bce_loss_tables::kFrom6,
-      .known_names = bce_loss_tables::kKnownNames2, .writing = bce_loss_tables::kWriting2},
-};
-}  // namespace bce_loss_tables
+const OpSpec kCrossEntropyWithSoftmaxOp = UnpackSpec(
+  "A26:cross_entropy_with_softmaxB8:trainingC89:Measures how far scores are from their labels: minus the log of the right class's chance.E2["
+  "A5:inputB37:A score for each class, along `axis`.C768;D0;."
+  "A5:labelB68:The right classes, shaped like `input` with a size of one on `axis`.C830;D1;.F4["
+  "A10:soft_labelB87:Whether `label` has a weight for each class instead, in the shape and dtype of `input`.C0;D5:false."
+  "A11:use_softmaxB39:False if `input` already holds chances.C0;D4:true."
+  "A12:ignore_indexB27:A label whose loss is zero.D4:-100."
+  "A4:axisB20:That of the classes.D2:-1.G2["
+  "A7:softmaxB25:The chance of each class.C768;D0;J5:input."
+  "A4:lossB50:Shaped like `input`, with a size of one on `axis`.C768;D0;K11:rank(input).I2["
+  "B26:softmax_with_cross_entropyC8[A1[6:Logits.A1[5:Label.A1[10:soft_label.A1[11:use_softmax.A1[12:ignore_index.A1[4:axis.A1[7:Softmax.A1[4:Loss.D1[A19:numeric_stable_modeB4:true.G7[5:Label6:Logits4:axis12:ignore_index19:numeric_stable_mode10:soft_label11:use_softmaxL1[B7[A5:inputD6:Logits.A5:labelD5:Label.A10:soft_labelB10:soft_labelC6;.A11:use_softmaxB11:use_softmaxC6;.A12:ignore_indexB12:ignore_index.A4:axisB4:axis.A4:trueB19:numeric_stable_modeC6;.C2[A7:SoftmaxB0;.A4:LossB1;..."
+  "A1;B26:cross_entropy_with_softmaxC8[A1[5:input.A1[5:label.A1[10:soft_label.A1[11:use_softmax.A1[12:ignore_index.A1[4:axis.A1[7:softmax.A1[4:loss.D1[A19:numeric_stable_modeB4:true.E2[5:input5:labelF2[7:softmax4:lossG7[4:axis12:ignore_index5:input5:label19:numeric_stable_mode10:soft_label11:use_softmaxL1[B7[A5:inputD5:input.A5:labelD5:label.A10:soft_labelB10:soft_labelC6;.A11:use_softmaxB11:use_softmaxC6;.A12:ignore_indexB12:ignore_index.A4:axisB4:axis.A4:trueB19:numeric_stable_modeC6;.C2[A7:softmaxB0;.A4:lossB1;...J2["
+  "A25:NegativeLogLikelihoodLossB12;D3[A6:scores.A6:labels.A7:weightsB1;.E1[A4:loss.F2[A12:ignore_index.A9:reduction.H1[96:loss = weigh_labels(scores, labels, weights, ignore_index = ignore_index, reduction = reduction)."
+  "A23:SoftmaxCrossEntropyLossB12;D3[A6:scores.A6:labels.A7:weightsB1;.E2[A4:loss.A4:logs.F2[A12:ignore_index.A9:reduction.H2[43:logs = log_softmax_strict(scores, axis = 1)94:loss = weigh_labels(logs, labels, weights, ignore_index = ignore_index, reduction = reduction).K1;M7[59:softmax = use_softmax ? softmax(input, axis = axis) : input88:scores = use_softmax ? log_softmax(input, axis = axis) : soft_label ? log(input) : input58:classes = soft_label ? none : cast(label, dtype = 'int64')92:ignored = classes && equal(classes, full(shape = [], value = ignore_index, dtype = 'int64'))165:picked = soft_label ? sum(multiply(scores, label), axis = [axis], keepdim = true) : take_along_axis(scores, where(ignored, full_like(classes), classes), axis = axis)96:kept = ignored ? where(ignored, full_like(picked, value = use_softmax ? 0 : 1), picked) : picked70:loss = scale(use_softmax || soft_label ? kept : log(kept), scale = -1)."
+, nullptr);
 
-constinit const OpSpec kBceLossOp = {
-  .name = "bce_loss",
-  .family = "training",
-  .summary = "Gives the cross entropy of chances with their labels: -y log(x) - (1 - y) log(1 - x).",
-  .inputs = bce_loss_tables::kInputs,
-  .outputs = bce_loss_tables::kOutputs,
-  .spellings = bce_loss_tables::kSpellings,
-  .body = Body::kElementwise,
-  .formula = "(label - 1) * max(log(1 - x), -100) - label * max(log(x), -100)",
-};
+const OpSpec kLogLossOp = UnpackSpec(
+  "A8:log_lossB8:trainingC57:As `bce_loss`, with a little added within each logarithm.E2["
+  "A1:xB21:Chances, from 0 to 1.C768;D0;."
+  "A5:labelB14:The true ones.C768;D0;.F1["
+  "A7:epsilonB14:What is added.C2;D5:1e-04.G1["
+  "A3:outB11:The losses.C768;D0;.I2["
+  "B8:log_lossC4[A1[9:Predicted.A1[6:Labels.A1[7:epsilon.A1[4:Loss.G3[6:Labels9:Predicted7:epsilonL1[B3[A1:xD9:Predicted.A5:labelD6:Labels.A7:epsilonB7:epsilonC1;.C1[A4:LossB0;..."
+  "A1;B8:log_lossC4[A1[1:x.A1[5:label.A1[7:epsilon.A1[3:out.E2[1:x5:labelF1[3:outG3[7:epsilon5:label1:xL1[B3[A1:xD1:x.A5:labelD5:label.A7:epsilonB7:epsilonC1;.C1[A3:outB0;...K0;L61:(label - 1) * log(1 - x + epsilon) - label * log(x + epsilon)."
+, nullptr);
 
-namespace cross_entropy_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "label", .dtypes = {kInt32, kInt64, kFloat32, kFloat64}, .type_var = 1},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "soft_label", .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "ignore_index", .kind = AttrKind::kInt, .default_value = "-100"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "y", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"soft_label"};
-constexpr std::string_view kFrom2[] = {"ignore_index"};
-constexpr std::string_view kFrom3[] = {"Y"};
-constexpr BindingSpec kBindings[] = {
-  {.from = bce_loss_tables::kFrom},
-  {.from = bce_loss_tables::kFrom2},
-  {.from = cross_entropy_tables::kFrom},
-  {.from = cross_entropy_tables::kFrom2},
-  {.from = cross_entropy_tables::kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"Label", "X", "ignore_index", "soft_label"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "cross_entropy", .bindings = cross_entropy_tables::kBindings,
-      .known_names = cross_entropy_tables::kKnownNames},
-  {.format = Format::kPdmodel, .type = "cross_entropy2",
-      .bindings = cross_entropy_tables::kBindings,
-      .known_names = cross_entropy_tables::kKnownNames},
-};
-constexpr std::string_view kNodes[] = {
-    "y = cross_entropy_with_softmax(x, label, soft_label = soft_label, use_softmax = false, ignore_index = ignore_index)[1]"};
-}  // namespace cross_entropy_tables
+const OpSpec kNllLossOp = UnpackSpec(
+  "A8:nll_lossB8:trainingC82:Takes minus the score of each right class, weighs those, and perhaps reduces them.E3["
+  "A1:xB59:Logarithms of chances, with the classes on the second axis.C768;D0;."
+  "A5:labelB54:The right classes: shaped like `x`, without that axis.C32;."
+  "A6:weightB19:One for each class.C768;D0;G1;.F2["
+  "A12:ignore_indexB28:A label that does not count.D4:-100."
+  "A9:reductionB28:How the losses are combined.C5;D6:'mean'E13:LossReductionF3[A1;B4:none.B4:mean.A2;B3:sum..G2["
+  "A3:outB46:The losses, their sum, or their weighted mean.C768;D0;."
+  "A12:total_weightB48:The sum of the weights of the labels that count.C768;D0;.I2["
+  "B8:nll_lossC7[A1[1:X.A1[5:Label.A1[6:Weight.A1[12:ignore_index.A1[9:reduction.A1[3:Out.A1[12:Total_weight.G5[5:Label6:Weight1:X12:ignore_index9:reductionI1;L1[B5[A1:xD1:X.A5:labelD5:Label.A6:weightD6:Weight.A12:ignore_indexB12:ignore_indexC9;.A9:reductionB9:reductionC2;.C2[A3:OutB0;.A12:Total_weightB1;..."
+  "A1;B8:nll_lossC7[A1[1:x.A1[5:label.A1[6:weight.A1[12:ignore_index.A1[9:reduction.A1[3:out.A1[12:total_weight.E3[1:x5:label6:weightF2[3:out12:total_weightG5[12:ignore_index5:label9:reduction6:weight1:xL1[B5[A1:xD1:x.A5:labelD5:label.A6:weightD6:weight.A12:ignore_indexB12:ignore_indexC9;.A9:reductionB9:reductionC2;.C2[A3:outB0;.A12:total_weightB1;...K1;M3[116:total_weight = weigh_labels(full_like(x, value = -1), label, weight, ignore_index = ignore_index, reduction = 'sum')118:losses = weigh_labels(x, label, weight, ignore_index = ignore_index, reduction = reduction == 'none' ? 'none' : 'sum')99:out = reduction == 'mean' ? divide(losses, where(equal(total_weight, 0), 1, total_weight)) : losses."
+, nullptr);
 
-constinit const OpSpec kCrossEntropyOp = {
-  .name = "cross_entropy",
-  .family = "training",
-  .summary = "As the loss of `cross_entropy_with_softmax`, for what are chances already.",
-  .inputs = cross_entropy_tables::kInputs,
-  .attrs = cross_entropy_tables::kAttrs,
-  .outputs = cross_entropy_tables::kOutputs,
-  .spellings = cross_entropy_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = cross_entropy_tables::kNodes,
-  .internal = true,
-};
+const OpSpec kSgdOp = UnpackSpec(
+  "A3:sgdB8:trainingC35:Takes one step of gradient descent.E3["
+  "A5:paramB22:The values to improve.C768;D0;."
+  "A13:learning_rateB11:One number.C768;D0;."
+  "A4:gradB15:Their gradient.C768;D0;.G1["
+  "A9:param_outB15:The new values.C768;D0;J5:param.I2["
+  "B3:sgdC4[A1[5:Param.A1[12:LearningRate.A1[4:Grad.A1[8:ParamOut.D1[A15:multi_precisionC5:false.G4[4:Grad12:LearningRate5:Param15:multi_precision."
+  "A1;B3:sgdC4[A1[5:param.A1[13:learning_rate.A1[4:grad.A1[9:param_out.D1[A15:multi_precisionC5:false.E3[5:param13:learning_rate4:gradF1[9:param_outG4[4:grad13:learning_rate15:multi_precision5:param.K1;M2[78:step = multiply(reshape_like(grad, param), reshape(learning_rate, shape = []))33:param_out = subtract(param, step)."
+, nullptr);
 
-namespace cross_entropy_with_softmax_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "input", .doc = "A score for each class, along `axis`.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0},
-  {.name = "label", .doc = "The right classes, shaped like `input` with a size of one on `axis`.",
-      .dtypes = {kInt8, kUint8, kInt16, kInt32, kInt64, kFloat32, kFloat64}, .type_var = 1},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "soft_label",
-      .doc = "Whether `label` has a weight for each class instead, in the shape and dtype of `input`.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "use_softmax", .doc = "False if `input` already holds chances.", .kind = AttrKind::kBool,
-      .default_value = "true"},
-  {.name = "ignore_index", .doc = "A label whose loss is zero.", .kind = AttrKind::kInt,
-      .default_value = "-100"},
-  {.name = "axis", .doc = "That of the classes.", .kind = AttrKind::kInt, .default_value = "-1"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "softmax", .doc = "The chance of each class.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0, .shape = "input"},
-  {.name = "loss", .doc = "Shaped like `input`, with a size of one on `axis`.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .rank_rule = "rank(input)"},
-};
-constexpr std::string_view kFrom[] = {"Logits"};
-constexpr std::string_view kFrom2[] = {"use_softmax"};
-constexpr std::string_view kFrom3[] = {"axis"};
-constexpr std::string_view kFrom4[] = {"Softmax"};
-constexpr std::string_view kFrom5[] = {"Loss"};
-constexpr BindingSpec kBindings[] = {
-  {.from = cross_entropy_with_softmax_tables::kFrom},
-  {.from = bce_loss_tables::kFrom2},
-  {.from = cross_entropy_tables::kFrom},
-  {.from = cross_entropy_with_softmax_tables::kFrom2},
-  {.from = cross_entropy_tables::kFrom2},
-  {.from = cross_entropy_with_softmax_tables::kFrom3},
-  {.from = cross_entropy_with_softmax_tables::kFrom4},
-  {.from = cross_entropy_with_softmax_tables::kFrom5},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "numeric_stable_mode", .default_value = "true"},
-};
-constexpr std::string_view kKnownNames[] = {"Label", "Logits", "axis", "ignore_index",
-    "numeric_stable_mode", "soft_label", "use_softmax"};
-constexpr FieldSpec kFields[] = {
-  {.value = "input", .slot = "Logits"},
-  {.value = "label", .slot = "Label"},
-  {.value = "soft_label", .attr = "soft_label", .type = StoredType::kBoolean},
-  {.value = "use_softmax", .attr = "use_softmax", .type = StoredType::kBoolean},
-  {.value = "ignore_index", .attr = "ignore_index", .type = StoredType::kInt},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-  {.value = "true", .attr = "numeric_stable_mode", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Softmax", .output = 0},
-  {.name = "Loss", .output = 1},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = cross_entropy_with_softmax_tables::kFields,
-      .results = cross_entropy_with_softmax_tables::kStoredResults},
-};
-constexpr std::string_view kFrom6[] = {"input"};
-constexpr std::string_view kFrom7[] = {"softmax"};
-constexpr std::string_view kFrom8[] = {"loss"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = cross_entropy_with_softmax_tables::kFrom6},
-  {.from = bce_loss_tables::kFrom5},
-  {.from = cross_entropy_tables::kFrom},
-  {.from = cross_entropy_with_softmax_tables::kFrom2},
-  {.from = cross_entropy_tables::kFrom2},
-  {.from = cross_entropy_with_softmax_tables::kFrom3},
-  {.from = cross_entropy_with_softmax_tables::kFrom7},
-  {.from = cross_entropy_with_softmax_tables::kFrom8},
-};
-constexpr std::string_view kOperands[] = {"input", "label"};
-constexpr std::string_view kResults[] = {"softmax", "loss"};
-constexpr std::string_view kKnownNames2[] = {"axis", "ignore_index", "input", "label",
-    "numeric_stable_mode", "soft_label", "use_softmax"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "input", .slot = "input"},
-  {.value = "label", .slot = "label"},
-  {.value = "soft_label", .attr = "soft_label", .type = StoredType::kBoolean},
-  {.value = "use_softmax", .attr = "use_softmax", .type = StoredType::kBoolean},
-  {.value = "ignore_index", .attr = "ignore_index", .type = StoredType::kInt},
-  {.value = "axis", .attr = "axis", .type = StoredType::kInt},
-  {.value = "true", .attr = "numeric_stable_mode", .type = StoredType::kBoolean},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "softmax", .output = 0},
-  {.name = "loss", .output = 1},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = cross_entropy_with_softmax_tables::kFields2,
-      .results = cross_entropy_with_softmax_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "softmax_with_cross_entropy",
-      .bindings = cross_entropy_with_softmax_tables::kBindings,
-      .foreign_attrs = cross_entropy_with_softmax_tables::kForeignAttrs,
-      .known_names = cross_entropy_with_softmax_tables::kKnownNames,
-      .writing = cross_entropy_with_softmax_tables::kWriting},
-  {.format = Format::kPir, .type = "cross_entropy_with_softmax",
-      .bindings = cross_entropy_with_softmax_tables::kBindings2,
-      .foreign_attrs = cross_entropy_with_softmax_tables::kForeignAttrs,
-      .operands = cross_entropy_with_softmax_tables::kOperands,
-      .results = cross_entropy_with_softmax_tables::kResults,
-      .known_names = cross_entropy_with_softmax_tables::kKnownNames2,
-      .writing = cross_entropy_with_softmax_tables::kWriting2},
-};
-constexpr OnnxOperandSpec kOnnxInputs[] = {
-  {.name = "scores"},
-  {.name = "labels"},
-  {.name = "weights", .optional = true},
-};
-constexpr OnnxOperandSpec kOnnxOutputs[] = {
-  {.name = "loss"},
-};
-constexpr ForeignAttrSpec kOnnxAttrs[] = {
-  {.name = "ignore_index"},
-  {.name = "reduction"},
-};
-constexpr std::string_view kOnnxNodes[] = {
-    "loss = weigh_labels(scores, labels, weights, ignore_index = ignore_index, reduction = reduction)"};
-constexpr OnnxOperandSpec kOnnxOutputs2[] = {
-  {.name = "loss"},
-  {.name = "logs"},
-};
-constexpr std::string_view kOnnxNodes2[] = {"logs = log_softmax_strict(scores, axis = 1)",
-    "loss = weigh_labels(logs, labels, weights, ignore_index = ignore_index, reduction = reduction)"};
-constexpr OnnxSpellingSpec kOnnx[] = {
-  {.type = "NegativeLogLikelihoodLoss", .since = 12,
-      .inputs = cross_entropy_with_softmax_tables::kOnnxInputs,
-      .outputs = cross_entropy_with_softmax_tables::kOnnxOutputs,
-      .attrs = cross_entropy_with_softmax_tables::kOnnxAttrs,
-      .nodes = cross_entropy_with_softmax_tables::kOnnxNodes},
-  {.type = "SoftmaxCrossEntropyLoss", .since = 12,
-      .inputs = cross_entropy_with_softmax_tables::kOnnxInputs,
-      .outputs = cross_entropy_with_softmax_tables::kOnnxOutputs2,
-      .attrs = cross_entropy_with_softmax_tables::kOnnxAttrs,
-      .nodes = cross_entropy_with_softmax_tables::kOnnxNodes2},
-};
-constexpr std::string_view kNodes[] = {
-    "softmax = use_softmax ? softmax(input, axis = axis) : input",
-    "scores = use_softmax ? log_softmax(input, axis = axis) : soft_label ? log(input) : input",
-    "classes = soft_label ? none : cast(label, dtype = 'int64')",
-    "ignored = classes && equal(classes, full(shape = [], value = ignore_index, dtype = 'int64'))",
-    "picked = soft_label ? sum(multiply(scores, label), axis = [axis], keepdim = true) : take_along_axis(scores, where(ignored, full_like(classes), classes), axis = axis)",
-    "kept = ignored ? where(ignored, full_like(picked, value = use_softmax ? 0 : 1), picked) : picked",
-    "loss = scale(use_softmax || soft_label ? kept : log(kept), scale = -1)"};
-}  // namespace cross_entropy_with_softmax_tables
+const OpSpec kSigmoidCrossEntropyWithLogitsOp = UnpackSpec(
+  "A33:sigmoid_cross_entropy_with_logitsB8:trainingC57:As `bce_loss` of the sigmoid of scores, without overflow.E3["
+  "A1:xB7:Scores.C768;D0;."
+  "A5:labelB34:The true chances, shaped like `x`.C768;D0;."
+  "A10:pos_weightB44:A factor for the loss of the positive class.C768;D0;G1;.F2["
+  "A9:normalizeB58:Whether to divide them by the number of labels that count.C0;D5:false."
+  "A12:ignore_indexB41:A label that does not count, and gives 0.D4:-100.G1["
+  "A3:outB11:The losses.C768;D0;J1:x.I2["
+  "B33:sigmoid_cross_entropy_with_logitsC6[A1[1:X.A1[5:Label.A1[10:pos_weight.A1[9:normalize.A1[12:ignore_index.A1[3:Out.G5[5:Label1:X12:ignore_index9:normalize10:pos_weightL1[B5[A1:xD1:X.A5:labelD5:Label.A10:pos_weightD10:pos_weight.A9:normalizeB9:normalizeC6;.A12:ignore_indexB12:ignore_index.C1[A3:OutB0;..."
+  "A1;B33:sigmoid_cross_entropy_with_logitsC6[A1[1:x.A1[5:label.A1[10:pos_weight.A1[9:normalize.A1[12:ignore_index.A1[3:out.E3[1:x5:label10:pos_weightF1[3:outG5[12:ignore_index5:label9:normalize10:pos_weight1:xL1[B5[A1:xD1:x.A5:labelD5:label.A10:pos_weightD10:pos_weight.A9:normalizeB9:normalizeC6;.A12:ignore_indexB12:ignore_index.C1[A3:outB0;...K1;M6[81:surprise = add(relu(scale(x, scale = -1)), log1p(exp(scale(abs(x), scale = -1))))71:weight = pos_weight && add(multiply(subtract(pos_weight, 1), label), 1)93:losses = add(multiply(subtract(1, label), x), weight ? multiply(surprise, weight) : surprise)39:counts = not_equal(label, ignore_index)31:kept = where(counts, losses, 0)92:out = normalize ? divide(kept, maximum(sum(cast(counts, dtype = dtype(x))), 0.00001)) : kept."
+, nullptr);
 
-constinit const OpSpec kCrossEntropyWithSoftmaxOp = {
-  .name = "cross_entropy_with_softmax",
-  .family = "training",
-  .summary = "Measures how far scores are from their labels: minus the log of the right class's chance.",
-  .inputs = cross_entropy_with_softmax_tables::kInputs,
-  .attrs = cross_entropy_with_softmax_tables::kAttrs,
-  .outputs = cross_entropy_with_softmax_tables::kOutputs,
-  .spellings = cross_entropy_with_softmax_tables::kSpellings,
-  .onnx = cross_entropy_with_softmax_tables::kOnnx,
-  .body = Body::kComposite,
-  .nodes = cross_entropy_with_softmax_tables::kNodes,
-};
-
-namespace log_loss_tables {
-constexpr AttrSpec kAttrs[] = {
-  {.name = "epsilon", .doc = "What is added.", .kind = AttrKind::kFloat, .default_value = "1e-04"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The losses.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"Predicted"};
-constexpr std::string_view kFrom2[] = {"Labels"};
-constexpr BindingSpec kBindings[] = {
-  {.from = log_loss_tables::kFrom},
-  {.from = log_loss_tables::kFrom2},
-  {.from = adam_tables::kFrom10},
-  {.from = cross_entropy_with_softmax_tables::kFrom5},
-};
-constexpr std::string_view kKnownNames[] = {"Labels", "Predicted", "epsilon"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "Predicted"},
-  {.value = "label", .slot = "Labels"},
-  {.value = "epsilon", .attr = "epsilon", .type = StoredType::kFloat},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Loss", .output = 0},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = log_loss_tables::kFields, .results = log_loss_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = bce_loss_tables::kFrom4},
-  {.from = bce_loss_tables::kFrom5},
-  {.from = adam_tables::kFrom10},
-  {.from = bce_loss_tables::kFrom6},
-};
-constexpr std::string_view kKnownNames2[] = {"epsilon", "label", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "label", .slot = "label"},
-  {.value = "epsilon", .attr = "epsilon", .type = StoredType::kFloat},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = log_loss_tables::kFields2, .results = bce_loss_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "log_loss", .bindings = log_loss_tables::kBindings,
-      .known_names = log_loss_tables::kKnownNames, .writing = log_loss_tables::kWriting},
-  {.format = Format::kPir, .type = "log_loss", .bindings = log_loss_tables::kBindings2,
-      .operands = bce_loss_tables::kOperands, .results = bce_loss_tables::kFrom6,
-      .known_names = log_loss_tables::kKnownNames2, .writing = log_loss_tables::kWriting2},
-};
-}  // namespace log_loss_tables
-
-constinit const OpSpec kLogLossOp = {
-  .name = "log_loss",
-  .family = "training",
-  .summary = "As `bce_loss`, with a little added within each logarithm.",
-  .inputs = bce_loss_tables::kInputs,
-  .attrs = log_loss_tables::kAttrs,
-  .outputs = log_loss_tables::kOutputs,
-  .spellings = log_loss_tables::kSpellings,
-  .body = Body::kElementwise,
-  .formula = "(label - 1) * log(1 - x + epsilon) - label * log(x + epsilon)",
-};
-
-namespace nll_loss_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Logarithms of chances, with the classes on the second axis.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "label", .doc = "The right classes: shaped like `x`, without that axis.",
-      .dtypes = {kInt64}},
-  {.name = "weight", .doc = "One for each class.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .optional = true},
-};
-constexpr Enumerator kAllowed[] = {Allow(LossReduction::kNone), Allow(LossReduction::kMean),
-    Allow(LossReduction::kSum)};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "ignore_index", .doc = "A label that does not count.", .kind = AttrKind::kInt,
-      .default_value = "-100"},
-  {.name = "reduction", .doc = "How the losses are combined.", .kind = AttrKind::kEnum,
-      .default_value = "'mean'", .enum_name = "LossReduction",
-      .allowed = nll_loss_tables::kAllowed},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The losses, their sum, or their weighted mean.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "total_weight", .doc = "The sum of the weights of the labels that count.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr std::string_view kFrom[] = {"Weight"};
-constexpr std::string_view kFrom2[] = {"reduction"};
-constexpr std::string_view kFrom3[] = {"Total_weight"};
-constexpr BindingSpec kBindings[] = {
-  {.from = bce_loss_tables::kFrom},
-  {.from = bce_loss_tables::kFrom2},
-  {.from = nll_loss_tables::kFrom},
-  {.from = cross_entropy_tables::kFrom2},
-  {.from = nll_loss_tables::kFrom2},
-  {.from = bce_loss_tables::kFrom3},
-  {.from = nll_loss_tables::kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"Label", "Weight", "X", "ignore_index", "reduction"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "label", .slot = "Label"},
-  {.value = "weight", .slot = "Weight"},
-  {.value = "ignore_index", .attr = "ignore_index", .type = StoredType::kLong},
-  {.value = "reduction", .attr = "reduction", .type = StoredType::kString},
-};
-constexpr ResultSpec kStoredResults[] = {
-  {.name = "Out", .output = 0},
-  {.name = "Total_weight", .output = 1},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = nll_loss_tables::kFields, .results = nll_loss_tables::kStoredResults},
-};
-constexpr std::string_view kFrom4[] = {"weight"};
-constexpr std::string_view kFrom5[] = {"total_weight"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = bce_loss_tables::kFrom4},
-  {.from = bce_loss_tables::kFrom5},
-  {.from = nll_loss_tables::kFrom4},
-  {.from = cross_entropy_tables::kFrom2},
-  {.from = nll_loss_tables::kFrom2},
-  {.from = bce_loss_tables::kFrom6},
-  {.from = nll_loss_tables::kFrom5},
-};
-constexpr std::string_view kOperands[] = {"x", "label", "weight"};
-constexpr std::string_view kResults[] = {"out", "total_weight"};
-constexpr std::string_view kKnownNames2[] = {"ignore_index", "label", "reduction", "weight", "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "label", .slot = "label"},
-  {.value = "weight", .slot = "weight"},
-  {.value = "ignore_index", .attr = "ignore_index", .type = StoredType::kLong},
-  {.value = "reduction", .attr = "reduction", .type = StoredType::kString},
-};
-constexpr ResultSpec kStoredResults2[] = {
-  {.name = "out", .output = 0},
-  {.name = "total_weight", .output = 1},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = nll_loss_tables::kFields2, .results = nll_loss_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "nll_loss", .bindings = nll_loss_tables::kBindings,
-      .known_names = nll_loss_tables::kKnownNames, .declares_scalar_rank = true,
-      .writing = nll_loss_tables::kWriting},
-  {.format = Format::kPir, .type = "nll_loss", .bindings = nll_loss_tables::kBindings2,
-      .operands = nll_loss_tables::kOperands, .results = nll_loss_tables::kResults,
-      .known_names = nll_loss_tables::kKnownNames2, .writing = nll_loss_tables::kWriting2},
-};
-constexpr std::string_view kNodes[] = {
-    "total_weight = weigh_labels(full_like(x, value = -1), label, weight, ignore_index = ignore_index, reduction = 'sum')",
-    "losses = weigh_labels(x, label, weight, ignore_index = ignore_index, reduction = reduction == 'none' ? 'none' : 'sum')",
-    "out = reduction == 'mean' ? divide(losses, where(equal(total_weight, 0), 1, total_weight)) : losses"};
-}  // namespace nll_loss_tables
-
-constinit const OpSpec kNllLossOp = {
-  .name = "nll_loss",
-  .family = "training",
-  .summary = "Takes minus the score of each right class, weighs those, and perhaps reduces them.",
-  .inputs = nll_loss_tables::kInputs,
-  .attrs = nll_loss_tables::kAttrs,
-  .outputs = nll_loss_tables::kOutputs,
-  .spellings = nll_loss_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = nll_loss_tables::kNodes,
-};
-
-namespace sgd_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "param", .doc = "The values to improve.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "learning_rate", .doc = "One number.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "grad", .doc = "Their gradient.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "param_out", .doc = "The new values.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .shape = "param"},
-};
-constexpr BindingSpec kBindings[] = {
-  {.from = adam_tables::kFrom},
-  {.from = adam_tables::kFrom3},
-  {.from = adam_tables::kFrom2},
-  {.from = adam_tables::kFrom11},
-};
-constexpr ForeignAttrSpec kForeignAttrs[] = {
-  {.name = "multi_precision", .only = "false"},
-};
-constexpr std::string_view kKnownNames[] = {"Grad", "LearningRate", "Param", "multi_precision"};
-constexpr BindingSpec kBindings2[] = {
-  {.from = adam_tables::kFrom16},
-  {.from = adam_tables::kFrom18},
-  {.from = adam_tables::kFrom17},
-  {.from = adam_tables::kFrom23},
-};
-constexpr std::string_view kOperands[] = {"param", "learning_rate", "grad"};
-constexpr std::string_view kKnownNames2[] = {"grad", "learning_rate", "multi_precision", "param"};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "sgd", .bindings = sgd_tables::kBindings,
-      .foreign_attrs = sgd_tables::kForeignAttrs, .known_names = sgd_tables::kKnownNames},
-  {.format = Format::kPir, .type = "sgd", .bindings = sgd_tables::kBindings2,
-      .foreign_attrs = sgd_tables::kForeignAttrs, .operands = sgd_tables::kOperands,
-      .results = adam_tables::kFrom23, .known_names = sgd_tables::kKnownNames2},
-};
-constexpr std::string_view kNodes[] = {
-    "step = multiply(reshape_like(grad, param), reshape(learning_rate, shape = []))",
-    "param_out = subtract(param, step)"};
-}  // namespace sgd_tables
-
-constinit const OpSpec kSgdOp = {
-  .name = "sgd",
-  .family = "training",
-  .summary = "Takes one step of gradient descent.",
-  .inputs = sgd_tables::kInputs,
-  .outputs = sgd_tables::kOutputs,
-  .spellings = sgd_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = sgd_tables::kNodes,
-};
-
-namespace sigmoid_cross_entropy_with_logits_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "x", .doc = "Scores.", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-  {.name = "label", .doc = "The true chances, shaped like `x`.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0},
-  {.name = "pos_weight", .doc = "A factor for the loss of the positive class.",
-      .dtypes = {kFloat32, kFloat64}, .type_var = 0, .optional = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "normalize", .doc = "Whether to divide them by the number of labels that count.",
-      .kind = AttrKind::kBool, .default_value = "false"},
-  {.name = "ignore_index", .doc = "A label that does not count, and gives 0.",
-      .kind = AttrKind::kInt, .default_value = "-100"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .doc = "The losses.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .shape = "x"},
-};
-constexpr std::string_view kFrom[] = {"pos_weight"};
-constexpr std::string_view kFrom2[] = {"normalize"};
-constexpr BindingSpec kBindings[] = {
-  {.from = bce_loss_tables::kFrom},
-  {.from = bce_loss_tables::kFrom2},
-  {.from = sigmoid_cross_entropy_with_logits_tables::kFrom},
-  {.from = sigmoid_cross_entropy_with_logits_tables::kFrom2},
-  {.from = cross_entropy_tables::kFrom2},
-  {.from = bce_loss_tables::kFrom3},
-};
-constexpr std::string_view kKnownNames[] = {"Label", "X", "ignore_index", "normalize",
-    "pos_weight"};
-constexpr FieldSpec kFields[] = {
-  {.value = "x", .slot = "X"},
-  {.value = "label", .slot = "Label"},
-  {.value = "pos_weight", .slot = "pos_weight"},
-  {.value = "normalize", .attr = "normalize", .type = StoredType::kBoolean},
-  {.value = "ignore_index", .attr = "ignore_index", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting[] = {
-  {.fields = sigmoid_cross_entropy_with_logits_tables::kFields,
-      .results = bce_loss_tables::kStoredResults},
-};
-constexpr BindingSpec kBindings2[] = {
-  {.from = bce_loss_tables::kFrom4},
-  {.from = bce_loss_tables::kFrom5},
-  {.from = sigmoid_cross_entropy_with_logits_tables::kFrom},
-  {.from = sigmoid_cross_entropy_with_logits_tables::kFrom2},
-  {.from = cross_entropy_tables::kFrom2},
-  {.from = bce_loss_tables::kFrom6},
-};
-constexpr std::string_view kOperands[] = {"x", "label", "pos_weight"};
-constexpr std::string_view kKnownNames2[] = {"ignore_index", "label", "normalize", "pos_weight",
-    "x"};
-constexpr FieldSpec kFields2[] = {
-  {.value = "x", .slot = "x"},
-  {.value = "label", .slot = "label"},
-  {.value = "pos_weight", .slot = "pos_weight"},
-  {.value = "normalize", .attr = "normalize", .type = StoredType::kBoolean},
-  {.value = "ignore_index", .attr = "ignore_index", .type = StoredType::kInt},
-};
-constexpr WritingSpec kWriting2[] = {
-  {.fields = sigmoid_cross_entropy_with_logits_tables::kFields2,
-      .results = bce_loss_tables::kStoredResults2},
-};
-constexpr SpellingSpec kSpellings[] = {
-  {.format = Format::kPdmodel, .type = "sigmoid_cross_entropy_with_logits",
-      .bindings = sigmoid_cross_entropy_with_logits_tables::kBindings,
-      .known_names = sigmoid_cross_entropy_with_logits_tables::kKnownNames,
-      .writing = sigmoid_cross_entropy_with_logits_tables::kWriting},
-  {.format = Format::kPir, .type = "sigmoid_cross_entropy_with_logits",
-      .bindings = sigmoid_cross_entropy_with_logits_tables::kBindings2,
-      .operands = sigmoid_cross_entropy_with_logits_tables::kOperands,
-      .results = bce_loss_tables::kFrom6,
-      .known_names = sigmoid_cross_entropy_with_logits_tables::kKnownNames2,
-      .writing = sigmoid_cross_entropy_with_logits_tables::kWriting2},
-};
-constexpr std::string_view kNodes[] = {
-    "surprise = add(relu(scale(x, scale = -1)), log1p(exp(scale(abs(x), scale = -1))))",
-    "weight = pos_weight && add(multiply(subtract(pos_weight, 1), label), 1)",
-    "losses = add(multiply(subtract(1, label), x), weight ? multiply(surprise, weight) : surprise)",
-    "counts = not_equal(label, ignore_index)", "kept = where(counts, losses, 0)",
-    "out = normalize ? divide(kept, maximum(sum(cast(counts, dtype = dtype(x))), 0.00001)) : kept"};
-}  // namespace sigmoid_cross_entropy_with_logits_tables
-
-constinit const OpSpec kSigmoidCrossEntropyWithLogitsOp = {
-  .name = "sigmoid_cross_entropy_with_logits",
-  .family = "training",
-  .summary = "As `bce_loss` of the sigmoid of scores, without overflow.",
-  .inputs = sigmoid_cross_entropy_with_logits_tables::kInputs,
-  .attrs = sigmoid_cross_entropy_with_logits_tables::kAttrs,
-  .outputs = sigmoid_cross_entropy_with_logits_tables::kOutputs,
-  .spellings = sigmoid_cross_entropy_with_logits_tables::kSpellings,
-  .body = Body::kComposite,
-  .nodes = sigmoid_cross_entropy_with_logits_tables::kNodes,
-};
-
-namespace weigh_labels_tables {
-constexpr OperandSpec kInputs[] = {
-  {.name = "scores", .doc = "With the classes on the second axis.", .dtypes = {kFloat32, kFloat64},
-      .type_var = 0},
-  {.name = "labels", .dtypes = {kInt32, kInt64}, .type_var = 1},
-  {.name = "weights", .doc = "One for each class.", .dtypes = {kFloat32, kFloat64}, .type_var = 0,
-      .optional = true},
-};
-constexpr AttrSpec kAttrs[] = {
-  {.name = "ignore_index", .kind = AttrKind::kInt, .default_value = "none"},
-  {.name = "reduction", .kind = AttrKind::kString, .default_value = "'mean'"},
-};
-constexpr OperandSpec kOutputs[] = {
-  {.name = "out", .dtypes = {kFloat32, kFloat64}, .type_var = 0},
-};
-constexpr CheckSpec kChecks[] = {
-  {.that = "reduction == 'none' || reduction == 'sum' || reduction == 'mean'",
-      .message = "reduction must be none, sum or mean"},
-};
-constexpr std::string_view kNodes[] = {
-    "counts = ignore_index == none ? full_like(labels, value = 1, dtype = 'bool') : not_equal(labels, ignore_index)",
-    "classes = where(counts, labels, 0)",
-    "picked = reshape_like(take_along_axis(scores, unsqueeze(classes, axis = [1]), axis = 1), labels)",
-    "shares = weights ? reshape_like(gather(weights, flatten(classes)), labels) : full_like(picked, value = 1)",
-    "losses = where(counts, multiply(multiply(picked, shares), -1), 0)",
-    "out = reduction == 'none' ? losses : reduction == 'sum' ? sum(losses) : divide(sum(losses), sum(where(counts, shares, 0)))"};
-}  // namespace weigh_labels_tables
-
-constinit const OpSpec kWeighLabelsOp = {
-  .name = "weigh_labels",
-  .family = "training",
-  .summary = "Takes minus the score of each right class, weighs those, and perhaps reduces them.",
-  .inputs = weigh_labels_tables::kInputs,
-  .attrs = weigh_labels_tables::kAttrs,
-  .outputs = weigh_labels_tables::kOutputs,
-  .checks = weigh_labels_tables::kChecks,
-  .body = Body::kComposite,
-  .nodes = weigh_labels_tables::kNodes,
-  .internal = true,
-};
+const OpSpec kWeighLabelsOp = UnpackSpec(
+  "A12:weigh_labelsB8:trainingC82:Takes minus the score of each right class, weighs those, and perhaps reduces them.E3["
+  "A6:scoresB36:With the classes on the second axis.C768;D0;."
+  "A6:labelsC48;D1;."
+  "A7:weightsB19:One for each class.C768;D0;G1;.F2["
+  "A12:ignore_indexD4:none."
+  "A9:reductionC4;D6:'mean'.G1["
+  "A3:outC768;D0;.H1["
+  "A64:reduction == 'none' || reduction == 'sum' || reduction == 'mean'B35:reduction must be none, sum or mean.K1;M6[110:counts = ignore_index == none ? full_like(labels, value = 1, dtype = 'bool') : not_equal(labels, ignore_index)34:classes = where(counts, labels, 0)96:picked = reshape_like(take_along_axis(scores, unsqueeze(classes, axis = [1]), axis = 1), labels)105:shares = weights ? reshape_like(gather(weights, flatten(classes)), labels) : full_like(picked, value = 1)65:losses = where(counts, multiply(multiply(picked, shares), -1), 0)122:out = reduction == 'none' ? losses : reduction == 'sum' ? sum(losses) : divide(sum(losses), sum(where(counts, shares, 0)))Y1;."
+, nullptr);
 
 }  // namespace skiff

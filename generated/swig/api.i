@@ -3,6 +3,7 @@
 #include "skiff/combine_options.h"
 #include "skiff/records.h"
 #include "skiff/ocr.h"
+#include "skiff/document.h"
 #include "skiff/pixel_format.h"
 #include "skiff/tasks.h"
 
@@ -14,6 +15,30 @@ inline constexpr auto kFields<Classification> = std::tuple(&Classification::labe
 template <>
 inline constexpr auto kFields<Detection> = std::tuple(&Detection::label, &Detection::index,
     &Detection::score, &Detection::left, &Detection::top, &Detection::right, &Detection::bottom);
+template <>
+inline constexpr auto kFields<DocumentOptions> = std::tuple(&DocumentOptions::layout_model,
+    &DocumentOptions::table_model, &DocumentOptions::use_own_text, &DocumentOptions::ocr_options);
+template <>
+inline constexpr auto kFields<DocumentPage> = std::tuple(&DocumentPage::number,
+    &DocumentPage::width, &DocumentPage::height, &DocumentPage::dots_per_inch,
+    &DocumentPage::rotation, &DocumentPage::blocks, &DocumentPage::left_out, &DocumentPage::text,
+    &DocumentPage::markdown);
+template <>
+inline constexpr auto kFields<DocumentPage::Block> = std::tuple(&DocumentPage::Block::kind,
+    &DocumentPage::Block::level, &DocumentPage::Block::text, &DocumentPage::Block::corners,
+    &DocumentPage::Block::lines, &DocumentPage::Block::rows, &DocumentPage::Block::csv);
+template <>
+inline constexpr auto kFields<DocumentPage::Cell> = std::tuple(&DocumentPage::Cell::text,
+    &DocumentPage::Cell::row_span, &DocumentPage::Cell::column_span);
+template <>
+inline constexpr auto kFields<DocumentPage::Line> = std::tuple(&DocumentPage::Line::text,
+    &DocumentPage::Line::confidence, &DocumentPage::Line::corners, &DocumentPage::Line::words,
+    &DocumentPage::Line::is_own_text);
+template <>
+inline constexpr auto kFields<DocumentPage::Row> = std::tuple(&DocumentPage::Row::cells);
+template <>
+inline constexpr auto kFields<DocumentPage::Word> = std::tuple(&DocumentPage::Word::text,
+    &DocumentPage::Word::confidence, &DocumentPage::Word::corners);
 template <>
 inline constexpr auto kFields<LoadOptions> = std::tuple(&LoadOptions::device, &LoadOptions::threads,
     &LoadOptions::optimize, &LoadOptions::memory_limit, &LoadOptions::precision,
@@ -30,6 +55,8 @@ inline constexpr auto kFields<OcrOptions> = std::tuple(&OcrOptions::classifier,
 template <>
 inline constexpr auto kFields<OpTime> = std::tuple(&OpTime::op, &OpTime::origin, &OpTime::shapes,
     &OpTime::time, &OpTime::device);
+template <>
+inline constexpr auto kFields<OpenOptions> = std::tuple(&OpenOptions::password);
 template <>
 inline constexpr auto kFields<RunOptions> = std::tuple(&RunOptions::output_device);
 template <>
@@ -59,6 +86,10 @@ using TensorInfoList = std::vector<TensorInfo>;
 using OpTimeList = std::vector<OpTime>;
 using TextLineList = std::vector<TextLine>;
 using NewOcr = std::unique_ptr<Ocr>;
+using DocumentPageList = std::vector<DocumentPage>;
+using NewDocument = std::unique_ptr<Document>;
+using NewDocumentReader = std::unique_ptr<DocumentReader>;
+using NewDocumentWriter = std::unique_ptr<DocumentWriter>;
 using ClassificationList = std::vector<Classification>;
 using DetectionList = std::vector<Detection>;
 using NewClassifier = std::unique_ptr<Classifier>;
@@ -84,6 +115,14 @@ using NewTransform = std::unique_ptr<Transform>;
 %skiff_result(TextLine)
 %skiff_options(OcrOptions)
 %skiff_class(Ocr)
+%skiff_enum(BlockKind)
+%skiff_enum(DocumentFormat)
+%skiff_result(DocumentPage)
+%skiff_options(DocumentOptions)
+%skiff_options(OpenOptions)
+%skiff_class(Document)
+%skiff_class(DocumentReader)
+%skiff_class(DocumentWriter)
 %skiff_enum(PixelFormat)
 %skiff_enum(Interpolation)
 %skiff_result(Classification)
@@ -125,6 +164,64 @@ static void OcrReleaseIdleMemory(const Ocr& self) {
 }
 
 static void FreeOcr(const Ocr* self) { delete self; }
+
+static int DocumentPageCount(const Document& self) {
+  return self.PageCount();
+}
+
+static DocumentPage DocumentRead(const Document& self, int number_, RunOptions options_,
+    int64_t timeout_nanoseconds, OptionalMonitor monitor) {
+  return self.Read(number_, StoppedBy(options_, timeout_nanoseconds, monitor));
+}
+
+static Tensor DocumentImage(const Document& self, int number_, RunOptions options_,
+    int64_t timeout_nanoseconds, OptionalMonitor monitor) {
+  return self.Image(number_, StoppedBy(options_, timeout_nanoseconds, monitor));
+}
+
+static void DocumentSave(const Document& self, Path file_, RunOptions options_,
+    int64_t timeout_nanoseconds, OptionalMonitor monitor) {
+  return self.Save(file_, StoppedBy(options_, timeout_nanoseconds, monitor));
+}
+
+static void FreeDocument(const Document* self) { delete self; }
+
+static NewDocumentReader DocumentReaderLoad(Path detector_, Path recognizer_,
+    DocumentOptions options_, OptionalMonitor monitor) {
+  options_.ocr_options.load_options.log = LogTo(monitor);
+  return std::make_unique<DocumentReader>(DocumentReader::Load(detector_, recognizer_, options_));
+}
+
+static NewDocument DocumentReaderOpenPath(const DocumentReader& self, Path document_,
+    OpenOptions options_) {
+  return std::make_unique<Document>(self.Open(document_, options_));
+}
+
+static NewDocument DocumentReaderOpenBytes(const DocumentReader& self, Bytes encoded_,
+    OpenOptions options_) {
+  return std::make_unique<Document>(self.Open(encoded_, options_));
+}
+
+static void DocumentReaderReleaseIdleMemory(const DocumentReader& self) {
+  return self.ReleaseIdleMemory();
+}
+
+static void FreeDocumentReader(const DocumentReader* self) { delete self; }
+
+static NewDocumentWriter DocumentWriterCreate(DocumentFormat format_) {
+  return std::make_unique<DocumentWriter>(DocumentWriter::Create(format_));
+}
+
+static Blob DocumentWriterAdd(const DocumentWriter& self, const Document& document_,
+    DocumentPage page_) {
+  return self.Add(document_, page_);
+}
+
+static Blob DocumentWriterFinish(const DocumentWriter& self) {
+  return self.Finish();
+}
+
+static void FreeDocumentWriter(const DocumentWriter* self) { delete self; }
 
 static NewClassifier ClassifierLoad(Path model_, TaskOptions options_, OptionalMonitor monitor) {
   options_.load_options.log = LogTo(monitor);

@@ -1,4 +1,4 @@
-// A JPEG, PNG or BMP file.
+// An image file of any kind.
 #include "tests/fuzz/exercise.h"
 
 namespace skiff::fuzz {

@@ -46,6 +46,35 @@ void Save(Tensor (*function)(const Tensor&), const std::filesystem::path& folder
   graph.Build({{"y", function(x)}}).Save(folder / "inference");
 }
 
+// Uncompressed. A null page has its pixels past the end of the file.
+std::string TiffOf(const std::vector<const ToyPage*>& pages) {
+  std::string file("II*\0", 4);
+  const auto put = [&](auto number) {
+    file.append(reinterpret_cast<const char*>(&number), sizeof(number));
+  };
+  const auto here = [&] { return static_cast<int32_t>(file.size()); };
+  for (const ToyPage* page : pages) {
+    const auto [bytes, width, height, format, stride] =
+        (page != nullptr ? page : pages[0])->pixels();
+    const auto size = static_cast<int32_t>(bytes.size());
+    put(here() + 4 + size);
+    const int32_t start = page != nullptr ? here() : 1 << 30;
+    file.append(reinterpret_cast<const char*>(bytes.data()), size);
+    const std::map<int16_t, int32_t> tags = {{256, width}, {257, height}, {258, 8},   {262, 2},
+                                             {273, start}, {277, 3},      {279, size}};
+    put(static_cast<int16_t>(tags.size()));
+    for (const auto& [tag, value] : tags) {
+      constexpr int16_t kOfFourBytes = 4;
+      put(tag);
+      put(kOfFourBytes);
+      put(1);
+      put(value);
+    }
+  }
+  put(0);
+  return file;
+}
+
 }  // namespace
 }  // namespace skiff::testing
 
@@ -57,7 +86,9 @@ int main(int argc, char** argv) {
   Save(Recognize, folder / "rec");
   Save(Classify, folder / "cls");
   std::ofstream(folder / "rec/toy_dict.txt") << "红\ng\nb\n";
-  std::ofstream(folder / "page.bmp", std::ios::binary)
-      << ToyPage(320, 192).Write("rg b", 40, 30).Write("gb", 100, 120).AsBmp();
+  const ToyPage page = ToyPage(320, 192).Write("rg b", 40, 30).Write("gb", 100, 120);
+  const ToyPage other = ToyPage(320, 192).Write("bg", 40, 30);
+  std::ofstream(folder / "page.bmp", std::ios::binary) << page.AsBmp();
+  std::ofstream(folder / "pages.tif", std::ios::binary) << TiffOf({&page, nullptr, &other});
   WriteTaskToys(folder / "tasks");
 }

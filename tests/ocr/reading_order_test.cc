@@ -40,11 +40,15 @@ class Layout {
       line.ink.along = turned.along;
     }
     std::ranges::shuffle(lines, std::mt19937());
-    ocr::SortForReading(lines, ocr::Picture::Of({paper_, kSide, kSide, PixelFormat::kGray}, {}),
-                        is_right_to_left);
+    std::vector<ocr::Line*> all;
+    for (ocr::Line& line : lines) all.push_back(&line);
     // Each line's count of characters stands for its position.
-    std::vector<int> order(lines.size());
-    std::ranges::transform(lines, order.begin(), &ocr::Line::characters);
+    std::vector<int> order;
+    for (const ocr::Region& region :
+         ocr::InReadingOrder(all, ocr::Picture::Of({paper_, kSide, kSide, PixelFormat::kGray}, {}),
+                             is_right_to_left)) {
+      for (const ocr::Line* line : region) order.push_back(line->characters);
+    }
     return ::testing::AssertionResult(order.size() == lines_.size() &&
                                       std::ranges::is_sorted(order))
            << ::testing::PrintToString(order);

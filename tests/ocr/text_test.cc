@@ -59,7 +59,10 @@ std::string Spaced(const std::vector<Letter>& letters) {
     inked.insert(inked.end(), letter.width, true);
   }
   inked.insert(inked.end(), 10, false);
-  return ocr::SpacedText(glyphs, inked, 48);
+  std::string text;
+  for (const ocr::GlyphRun& word : ocr::WordsAmong(glyphs, inked, 48))
+    text += (text.empty() ? "" : " ") + word.text;
+  return text;
 }
 
 TEST(Spacing, TakesAWideGapOrANarrowerOneWithSomeDoubt) {

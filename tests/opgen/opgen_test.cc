@@ -106,7 +106,7 @@ TEST(Opgen, ReadsSchemasAsWindowsSavesThem) {
 TEST(Opgen, KeepsProseOutOfCode) {
   const auto catalog = Load(Replaced(kSchema, "Scales.", R"(\"; }\n#error x \\)"));
   const opgen::Files files = opgen::EmitAll(catalog.value());
-  EXPECT_THAT(files.at("specs/math.cc"), HasSubstr(R"(.summary = "\"; }\n#error x \\",)"));
+  EXPECT_THAT(files.at("specs/math.cc"), HasSubstr(R"(:\"; }\n#error x \\)"));
   EXPECT_THAT(files.at("include/skiff/ops.h"), HasSubstr("/// \"; } #error x \\.\n"));
 }
 

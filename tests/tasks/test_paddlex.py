@@ -7,6 +7,8 @@ import pytest
 import yaml
 from PIL import Image
 
+from harness.engine import EngineError
+
 PHOTOS = ["000000087038.jpg", "11.jpg", "254.jpg", "word_1.jpg", "word_1.png"]
 
 
@@ -51,12 +53,18 @@ def test_a_classifier(zoo, images, predict, tmp_path):
 
 def test_a_detector(zoo, images, predict, tmp_path):
     model = zoo / "trained/ppyolo_tiny_coco"
-    reference = paddlex_model("YOLOv3-MobileNetV3", model, tmp_path)
+    # It was trained for four classes, though its settings still list COCO's.
+    labels = ["first", "second", "third", "fourth"]
+    with pytest.raises(EngineError, match="has 4 classes, but there are labels for 80"):
+        predict(model, images[0])
+    reference = paddlex_model(
+        "YOLOv3-MobileNetV3", model, tmp_path, lambda settings: settings.update(label_list=labels)
+    )
     count = 0
     for image in images:
         (want,) = reference.predict(image, threshold=0.1)
         wanted = sorted(want["boxes"], key=lambda box: -box["score"])
-        found = predict(model, image, "--min-score=0.1")["objects"]
+        found = predict(tmp_path, image, "--min-score=0.1")["objects"]
         assert [one["label"] for one in found] == [one["label"] for one in wanted]
         for got, box in zip(found, wanted, strict=True):
             assert got["box"] == pytest.approx(box["coordinate"], abs=1)

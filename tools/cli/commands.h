@@ -7,10 +7,12 @@
 #include <vector>
 
 #include "skiff/compile_stage.h"
+#include "skiff/document.h"
 #include "skiff/model.h"
-#include "skiff/ocr.h"
 #include "skiff/tasks.h"
+#include "tools/cli/default_models.h"
 #include "tools/cli/files.h"
+#include "tools/cli/hub/cache.h"
 
 namespace skiff::cli {
 
@@ -83,9 +85,22 @@ struct ImageFlags {
 
 struct OcrFlags {
   ImageFlags batch;
+  // Empty means the default one.
   std::string detector;
   std::string recognizer;
-  OcrOptions options = {.load_options = {.keep_source = false}};
+  DefaultModels defaults;
+  std::optional<DocumentFormat> format;
+  // Empty means standard output.
+  std::string output;
+  // As for PageRanges.
+  std::string pages;
+  OpenOptions opening;
+  DocumentOptions options;
+};
+
+struct PullFlags {
+  PullRequest request;
+  DefaultModels defaults;
 };
 
 struct PredictFlags {
@@ -100,6 +115,7 @@ void Predict(const PredictFlags& flags, InputFiles input_files);
 void Run(const RunFlags& flags, InputFiles input_files);
 void Bind(const BindFlags& flags, InputFiles input_files);
 
+void PullModels(const PullFlags& flags);
 void Bench(const BenchFlags& flags);
 void Convert(const ConvertFlags& flags);
 void PrintPlan(const ModelFlags& flags, bool json);

@@ -42,6 +42,25 @@ class Canvas {
     }
   }
 
+  // In white on `ground`, to the left of a point if there is room.
+  void Number(int number, TextLine::Point at, Colour ground) {
+    // Each digit is five rows of three dots.
+    constexpr std::array kDigits = {075557, 026227, 071747, 071717, 055711,
+                                    074717, 074757, 071111, 075757, 075717};
+    const std::string text = std::to_string(number);
+    const int dot = 2 * pen();
+    const int columns = 4 * static_cast<int>(text.size()) + 1;
+    const int left = std::max(at.x - (columns + 2) * dot, 0);
+    for (int row = 0; row < 7; ++row) {
+      for (int column = 0; column < columns; ++column) {
+        const bool is_lit =
+            row > 0 && row < 6 && column % 4 != 0 &&
+            (kDigits[text[column / 4] - '0'] >> (18 - 3 * row - column % 4) & 1) != 0;
+        Square(left + column * dot, at.y + row * dot, dot, is_lit ? Colour{255, 255, 255} : ground);
+      }
+    }
+  }
+
   std::string AsPng() const {
     png_image png = {};
     png.version = PNG_IMAGE_VERSION;
@@ -73,11 +92,16 @@ class Canvas {
 
 }  // namespace
 
-void Draw(Tensor image, const std::vector<TextLine>& lines, const std::filesystem::path& path) {
+void Draw(Tensor image, const DocumentPage& page, const std::filesystem::path& path) {
   Canvas canvas(image);
-  for (const TextLine& line : lines) {
-    canvas.Outline(line.corners, ColourOf(0));
-    canvas.Square(line.corners[0].x, line.corners[0].y, 4 * canvas.pen(), ColourOf(0));
+  for (int number = 0; const DocumentPage::Block& block : page.blocks) {
+    for (const DocumentPage::Line& line : block.lines) {
+      canvas.Outline(line.corners, ColourOf(0));
+      canvas.Square(line.corners[0].x, line.corners[0].y, 4 * canvas.pen(), ColourOf(0));
+    }
+    const Colour ink = ColourOf(1 + static_cast<int>(block.kind));
+    canvas.Outline(block.corners, ink);
+    canvas.Number(++number, block.corners[0], ink);
   }
   WriteOutput(path, canvas.AsPng());
 }

@@ -4,15 +4,15 @@
 #include <filesystem>
 #include <vector>
 
-#include "skiff/ocr.h"
+#include "skiff/document.h"
 #include "skiff/tasks.h"
 
 namespace skiff::cli {
 
 // These draw on an image from ReadImage, and write it as a PNG, through WriteOutput.
 
-// Outlines the lines, with a dot where each begins.
-void Draw(Tensor image, const std::vector<TextLine>& lines, const std::filesystem::path& path);
+// Outlines the lines, with a dot where each begins, and the blocks, with their numbers in order.
+void Draw(Tensor image, const DocumentPage& page, const std::filesystem::path& path);
 // Outlines the objects, in a colour for each class.
 void Draw(Tensor image, const std::vector<Detection>& objects, const std::filesystem::path& path);
 // Tints the pixels of every class but the first, in those colours.

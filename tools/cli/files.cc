@@ -11,19 +11,15 @@ namespace skiff::cli {
 
 namespace fs = std::filesystem;
 
-namespace {
-
-void Check(const absl::Status& status, const fs::path& path) {
+void CheckFile(const absl::Status& status, const fs::path& path) {
   if (!status.ok()) throw std::runtime_error(absl::StrCat(Quoted(path), ": ", status.message()));
 }
-
-}  // namespace
 
 bool IsFolder(const fs::path& path) { return os::KindAt(path) == os::EntryKind::kFolder; }
 
 std::vector<fs::path> ContentsOf(const fs::path& folder) {
   absl::StatusOr<std::vector<fs::path>> paths = os::NamesIn(folder);
-  Check(paths.status(), folder);
+  CheckFile(paths.status(), folder);
   for (fs::path& path : *paths) path = folder / path;
   return *std::move(paths);
 }
@@ -40,7 +36,7 @@ fs::path Resolved(const fs::path& path) {
   return os::AbsolutePath(path).lexically_normal();
 }
 
-void CreateFolder(const fs::path& folder) { Check(os::CreateFolders(folder), folder); }
+void CreateFolder(const fs::path& folder) { CheckFile(os::CreateFolders(folder), folder); }
 
 void InputFiles::Add(const fs::path& file) {
   if (const auto identity = os::IdentityOf(file)) paths_.emplace(*identity, file);
@@ -75,8 +71,8 @@ void InputFiles::CheckMayWrite(std::string_view flag, const fs::path& output) co
 }
 
 void WriteOutput(const fs::path& path, std::string_view bytes) {
-  Check(os::CreateFoldersOf(path), path);
-  Check(os::WriteFile(path, {bytes}), path);
+  CheckFile(os::CreateFoldersOf(path), path);
+  CheckFile(os::WriteFile(path, {bytes}), path);
 }
 
 }  // namespace skiff::cli

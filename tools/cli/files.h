@@ -11,6 +11,9 @@
 
 namespace skiff::cli {
 
+// Throws, naming the path, unless all went well.
+void CheckFile(const absl::Status& status, const std::filesystem::path& path);
+
 bool IsFolder(const std::filesystem::path& path);
 // The paths of a folder's entries, in no order.
 std::vector<std::filesystem::path> ContentsOf(const std::filesystem::path& folder);

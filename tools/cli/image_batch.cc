@@ -6,7 +6,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "core/base/terminal.h"
+#include "tools/cli/progress.h"
 
 namespace skiff::cli {
 namespace {
@@ -39,21 +39,6 @@ std::vector<fs::path> ImagesIn(const std::vector<std::string>& arguments) {
   return images;
 }
 
-// On a terminal it is one line, which is erased before anything else is printed.
-class Progress {
- public:
-  Progress(size_t done, size_t count, const fs::path& image) {
-    const std::string counter = absl::StrCat("[", done + 1, "/", count, "] ");
-    std::cerr << (is_terminal_ ? counter : counter + Harmless(image.string()) + "\n");
-  }
-  ~Progress() {
-    if (is_terminal_) std::cerr << "\r\033[K";
-  }
-
- private:
-  bool is_terminal_ = os::ErrorsGoToATerminal();
-};
-
 }  // namespace
 
 ImageBatch::ImageBatch(const ImageFlags& flags)
@@ -62,8 +47,8 @@ ImageBatch::ImageBatch(const ImageFlags& flags)
       is_many_(images_.size() > 1 || images_[0] != flags.images[0]) {}
 
 std::vector<fs::path> ImageBatch::Drawings(InputFiles& input_files) const {
-  if (flags_.draw.empty()) return std::vector<fs::path>(images_.size());
   for (const fs::path& image : images_) input_files.Add(image);
+  if (flags_.draw.empty()) return std::vector<fs::path>(images_.size());
   const fs::path output = flags_.draw;
   const bool is_folder = is_many_ || !output.has_filename() || IsFolder(output);
   std::set<fs::path> taken;
@@ -87,7 +72,7 @@ void ImageBatch::Run(InputFiles input_files, Reporter report) const {
     ImageReport made;
     try {
       std::optional<Progress> progress;
-      if (is_many_) progress.emplace(i, images_.size(), images_[i]);
+      if (is_many_) progress.emplace(absl::StrCat(i + 1, "/", images_.size()), name);
       report(images_[i], drawings[i], made);
     } catch (const std::runtime_error& error) {
       ++failures;

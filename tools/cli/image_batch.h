@@ -29,6 +29,11 @@ class ImageBatch {
   explicit ImageBatch(const ImageFlags& flags);
 
   const std::vector<std::filesystem::path>& images() const { return images_; }
+  // Whether they are several, or those of a folder.
+  bool is_many() const { return is_many_; }
+
+  // Where to draw each; empty if that was not asked for. It adds the images to `input_files`.
+  std::vector<std::filesystem::path> Drawings(InputFiles& input_files) const;
 
   // Calls `report` for each image in order, with where to draw it if that was asked for, and prints
   // the results. An image that fails is reported, and the rest are still done. No drawing may
@@ -39,8 +44,6 @@ class ImageBatch {
   void Run(InputFiles input_files, Reporter report) const;
 
  private:
-  std::vector<std::filesystem::path> Drawings(InputFiles& input_files) const;
-
   const ImageFlags& flags_;
   std::vector<std::filesystem::path> images_;
   bool is_many_;

@@ -81,9 +81,7 @@ void AddConvert(CLI::App& app, ConvertFlags& flags) {
 }
 
 void AddImageFlags(CLI::App& command, ImageFlags& flags, const char* what_is_drawn) {
-  command.add_option("IMAGE", flags.images, "JPEG, PNG or BMP files, or folders of them")
-      ->type_name("")
-      ->required();
+  command.add_option("IMAGE", flags.images, "Files, or folders of them")->type_name("")->required();
   command.add_flag("--json", flags.json, "Print a line of JSON for each image");
   command
       .add_option("--draw", flags.draw,
@@ -91,13 +89,50 @@ void AddImageFlags(CLI::App& command, ImageFlags& flags, const char* what_is_dra
       ->type_name("OUT.png");
 }
 
+void AddDefaultModelFlags(CLI::App& command, DefaultModels& defaults) {
+  command
+      .add_option("--lang", defaults.language,
+                  "Take the recogniser for this language, such as ko, ru or ar")
+      ->type_name("CODE");
+  command.add_flag("--quick", defaults.is_quick,
+                   "Take PP-OCRv6 tiny: three times as fast, and less exact");
+}
+
 void AddOcr(CLI::App& app, OcrFlags& flags, const InputFiles& op_files) {
-  CLI::App* command = app.add_subcommand("ocr", "Read the text in images, with PP-OCR models");
-  command->add_option("--det", flags.detector, "The detector")->type_name("DIR")->required();
-  command->add_option("--rec", flags.recognizer, "The recogniser")->type_name("DIR")->required();
-  AddImageFlags(*command, flags.batch, "Outline the lines there");
+  CLI::App* command = app.add_subcommand("ocr", "Read the text in images, TIFFs and PDFs");
+  AddImageFlags(*command, flags.batch, "Outline the blocks and lines there, in order");
+  AddChoice<DocumentFormat>(*command, "--format", flags.format,
+                            {"text", "json", "markdown", "hocr", "pdf", "csv"},
+                            "What to write (default: as the name after -o ends, or text)")
+      ->excludes("--json");
+  command->add_option("-o,--output", flags.output, "Write here instead of printing")
+      ->type_name("FILE");
+  command->add_option("--pages", flags.pages, "Which pages to read (default: all)")
+      ->type_name("1-3,7,10-");
+  AddFlags(*command, flags.opening);
+  command->add_option("--det", flags.detector, "The detector (default: PP-OCRv6, fetched once)")
+      ->type_name("DIR");
+  command->add_option("--rec", flags.recognizer, "The recogniser (default: the same)")
+      ->type_name("DIR");
+  AddDefaultModelFlags(*command, flags.defaults);
+  command->get_option("--rec")->excludes("--lang");
   AddFlags(*command, flags.options);
   command->callback([&] { ReadText(flags, op_files); });
+}
+
+void AddPull(CLI::App& app, PullFlags& flags) {
+  CLI::App* command =
+      app.add_subcommand("pull", "Fetch a model from Hugging Face, and print its folder");
+  command
+      ->add_option("NAME", flags.request.name, "OWNER/MODEL, or `ocr` for the default OCR models")
+      ->required();
+  command->add_option("FILE", flags.request.files, "Only these of its files");
+  command
+      ->add_option("--revision", flags.request.revision,
+                   "A branch, a tag or a commit (default: main)")
+      ->type_name("NAME");
+  AddDefaultModelFlags(*command, flags.defaults);
+  command->callback([&] { PullModels(flags); });
 }
 
 void AddPredict(CLI::App& app, PredictFlags& flags, const InputFiles& op_files) {
@@ -107,7 +142,10 @@ void AddPredict(CLI::App& app, PredictFlags& flags, const InputFiles& op_files) 
       ->required();
   AddImageFlags(*command, flags.batch, "Draw the boxes or the mask there");
   AddFlags(*command, flags.options);
-  command->callback([&] { Predict(flags, op_files); });
+  command->callback([&] {
+    flags.model = PathOrCachedModel(flags.model).string();
+    Predict(flags, op_files);
+  });
 }
 
 // The ops are added as the flags are read, before any subcommand runs: the plug-ins' first, so that
@@ -190,6 +228,8 @@ int Main(int argc, char** argv) {
       ->excludes(as_json);
   ops->callback([&] { schema ? OpSchema(subject) : Ops(subject, json); });
   for (CLI::App* command : app.get_subcommands(/*filter=*/nullptr)) AddOpFlags(*command, op_files);
+  PullFlags pull;
+  AddPull(app, pull);
 
   try {
     app.parse(argc, app.ensure_utf8(argv));

@@ -22,6 +22,13 @@ package_csharp() {
     -p:NuspecProperties="\"version=$version;staged=$staged\"" -p:SymbolPackageFormat=snupkg
 }
 
+# nuget_without_code NAME FOLDER DESCRIPTION: makes the package of what is in FOLDER.
+nuget_without_code() {
+  stage_licences "$2"
+  dotnet pack csharp/package/files --verbosity quiet --disable-build-servers -p:PackageId="$1" \
+    -p:Version="$version" -p:SkiffStaged="$2" -p:Description="$3" -p:PackageOutputPath="$dist"
+}
+
 # dotnet_as_a_user FOLDER VERB PROJECT ARGUMENT...: builds FOLDER/PROJECT from the packages alone.
 dotnet_as_a_user() (
   cd "$1" || exit

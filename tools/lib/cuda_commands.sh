@@ -30,13 +30,13 @@ package_cuda() {
   name=skiff-$version-$host_target
   rm -rf "$stage" "$dist"/maven/dev/skiff/skiff-cuda-* "$dist"/Skiff.Cuda.*.nupkg
   stage_cuda "$stage/native"
-  stage_licences "$stage/licences"
 
   # The C++ archive unpacks over the CPU one.
   tar --create --gzip --owner=0 --group=0 --file "$dist/$name-cuda.tar.gz" -C "$stage" \
     --transform "s|^native|$name/lib|" native
-  dotnet pack csharp/cuda --verbosity quiet --disable-build-servers -p:Version="$version" \
-    -p:SkiffStaged="$stage" -p:PackageOutputPath="$dist"
+  install -D -t "$stage/nuget/runtimes/linux-x64/native" "$stage"/native/*
+  nuget_without_code Skiff.Cuda "$stage/nuget" \
+    "Lets the Skiff package of the same version run models on NVIDIA GPUs"
   natives_jar cuda "$host_target" "$stage/native" cuda-index "Lets Skiff run models on NVIDIA GPUs"
 }
 

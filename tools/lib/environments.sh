@@ -66,7 +66,7 @@ unpack_wheels() {
   local base
   base=$(conda_environment tools/environments/python.yml) &&
     "$base/bin/uv" pip install --quiet --python "$base/bin/python" --no-deps --target "$2" \
-      --requirements "$1"
+      --requirements "$1" "${@:3}"
 }
 
 # The folder in which the wheels of tools/environments/wheels.txt lie unpacked.

@@ -59,6 +59,18 @@ package_java_api() {
   add_checksums "$stem"
 }
 
+# jar_without_code STEM FOLDER MODULE: makes the artifact of what is in FOLDER.
+jar_without_code() {
+  stage_licences "$2/META-INF"
+  echo "Automatic-Module-Name: $3" >"$2.manifest"
+  jar --create --file "$1.jar" --manifest "$2.manifest" -C "$2" .
+  # Maven Central wants these of every jar, even of one with no Java in it.
+  echo "This artifact holds no Java. See dev.skiff:skiff." >"$2/README"
+  jar --create --file "$1-sources.jar" -C "$2" README
+  cp "$1"-{sources,javadoc}.jar
+  add_checksums "$1"
+}
+
 # natives_jar KIND TARGET FOLDER INDEX DESCRIPTION: makes the libraries in FOLDER an artifact, which
 # NativesJar.java reads.
 natives_jar() {
@@ -72,14 +84,7 @@ natives_jar() {
     sha256sum ./*skiff* | sha256sum | cut -c1-32
     stat --format='%s %n' -- *skiff*
   ) >"$libraries/$4"
-  stage_licences "$stage/META-INF"
-  echo "Automatic-Module-Name: dev.skiff.$kind.${target//-/_}" >"$stage.manifest"
-  jar --create --file "$stem.jar" --manifest "$stage.manifest" -C "$stage" .
-  # Maven Central wants these of every jar, even of one with no Java in it.
-  echo "This artifact holds only native code. See dev.skiff:skiff." >"$stage/README"
-  jar --create --file "$stem-sources.jar" -C "$stage" README
-  cp "$stem"-{sources,javadoc}.jar
-  add_checksums "$stem"
+  jar_without_code "$stem" "$stage" "dev.skiff.$kind.${target//-/_}"
 }
 
 package_java() {
@@ -92,12 +97,18 @@ package_java() {
   done
 }
 
-consume_java() {
-  local folder=$1 demo=$PWD/tools/demo user=(as_a_user)
+# Sets `user` to what runs a command as a user who has a JDK and Maven.
+choose_java_user() {
+  user=(as_a_user)
   if ! as_a_user sh -c 'command -v javac && command -v mvn' >/dev/null; then
     user+=(JAVA_HOME="$JAVA_HOME" MAVEN_OPTS="${MAVEN_OPTS:-}"
       PATH="$JAVA_HOME/bin:$toolchain/opt/maven/bin:/usr/bin:/bin")
   fi
+}
+
+consume_java() {
+  local folder=$1 demo=$PWD/tools/demo user
+  choose_java_user
   build_for "$host_target" skiff_cli
   cp -r java/consumer/. "$folder"
   awk -f "$folder/guide.awk" docs/java.md >"$folder/src/main/java/Guide.java"

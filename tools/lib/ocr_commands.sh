@@ -14,6 +14,20 @@ command_ocr() {
   ocr_python -m pytest --config-file=tools/pyproject.toml --rootdir=. tests/ocr "$@"
 }
 
+command_documents() {
+  local wheels
+  command_build skiff_cli
+  wheels=$(wheels_folder)
+  more_python_path=$wheels ocr_python -m pytest --config-file=tools/pyproject.toml --rootdir=. tests/documents "$@"
+}
+
+command_bench-documents() {
+  local peer
+  command_build skiff_cli
+  peer=$(conda_environment tools/environments/tesseract.yml)
+  PATH=$peer/bin:$PATH TESSDATA_PREFIX=$peer/share/tessdata ocr_python -m bench.documents "$@"
+}
+
 command_bench-ocr() {
   command_build skiff_cli
   ocr_python -m bench.ocr "$@"

@@ -2,7 +2,7 @@
 # tools/dev package, and the projects that consume its packages. The other *_commands.sh files
 # define package_LANGUAGE and consume_LANGUAGE.
 
-dist=$PWD/build/dist
+dist=${SKIFF_DIST:-$PWD/build/dist}
 version=$(sed -n 's/^project(Skiff VERSION \([0-9.]*\).*/\1/p' CMakeLists.txt)
 # The jar and the assemblies, which are the same for every target, come from here.
 # shellcheck disable=SC2034
@@ -74,7 +74,7 @@ sort_arguments() {
       fail "'$word' is neither a language nor one of these targets: ${all_targets[*]}"
     fi
   done
-  ((${#languages[@]})) || languages=(cpp java csharp)
+  ((${#languages[@]})) || languages=(cpp java csharp pdf)
 }
 
 command_package() {

@@ -28,6 +28,7 @@ command_bench-spark() {
 }
 
 consume_spark() {
+  command_build make_toy
   make_ocr_sample
   mkdir -p build/spark/home
   touch build/spark/home/RELEASE

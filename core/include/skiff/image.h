@@ -28,8 +28,9 @@ struct Pixels {
   int stride = 0;
 };
 
-// A JPEG, PNG or BMP image, as uint8[height, width, 3] in RGB, turned as its EXIF says. What is
-// transparent becomes white, or black or grey if white would hide what is drawn.
+// A JPEG, PNG, WebP, GIF or BMP image, or a TIFF of one page, as uint8[height, width, 3] in RGB. It
+// is turned as its EXIF says. What is transparent becomes white, or black or grey if white would
+// hide what is drawn.
 //
 // Throws kDataLoss if it is damaged or no image, kUnimplemented for another kind of image, and
 // kResourceExhausted past kMaxImagePixels, kMaxImageSide or kMaxImageBytes.

@@ -38,7 +38,7 @@ internal static class Loader
     private static nint Open()
     {
         string beside = Path.Combine(
-            Folder(), "runtimes", NativePackage.Platform, "native", NativePackage.FileName);
+            NativePackage.Folder, "runtimes", NativePackage.Platform, "native", NativePackage.FileName);
         List<string> failures = [];
         foreach (string name in new[] { Library, beside })
         {
@@ -62,8 +62,4 @@ internal static class Loader
         string[] lines = message.Split('\n', StringSplitOptions.RemoveEmptyEntries);
         return lines.Length > 1 ? lines[1..] : lines;
     }
-
-    [UnconditionalSuppressMessage("SingleFile", "IL3000", Justification = "It may be empty.")]
-    private static string Folder() =>
-        Path.GetDirectoryName(Self.Location) ?? AppContext.BaseDirectory;
 }

@@ -22,6 +22,15 @@ internal static class NativePackage
         _ => $"lib{Library}.so",
     };
 
+    /// <summary>Where the assembly lies.</summary>
+#if NET
+    [System.Diagnostics.CodeAnalysis.UnconditionalSuppressMessage(
+        "SingleFile", "IL3000", Justification = "It may be empty.")]
+#endif
+    public static string Folder => typeof(NativePackage).Assembly.Location is { Length: > 0 } file
+        ? Path.GetDirectoryName(file)!
+        : AppContext.BaseDirectory;
+
     private static string SystemName =>
         RuntimeInformation.IsOSPlatform(OSPlatform.Windows) ? "win"
         : RuntimeInformation.IsOSPlatform(OSPlatform.OSX) ? "osx"

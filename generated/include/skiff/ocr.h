@@ -81,7 +81,7 @@ struct OcrOptions {
   std::string allowed_characters = {};
 };
 
-// Reads the text in images, with PP-OCR models of any version from 2 to 5. Copies are cheap and
+// Reads the text in images, with PP-OCR models of any version from 2 to 6. Copies are cheap and
 // share everything. Any number of threads may use it at once.
 class SKIFF_API Ocr {
  public:
@@ -100,7 +100,7 @@ class SKIFF_API Ocr {
   // `options`, it heeds those that stop a run.
   //
   // Throws kDataLoss if a file is damaged, or no image.
-  // Throws kUnimplemented for a kind of file other than JPEG, PNG and BMP.
+  // Throws kUnimplemented for a PDF, a TIFF of several pages, or a kind of image that Skiff lacks.
   // Throws kResourceExhausted if the image is too large.
   std::vector<TextLine> Read(const std::filesystem::path& image,
       const RunOptions& options = {}) const;

@@ -7,6 +7,13 @@ if(MSVC)
 else()
   add_compile_options(-w)
 endif()
+# GNU's linker cannot drop unused functions from a DLL, but GCC can as it links, from plain objects.
+if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  get_directory_property(options COMPILE_OPTIONS)
+  list(REMOVE_ITEM options -Wa,-mbig-obj)
+  set_directory_properties(PROPERTIES COMPILE_OPTIONS "${options}")
+  set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ON)
+endif()
 
 # library(TARGET HEADERS folder... [SOURCES glob... [EXCEPT regex]])
 function(library target)
@@ -22,6 +29,40 @@ function(library target)
   endif()
   add_library(${target} STATIC ${sources})
   target_include_directories(${target} SYSTEM PUBLIC ${given_HEADERS})
+endfunction()
+
+# own_project(NAME SOURCE_FOLDER TARGET ARCHIVE [SETTING...]): for a library whose choices for each
+# system are too intricate to repeat. It sets NAME_build to the folder of its generated headers.
+include(ExternalProject)
+function(own_project name folder target archive)
+  set(prefix ${CMAKE_CURRENT_BINARY_DIR}/${name})
+  set(archive ${prefix}/lib/${archive})
+  set(${name}_build ${prefix}/build PARENT_SCOPE)
+  set(settings ${ARGN})
+  if(NOT MSVC)
+    list(APPEND settings "-DCMAKE_C_FLAGS=-ffunction-sections -fdata-sections"
+      "-DCMAKE_C_FLAGS_RELEASE=-Os -DNDEBUG")
+  endif()
+  foreach(inherited CMAKE_C_COMPILER CMAKE_C_COMPILER_LAUNCHER CMAKE_MAKE_PROGRAM
+                    CMAKE_TOOLCHAIN_FILE CMAKE_ASM_NASM_COMPILER CMAKE_OSX_DEPLOYMENT_TARGET)
+    if(${inherited})
+      list(APPEND settings "-D${inherited}=${${inherited}}")
+    endif()
+  endforeach()
+  ExternalProject_Add(skiff_${name}_build
+    SOURCE_DIR ${folder} PREFIX ${prefix} BINARY_DIR ${prefix}/build
+    CMAKE_ARGS ${settings} -DCMAKE_INSTALL_PREFIX=${prefix} -DCMAKE_POLICY_VERSION_MINIMUM=3.10
+               -DCMAKE_BUILD_TYPE=Release -DCMAKE_POSITION_INDEPENDENT_CODE=ON
+               -DCMAKE_C_VISIBILITY_PRESET=hidden
+               -DCMAKE_ARCHIVE_OUTPUT_DIRECTORY_RELEASE=${prefix}/lib
+    BUILD_COMMAND ${CMAKE_COMMAND} --build . --config Release --target ${target}
+    INSTALL_COMMAND ""
+    BUILD_BYPRODUCTS ${archive}
+    LOG_CONFIGURE ON LOG_BUILD ON LOG_OUTPUT_ON_FAILURE ON)
+  file(MAKE_DIRECTORY ${prefix}/build)
+  add_library(skiff_${name} STATIC IMPORTED GLOBAL)
+  set_target_properties(skiff_${name} PROPERTIES IMPORTED_LOCATION ${archive})
+  add_dependencies(skiff_${name} skiff_${name}_build)
 endfunction()
 
 library(skiff_cli11 HEADERS ${cli11}/include)
@@ -76,42 +117,8 @@ target_compile_definitions(skiff_yaml PUBLIC YAML_DECLARE_STATIC PRIVATE
   YAML_VERSION_MAJOR=0 YAML_VERSION_MINOR=2 YAML_VERSION_PATCH=5 YAML_VERSION_STRING="0.2.5")
 skiff_optimize(skiff_yaml size)
 
-configure_file(${png}/scripts/pnglibconf.h.prebuilt png/pnglibconf.h COPYONLY)
-library(skiff_png HEADERS ${png} ${CMAKE_CURRENT_BINARY_DIR}/png ${zlib}
-  SOURCES ${png}/png*.c ${png}/arm/*.c ${png}/intel/*.c ${zlib}/*.c EXCEPT "pngtest|/gz")
-target_compile_definitions(skiff_png PRIVATE PNG_INTEL_SSE)
-
-# Its choice of assembly for each processor is too intricate to repeat, so it has its own build.
-include(ExternalProject)
-set(prefix ${CMAKE_CURRENT_BINARY_DIR}/jpeg)
-if(MSVC)
-  set(archive ${prefix}/lib/jpeg-static.lib)
-else()
-  set(archive ${prefix}/lib/libjpeg.a)
-  # Its time is spent in assembly, and most of its C is for rare kinds of file.
-  set(settings "-DCMAKE_C_FLAGS=-ffunction-sections -fdata-sections"
-    "-DCMAKE_C_FLAGS_RELEASE=-Os -DNDEBUG")
-endif()
-set(inherited CMAKE_C_COMPILER CMAKE_C_COMPILER_LAUNCHER CMAKE_MAKE_PROGRAM CMAKE_TOOLCHAIN_FILE
-  CMAKE_ASM_NASM_COMPILER CMAKE_OSX_DEPLOYMENT_TARGET)
-foreach(name IN LISTS inherited)
-  if(${name})
-    list(APPEND settings "-D${name}=${${name}}")
-  endif()
-endforeach()
-ExternalProject_Add(skiff_jpeg_build
-  SOURCE_DIR ${jpeg} PREFIX ${prefix} BINARY_DIR ${prefix}/build
-  CMAKE_ARGS ${settings} -DCMAKE_INSTALL_PREFIX=${prefix} -DCMAKE_POLICY_VERSION_MINIMUM=3.10
-             -DCMAKE_BUILD_TYPE=Release -DCMAKE_POSITION_INDEPENDENT_CODE=ON
-             -DCMAKE_C_VISIBILITY_PRESET=hidden -DCMAKE_ARCHIVE_OUTPUT_DIRECTORY_RELEASE=${prefix}/lib
-             -DENABLE_SHARED=OFF -DWITH_TURBOJPEG=OFF -DWITH_CRT_DLL=ON
-  BUILD_COMMAND ${CMAKE_COMMAND} --build . --config Release --target jpeg-static
-  INSTALL_COMMAND ""
-  BUILD_BYPRODUCTS ${archive}
-  LOG_CONFIGURE ON LOG_BUILD ON LOG_OUTPUT_ON_FAILURE ON)
-library(skiff_jpeg HEADERS ${jpeg} ${prefix}/build)
-target_link_libraries(skiff_jpeg INTERFACE ${archive})
-add_dependencies(skiff_jpeg skiff_jpeg_build)
+include(images.cmake)
+include(network.cmake)
 
 if(SKIFF_TESTS)
   set(folders ${gtest}/googletest ${gtest}/googlemock)

@@ -7,6 +7,7 @@
 #include "core/schema/catalog.h"
 #include "core/schema/names.h"
 #include "core/schema/schema_file.h"
+#include "tools/opgen/api/calls.h"
 #include "tools/opgen/api/checker.h"
 
 namespace skiff::opgen::api {
@@ -95,6 +96,13 @@ class Loader {
   std::set<std::string> loaded_;
 };
 
+void MarkAsSent(Api& api, const std::string& name) {
+  Type& type = api.types.at(name);
+  if (type.result == nullptr) return;
+  type.is_sent = true;
+  for (const def::Field& field : type.result->field()) MarkAsSent(api, field.type());
+}
+
 }  // namespace
 
 absl::StatusOr<Api> Api::Load(const std::vector<fs::path>& folders) {
@@ -110,12 +118,24 @@ absl::StatusOr<Api> Api::Load(const std::vector<fs::path>& folders) {
   Api api;
   for (const Type& type : BuiltInTypes()) api.types[type.name] = type;
   SKIFF_RETURN_IF_ERROR(Loader(std::move(paths), api).LoadAll());
+  for (const auto& [name, type] : api.types) {
+    if (type.object == nullptr) continue;
+    for (const Call& call : CallsOf(api, *type.object)) {
+      for (const Parameter& parameter : call.parameters) MarkAsSent(api, parameter.type->name);
+    }
+  }
   return api;
 }
 
 const Type* Api::Find(std::string_view name) const {
   const auto found = types.find(name);
   return found != types.end() ? &found->second : nullptr;
+}
+
+bool Api::IsSent(const def::Result& result) const {
+  return std::ranges::any_of(types, [&](const auto& entry) {
+    return entry.second.result == &result && entry.second.is_sent;
+  });
 }
 
 std::vector<const def::Field*> Api::PathToLog(const def::Options& options) const {

@@ -29,6 +29,8 @@ struct Api {
   // The type of a field, a parameter or a return value that has been checked.
   const Type& TypeOf(const auto& typed) const { return *Find(typed.type()); }
 
+  // As Type::is_sent.
+  bool IsSent(const def::Result& result) const;
   // The fields that lead from `options` to a log: {load_options, log}. None if it holds no log.
   std::vector<const def::Field*> PathToLog(const def::Options& options) const;
 

@@ -1,5 +1,7 @@
 #include "tools/opgen/api/calls.h"
 
+#include <algorithm>
+
 #include "absl/strings/str_cat.h"
 #include "core/schema/names.h"
 #include "tools/opgen/api/spelling.h"
@@ -7,16 +9,15 @@
 namespace skiff::opgen::api {
 namespace {
 
-struct ImageForm {
+struct FileForm {
   std::string_view type;
   // Empty keeps the parameter's own.
   std::string_view name;
   std::string_view doc;
 };
-constexpr std::array<ImageForm, 3> kImageForms = {
-    {{"path", "", "The image is a file."},
-     {"bytes", "encoded", "The image is a file's contents."},
-     {"pixels", "pixels", "The image is already decoded."}}};
+constexpr std::array<FileForm, 3> kFileForms = {{{"path", "", "a file."},
+                                                 {"bytes", "encoded", "a file's contents."},
+                                                 {"pixels", "pixels", "already decoded."}}};
 
 Call CallOf(const Api& api, const def::Class& declared, const def::Method& method,
             bool is_factory) {
@@ -26,7 +27,7 @@ Call CallOf(const Api& api, const def::Class& declared, const def::Method& metho
             .native = declared.name() + CamelCase(method.name())};
   for (const def::Method::Parameter& parameter : method.parameter()) {
     const Type& type = api.TypeOf(parameter);
-    if (type.name == "image") call.image = static_cast<int>(call.parameters.size());
+    if (type.is_file()) call.file = static_cast<int>(call.parameters.size());
     if (type.options != nullptr && !api.PathToLog(*type.options).empty()) {
       call.log_parameter = parameter.name();
       call.path_to_log = api.PathToLog(*type.options);
@@ -37,21 +38,46 @@ Call CallOf(const Api& api, const def::Class& declared, const def::Method& metho
 }
 
 void AddOverloads(const Api& api, const Call& call, std::vector<Call>& calls) {
-  if (call.image < 0) {
+  if (call.file < 0) {
     calls.push_back(call);
     return;
   }
-  for (const ImageForm& form : kImageForms) {
+  for (const FileForm& form : kFileForms) {
+    if (form.type == "pixels" && call.parameters[call.file].type->name != "image") continue;
     Call& overload = calls.emplace_back(call);
     overload.native += CamelCase(form.type);
-    overload.image_doc = form.doc;
-    Parameter& image = overload.parameters[call.image];
-    image.type = api.Find(form.type);
-    if (!form.name.empty()) image.name = form.name;
+    overload.file_doc = call.FileIs(form.doc);
+    Parameter& file = overload.parameters[call.file];
+    file.type = api.Find(form.type);
+    if (!form.name.empty()) file.name = form.name;
   }
 }
 
 }  // namespace
+
+bool Call::has_async_form() const {
+  // The caller might close a tensor or an object before the work has begun.
+  const auto is_borrowed = [](const Parameter& one) {
+    return one.type->name == "tensor" || one.type->object != nullptr;
+  };
+  const auto is_value = [](const Parameter& one) {
+    return one.type->is_scalar() || one.type->options != nullptr;
+  };
+  return is_stoppable() && returns != nullptr && std::ranges::none_of(parameters, is_borrowed) &&
+         (file >= 0 || std::ranges::all_of(parameters, is_value));
+}
+
+std::string Call::FileIs(std::string_view form) const {
+  return absl::StrCat("The ", method->parameter(file).name(), " is ", form);
+}
+
+std::vector<std::string> Call::Supplied(Language language) const {
+  std::vector<std::string> names;
+  for (const Parameter& parameter : parameters) {
+    if (parameter.type->options == nullptr) names.push_back(VariableName(language, parameter.name));
+  }
+  return names;
+}
 
 std::string Call::LogPath(Language language) const {
   std::string path;
@@ -70,7 +96,8 @@ std::vector<std::string> Call::Arguments(Language language) const {
         arguments.push_back(name + "." + MethodName(language, field.name));
       }
     } else {
-      arguments.push_back(name);
+      const bool is_handle = language == Language::kCsharp && parameter.type->object != nullptr;
+      arguments.push_back(is_handle ? name + ".Handle" : name);
     }
   }
   return arguments;
@@ -89,6 +116,12 @@ std::vector<Call> CallsOf(const Api& api, const def::Class& declared) {
     AddOverloads(api, CallOf(api, declared, method, /*is_factory=*/false), calls);
   }
   return calls;
+}
+
+const Call* MemberOf(const def::Class& declared, const std::vector<Call>& calls) {
+  const auto found = std::ranges::find(calls, declared.sequence().member(),
+                                       [](const Call& call) { return call.method->name(); });
+  return found != calls.end() ? &*found : nullptr;
 }
 
 }  // namespace skiff::opgen::api

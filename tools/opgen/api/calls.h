@@ -34,14 +34,17 @@ struct Call {
   bool is_stoppable() const {
     return !parameters.empty() && parameters.back().type->name == kRunOptions;
   }
+  bool returns_object() const { return returns != nullptr && returns->object != nullptr; }
   // Whether Java and C# also have a form that returns at once.
-  bool has_async_form() const {
-    return image >= 0 && is_stoppable() && !is_factory && returns != nullptr;
+  bool has_async_form() const;
+  // Whether it takes a file or an image as "path", "bytes" or "pixels".
+  bool takes_file_as(std::string_view form) const {
+    return file >= 0 && parameters[file].type->name == form;
   }
-  // Whether it takes an image as "path", "bytes" or "pixels".
-  bool takes_image_as(std::string_view form) const {
-    return image >= 0 && parameters[image].type->name == form;
-  }
+  // "The image is " and `form`, with the name that the schema gives that parameter.
+  std::string FileIs(std::string_view form) const;
+  // For a factory with a supplier: the parameters that come from that.
+  std::vector<std::string> Supplied(Language language) const;
   // What follows the parameter's name to reach the log: ".load_options.log".
   std::string LogPath(Language language) const;
   // In Java or C#: what the native function is given for the parameters.
@@ -56,16 +59,21 @@ struct Call {
   // Its function in the SWIG module: "OcrReadPixels".
   std::string native;
   std::vector<Parameter> parameters = {};
-  // If the method takes an image: the position of that, and a sentence on its form here.
-  int image = -1;
-  std::string_view image_doc = {};
+  // If the method takes a file or an image: the position of that, and a sentence on its form here.
+  int file = -1;
+  std::string file_doc = {};
   // If it has a log: the parameter, and the fields that lead from that to the log.
   std::string log_parameter = {};
   std::vector<const def::Field*> path_to_log = {};
 };
 
-// The factories and then the methods. One that takes an image has a call for each form of that.
+inline constexpr std::string_view kStreamForm = "the rest of the stream, which stays open.";
+
+// The factories and then the methods. One that takes a file has a call for each form of that.
 std::vector<Call> CallsOf(const Api& api, const def::Class& declared);
+
+// The one of those that gives the members of the class's sequence, or null.
+const Call* MemberOf(const def::Class& declared, const std::vector<Call>& calls);
 
 }  // namespace skiff::opgen::api
 

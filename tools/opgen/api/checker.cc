@@ -106,6 +106,27 @@ bool Suits(const def::Default& value, const Type& type) {
   }
 }
 
+absl::Status CheckSequence(const def::Class& declared, const Location& at) {
+  const Repeated<def::Method>& methods = declared.method();
+  const auto count = std::ranges::find(methods, declared.sequence().count(), &def::Method::name);
+  if (count == methods.end() || !count->parameter().empty() || count->returns().type() != "int32")
+    return at.Error("its count must be a method that takes nothing, and returns an int32");
+  const auto member = std::ranges::find(methods, declared.sequence().member(), &def::Method::name);
+  if (member == methods.end() || member->parameter().empty() ||
+      member->parameter(0).type() != "int32" || !member->has_returns()) {
+    return at.Error("its member must be a method that takes an int32, and returns something");
+  }
+  return absl::OkStatus();
+}
+
+// Whether Java and C# can pack a value of the type.
+bool CanBeSent(const Api& api, const Type& type) {
+  if (type.result == nullptr) return !IsAmong(type.name, " device dtype duration shape ");
+  return std::ranges::all_of(type.result->field(), [&](const def::Field& field) {
+    return CanBeSent(api, api.TypeOf(field));
+  });
+}
+
 std::string_view Described(Role role) {
   switch (role) {
     case kOption:
@@ -185,7 +206,14 @@ absl::Status Checker::Check(const def::Options& declared, const Location& at) co
 
 absl::Status Checker::Check(const def::Class& declared, const Location& at) const {
   SKIFF_RETURN_IF_ERROR(CheckDeclaration(declared, at));
-  if (declared.factory().empty()) return at.Error(Quoted(declared.name()), " needs a factory");
+  const auto returns_it = [&](const def::Class& other) {
+    return std::ranges::any_of(other.method(), [&](const def::Method& method) {
+      return method.returns().type() == declared.name();
+    });
+  };
+  if (declared.factory().empty() && std::ranges::none_of(file_.contents.class_(), returns_it))
+    return at.Error(Quoted(declared.name()), " needs a factory");
+  if (declared.has_sequence()) SKIFF_RETURN_IF_ERROR(CheckSequence(declared, at.Field("sequence")));
   // In C++, a method would hide a type of its name.
   Names taken = {declared.name()};
   for (const auto& [name, type] : api_.types) taken.insert(name);
@@ -206,7 +234,8 @@ absl::Status Checker::CheckType(const std::string& name, Role role, const Locati
                           std::ranges::count(file_.contents.import(), type->file) == 0)) {
     return place.Error("unknown type ", Quoted(name), "; declare it earlier, or import its file");
   }
-  if ((type->roles & role) == 0) return place.Error(Quoted(name), " cannot be ", Described(role));
+  if ((type->roles & role) == 0 || (role == kParameter && !CanBeSent(api_, *type)))
+    return place.Error(Quoted(name), " cannot be ", Described(role));
   return absl::OkStatus();
 }
 
@@ -296,9 +325,18 @@ absl::Status Checker::CheckMethod(const def::Method& method, bool is_factory,
                                   const Location& at) const {
   SKIFF_RETURN_IF_ERROR(CheckHasDoc(method, at));
   SKIFF_RETURN_IF_ERROR(CheckParameters(method, is_factory, at));
+  if (method.has_supplier()) {
+    if (!is_factory) return at.Field("supplier").Error("only a factory has a supplier");
+    SKIFF_RETURN_IF_ERROR(CheckTypeName(method.supplier(), at.Field("supplier")));
+  }
   if (method.has_returns()) {
     const Location place = at.Field("returns");
     if (is_factory) return place.Error("a factory returns its class");
+    const Type* type = api_.Find(method.returns().type());
+    if (type != nullptr && type->object != nullptr && !method.parameter().empty() &&
+        method.parameter().rbegin()->type() == kRunOptions) {
+      return place.Error("a method that makes an object cannot be stopped");
+    }
     const Role role = method.returns().list() ? kListReturn : kReturn;
     SKIFF_RETURN_IF_ERROR(CheckType(method.returns().type(), role, place));
   }
@@ -315,7 +353,7 @@ absl::Status Checker::CheckParameters(const def::Method& method, bool is_factory
                                       const Location& at) const {
   Names taken;
   const Type* previous = nullptr;
-  bool has_image = false;
+  bool has_file = false;
   bool has_log = false;
   const auto check = [&](const def::Method::Parameter& parameter, const Location& place) {
     SKIFF_RETURN_IF_ERROR(ClaimVariable(parameter.name(), kBesideParameters, taken, place));
@@ -330,8 +368,9 @@ absl::Status Checker::CheckParameters(const def::Method& method, bool is_factory
     if (HoldsLog(parameter.type()) && (!is_factory || std::exchange(has_log, true))) {
       return place.Error(type.name, " holds a log, and only one parameter of a factory may");
     }
-    if (type.name != "image") return absl::OkStatus();
-    if (std::exchange(has_image, true)) return place.Error("a method takes at most one image");
+    if (!type.is_file()) return absl::OkStatus();
+    if (std::exchange(has_file, true))
+      return place.Error("a method takes at most one image or file");
     SKIFF_RETURN_IF_ERROR(Claim("encoded", taken, place));
     return Claim("pixels", taken, place);
   };

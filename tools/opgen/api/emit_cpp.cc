@@ -109,6 +109,15 @@ std::string Declaration(const Parameter& parameter) {
                       type.options != nullptr ? " = {}" : "");
 }
 
+// Whether a method of `user` takes or returns another class, and so needs its Impl.
+bool Uses(const Api& api, const def::Class& user, const std::string& other) {
+  return std::ranges::any_of(CallsOf(api, user), [&](const Call& call) {
+    return call.method->returns().type() == other ||
+           std::ranges::any_of(call.parameters,
+                               [&](const Parameter& one) { return one.type->name == other; });
+  });
+}
+
 void EmitClass(const Api& api, const def::Class& declared, Code& code) {
   const Prose prose(api, kCpp);
   const std::string& name = declared.name();
@@ -132,6 +141,10 @@ void EmitClass(const Api& api, const def::Class& declared, Code& code) {
   }
   code.Close();
   code.Open(" private:");
+  for (const auto& [other, type] : api.types) {
+    if (type.object != nullptr && Uses(api, *type.object, name))
+      code.Line("friend class ", other, ";");
+  }
   code.Line("class Impl;\n");
   code.Line("explicit ", name, "(std::shared_ptr<const Impl> impl) : impl_(std::move(impl)) {}\n");
   code.Line("std::shared_ptr<const Impl> impl_;");

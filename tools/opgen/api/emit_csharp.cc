@@ -44,17 +44,30 @@ void EmitEnum(const Api& api, const def::Enum& declared, Code& code) {
   code.Close("}");
 }
 
-void EmitPack(const Api& api, const def::Options& declared, Code& code) {
+// A lambda that packs one value of a list, or of an optional.
+std::string PackerOf(const Type& type) {
+  if (type.result == nullptr) return "value => packer.Put(value)";
+  if (!type.result->has_csharp_type()) return "value => value.Pack(packer)";
+  std::string puts;
+  for (const def::Field& field : type.result->field())
+    absl::StrAppend(&puts, "packer.Put(value.", FieldName(kCsharp, field), "); ");
+  return "value => { " + puts + "}";
+}
+
+void EmitPack(const Api& api, const Repeated<def::Field>& fields, Code& code) {
   code.Line("internal Packer Pack(Packer packer)");
   code.Open("{");
-  for (const def::Field& field : declared.field()) {
+  for (const def::Field& field : fields) {
     if (!IsPacked(field)) continue;
     const std::string name = FieldName(kCsharp, field);
+    const Type& type = api.TypeOf(field);
     if (field.list() || field.optional()) {
-      code.Line("packer.", field.list() ? "PutAll(" : "PutOptional(", name,
-                ", value => packer.Put(value));");
-    } else if (api.TypeOf(field).options != nullptr) {
+      code.Line("packer.", field.list() ? "PutAll(" : "PutOptional(", name, ", ", PackerOf(type),
+                ");");
+    } else if (type.options != nullptr) {
       code.Line("(", name, " ?? new()).Pack(packer);");
+    } else if (type.result != nullptr) {
+      code.Line(name, ".Pack(packer);");
     } else {
       code.Line("packer.Put(", name, field.type() == "path" ? " ?? \"\");" : ");");
     }
@@ -72,7 +85,7 @@ void EmitOptions(const Api& api, const def::Options& declared, Code& code) {
     prose.WriteOption(*field, declared, code);
     EmitInitProperty(api, *field, code);
   }
-  EmitPack(api, declared, code);
+  EmitPack(api, declared.field(), code);
   code.Close("}");
 }
 
@@ -170,6 +183,7 @@ void EmitResult(const Api& api, const def::Result& declared, Code& code) {
     code.Line();
   }
   (declared.constructible() ? EmitRecordMembers : EmitClassMembers)(api, declared, code);
+  if (api.IsSent(declared)) EmitPack(api, declared.field(), code);
   code.Line("/// <inheritdoc/>");
   code.Line("public override string ToString() => ", TextOf(declared), ";");
   code.Close("}");

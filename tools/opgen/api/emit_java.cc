@@ -17,7 +17,7 @@ constexpr Language kJava = Language::kJava;
 using Strings = std::vector<std::string>;
 
 // Generated code, and the spellings in schemas, name these without their packages.
-constexpr std::array<std::string_view, 12> kImports = {"java.awt.image.BufferedImage",
+constexpr std::array<std::string_view, 13> kImports = {"java.awt.image.BufferedImage",
                                                        "java.io.IOException",
                                                        "java.io.InputStream",
                                                        "java.nio.file.Path",
@@ -25,6 +25,7 @@ constexpr std::array<std::string_view, 12> kImports = {"java.awt.image.BufferedI
                                                        "java.time.Duration",
                                                        "java.util.Arrays",
                                                        "java.util.Collections",
+                                                       "java.util.Iterator",
                                                        "java.util.List",
                                                        "java.util.Objects",
                                                        "java.util.concurrent.CompletableFuture",
@@ -77,17 +78,22 @@ void EmitSetter(const Api& api, const def::Options& options, const def::Field& f
   code.Close("}\n");
 }
 
-void EmitPack(const Api& api, const def::Options& declared, Code& code) {
+// A statement that packs the value of that name.
+std::string Packed(const Type& type, const std::string& name) {
+  const bool is_record = type.options != nullptr || type.result != nullptr;
+  return is_record ? name + ".pack(packer)" : "packer.put(" + name + ")";
+}
+
+void EmitPack(const Api& api, const Repeated<def::Field>& fields, Code& code) {
   code.Open("Packer pack(Packer packer) {");
-  for (const def::Field& field : declared.field()) {
+  for (const def::Field& field : fields) {
     if (!IsPacked(field)) continue;
     const std::string name = FieldName(kJava, field);
     if (field.list() || field.optional()) {
-      code.Line("packer.", field.list() ? "putAll(" : "putOptional(", name, ", packer::put);");
-    } else if (api.TypeOf(field).options != nullptr) {
-      code.Line(name, ".pack(packer);");
+      code.Line("packer.", field.list() ? "putAll(" : "putOptional(", name, ", value -> ",
+                Packed(api.TypeOf(field), "value"), ");");
     } else {
-      code.Line("packer.put(", name, ");");
+      code.Line(Packed(api.TypeOf(field), name), ";");
     }
   }
   code.Line("return packer;");
@@ -115,7 +121,7 @@ void EmitOptions(const Api& api, const def::Options& declared, Code& code) {
     code.Close("}\n");
   }
   for (const def::Field* field : fields) EmitSetter(api, declared, *field, code);
-  EmitPack(api, declared, code);
+  EmitPack(api, declared.field(), code);
   code.Close("}");
 }
 
@@ -193,6 +199,7 @@ void EmitResult(const Api& api, const def::Result& declared, bool is_nested, Cod
     code.Close("}\n");
   }
   EmitObjectMethods(declared, code);
+  if (api.IsSent(declared)) EmitPack(api, declared.field(), code);
   code.Close("}");
 }
 

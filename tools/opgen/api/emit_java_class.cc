@@ -104,8 +104,8 @@ void EmitBody(const std::string& owner, const Call& call, Code& code) {
     code.Line("  return Monitor.logged(", VariableName(kJava, call.log_parameter),
               call.LogPath(kJava), ", ", owner, "::close, monitor ->");
     code.BodyList("    new " + owner + "(" + native, arguments, ")));");
-  } else if (call.is_factory) {
-    code.BodyList("return new " + owner + "(" + native, arguments, "));");
+  } else if (call.returns_object()) {
+    code.BodyList("return new " + call.returns->name + "(" + native, arguments, "));");
   } else if (call.is_stoppable()) {
     code.Line("  Run run = new Run(", arguments.back(), ");");
     code.Line("  ", give, "run.executeInterruptibly((nanos, monitor) -> {");
@@ -117,19 +117,20 @@ void EmitBody(const std::string& owner, const Call& call, Code& code) {
   }
 }
 
-// A form of image that only Java has, and the function that makes one of the other forms from it.
+// A form of file or image that only Java has, and the function that makes one of the other forms
+// from it.
 struct OwnForm {
   JavaParameter parameter;
   std::string converter;
-  std::string_view doc;
+  std::string doc;
 };
 
 void EmitOwnForm(const Prose& prose, const Call& call, const OwnForm& form, Code& code) {
   Signature signature = Signature::Of(call);
-  signature.parameters[call.image] = form.parameter;
+  signature.parameters[call.file] = form.parameter;
   signature.reads_stream = form.parameter.type == "InputStream";
   Strings arguments = signature.Each(&JavaParameter::name);
-  arguments[call.image] = absl::StrCat(form.converter, "(", form.parameter.name, ")");
+  arguments[call.file] = absl::StrCat(form.converter, "(", form.parameter.name, ")");
   prose.WriteMethod(*call.method, code, form.doc);
   EmitForwarder(signature, arguments, code);
   EmitShorterOverloads(call, signature, code);
@@ -139,11 +140,12 @@ void EmitAsyncForm(const std::string& owner, const Call& call, Code& code) {
   Signature signature = Signature::Of(call);
   code.Line("/**");
   code.Comment(absl::StrCat("Starts ", LinkTo(signature),
-                            " on the options' executor. This object may be closed at once, but "
-                            "the image must not change. To cancel the future stops the work."),
+                            " on the options' executor. This object may be closed at once",
+                            call.file >= 0 ? ", but the image must not change" : "",
+                            ". To cancel the future stops the work."),
                " *");
   code.Line(" */");
-  const bool is_primitive = absl::ascii_islower(signature.returns[0]);
+  const bool is_primitive = !call.returns->java_box.empty();
   signature.returns =
       "CompletableFuture<" + (is_primitive ? call.returns->java_box : signature.returns) + ">";
   signature.name += "Async";
@@ -158,16 +160,44 @@ void EmitAsyncForm(const std::string& owner, const Call& call, Code& code) {
   EmitShorterOverloads(call, signature, code);
 }
 
+void EmitSuppliedForm(const Call& call, Code& code) {
+  Signature signature = Signature::Of(call);
+  code.Line("/** As ", LinkTo(signature), ", with the default models, from their package. */");
+  const Strings supplied = call.Supplied(kJava);
+  const Strings arguments = signature.Each(&JavaParameter::name);
+  Call rest = call;
+  rest.parameters.erase(rest.parameters.begin(), rest.parameters.begin() + std::ssize(supplied));
+  signature = Signature::Of(rest);
+  OpenMethod(signature, code);
+  code.BodyList(absl::StrCat("return ", call.method->supplier(), ".supply((",
+                             absl::StrJoin(supplied, ", "), ") -> ", signature.name, "("),
+                arguments, "));");
+  code.Line("}\n");
+  EmitShorterOverloads(rest, signature, code);
+}
+
+void EmitIterator(const def::Class& declared, const Call& member, Code& code) {
+  const std::string name = MethodName(kJava, member.method->name());
+  code.Line("/** Calls {@code ", name, "} for each in turn. It can go on past one that throws. */");
+  code.Line("@Override");
+  code.Open("public Iterator<", member.ReturnType(kJava), "> iterator() {");
+  code.Line("return new Numbered<>(", MethodName(kJava, declared.sequence().count()),
+            "(), this::", name, ");");
+  code.Close("}\n");
+}
+
 }  // namespace
 
 void EmitJavaClass(const Api& api, const def::Class& declared, Code& code) {
   const Prose prose(api, kJava);
   const std::string& name = declared.name();
   const std::vector<Call> calls = CallsOf(api, declared);
+  const Call* member = MemberOf(declared, calls);
   prose.Write(declared.doc(), code, "Any number of threads may use it at once.");
-  code.Open("public final class ", name, " implements AutoCloseable {");
+  code.Open("public final class ", name, " implements AutoCloseable",
+            member != nullptr ? ", Iterable<" + member->ReturnType(kJava) + ">" : "", " {");
   code.Line("final Handle handle;\n");
-  code.Open("private ", name, "(long address) {");
+  code.Open(name, "(long address) {");
   code.Line("handle = new Handle(this, address, Native::free", name, ");");
   code.Close("}\n");
   if (std::ranges::any_of(calls, &Call::has_async_form)) {
@@ -177,27 +207,26 @@ void EmitJavaClass(const Api& api, const def::Class& declared, Code& code) {
     code.Close("}\n");
   }
   for (const Call& call : calls) {
-    prose.WriteMethod(*call.method, code, call.image_doc);
+    prose.WriteMethod(*call.method, code, call.file_doc);
     OpenMethod(Signature::Of(call), code);
     EmitBody(name, call, code);
     code.Line("}\n");
     EmitShorterOverloads(call, Signature::Of(call), code);
+    if (call.method->has_supplier()) EmitSuppliedForm(call, code);
     if (call.has_async_form()) EmitAsyncForm(name, call, code);
-    if (call.takes_image_as("bytes")) {
+    if (call.takes_file_as("bytes")) {
       EmitOwnForm(prose, call,
-                  {{"InputStream", "encoded"},
-                   "Streams.readImage",
-                   "The image is the rest of the stream, which stays open."},
+                  {{"InputStream", "encoded"}, "Streams.readImage", call.FileIs(kStreamForm)},
                   code);
-    } else if (call.takes_image_as("pixels")) {
-      EmitOwnForm(
-          prose, call,
-          {{"BufferedImage", VariableName(kJava, call.method->parameter(call.image).name())},
-           "BufferedImages.pixelsOf",
-           "The image may be of any type."},
-          code);
+    } else if (call.takes_file_as("pixels")) {
+      EmitOwnForm(prose, call,
+                  {{"BufferedImage", VariableName(kJava, call.method->parameter(call.file).name())},
+                   "BufferedImages.pixelsOf",
+                   call.FileIs("of any type.")},
+                  code);
     }
   }
+  if (member != nullptr) EmitIterator(declared, *member, code);
   code.Line("/** Frees it, as soon as the calls that are under way have finished. */");
   code.Line("@Override");
   code.Open("public void close() {");

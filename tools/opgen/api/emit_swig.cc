@@ -69,6 +69,12 @@ std::string Declare(const Parameter& parameter, Strings& declarations) {
   return "StoppedBy(" + name + ", timeout_nanoseconds, monitor)";
 }
 
+std::string WireResult(const Call& call) {
+  if (call.returns_object()) return "New" + call.returns->name;
+  if (call.method->returns().list()) return call.returns->name + "List";
+  return call.method->returns().type() == "blob" ? call.returns->wire : call.ReturnType(kCpp);
+}
+
 void EmitWrapper(const std::string& owner, const Call& call, Code& code) {
   Strings declarations;
   if (!call.is_factory) declarations.push_back("const " + owner + "& self");
@@ -80,17 +86,15 @@ void EmitWrapper(const std::string& owner, const Call& call, Code& code) {
   const bool has_log = !call.path_to_log.empty();
   if (has_log || call.is_stoppable()) declarations.push_back("OptionalMonitor monitor");
 
-  const std::string result = call.is_factory                 ? "New" + owner
-                             : call.method->returns().list() ? call.returns->name + "List"
-                                                             : call.ReturnType(kCpp);
-  code.List(absl::StrCat("static ", result, " ", call.native, "("), declarations, ") {");
+  code.List(absl::StrCat("static ", WireResult(call), " ", call.native, "("), declarations, ") {");
   if (has_log) code.Line("  ", call.log_parameter, "_", call.LogPath(kCpp), " = LogTo(monitor);");
   const std::string method = MethodName(kCpp, call.method->name());
-  if (call.is_factory) {
-    code.BodyList(absl::StrCat("return std::make_unique<", owner, ">(", owner, "::", method, "("),
-                  arguments, "));");
+  const std::string callee = (call.is_factory ? owner + "::" : "self.") + method + "(";
+  if (call.returns_object()) {
+    code.BodyList("return std::make_unique<" + call.returns->name + ">(" + callee, arguments,
+                  "));");
   } else {
-    code.BodyList("return self." + method + "(", arguments, ");");
+    code.BodyList("return " + callee, arguments, ");");
   }
   code.Line("}\n");
 }

@@ -122,7 +122,15 @@ std::vector<Type> BuiltInTypes() {
        .java = {"Pixels"},
        .csharp = {"Pixels"},
        .headers = {"skiff/image.h"}},
-      // CallsOf makes it a path, bytes and pixels in turn.
+      {.name = "blob",
+       .roles = kReturn,
+       .cpp = {"std::string"},
+       .java = {"byte[]"},
+       .csharp = {"byte[]"},
+       .headers = {"string"},
+       .wire = "Blob"},
+      // CallsOf makes these a path and bytes in turn, and an image also pixels.
+      {.name = "file", .roles = kParameter},
       {.name = "image", .roles = kParameter},
   };
 }
@@ -153,7 +161,8 @@ Type DeclaredType(const def::Options& declared) {
 Type DeclaredType(const def::Result& declared, const Type* outer) {
   Type type = Named(declared.name(), kResultField | kListResultField);
   if (outer == nullptr) {
-    type.roles |= kReturn | kListReturn;
+    type.roles |= kReturn | kListReturn | kParameter;
+    type.wire = type.name;
   } else {
     type.name = type.java.name = type.csharp.name = outer->name + "." + declared.name();
     type.cpp.name = outer->cpp.name + "::" + declared.name();
@@ -165,6 +174,11 @@ Type DeclaredType(const def::Result& declared, const Type* outer) {
   return type;
 }
 
-Type DeclaredType(const def::Class& declared) { return Named(declared.name(), /*roles=*/0); }
+Type DeclaredType(const def::Class& declared) {
+  Type type = Named(declared.name(), kParameter | kReturn);
+  type.wire = "const " + type.name + "&";
+  type.object = &declared;
+  return type;
+}
 
 }  // namespace skiff::opgen::api

@@ -39,6 +39,7 @@ struct Type {
   };
 
   const Spelling& In(Language language) const;
+  bool is_file() const { return name == "file" || name == "image"; }
   // Whether it is a number, a bool or an enum, which C# cannot leave null.
   bool is_scalar() const { return !java_box.empty() || enumeration != nullptr; }
 
@@ -62,6 +63,9 @@ struct Type {
   const def::Enum* enumeration = nullptr;
   const def::Options* options = nullptr;
   const def::Result* result = nullptr;
+  const def::Class* object = nullptr;
+  // For a result: whether it is a parameter, or within one, and so must pack itself too.
+  bool is_sent = false;
 };
 
 std::vector<Type> BuiltInTypes();

@@ -15,7 +15,7 @@ import java.util.concurrent.CompletableFuture;
 public final class Classifier implements AutoCloseable {
   final Handle handle;
 
-  private Classifier(long address) {
+  Classifier(long address) {
     handle = new Handle(this, address, Native::freeClassifier);
   }
 
@@ -154,7 +154,7 @@ public final class Classifier implements AutoCloseable {
 
   /**
    * The likeliest classes, best first. It throws for an image as <code>Ocr.read</code> does. The
-   * image may be of any type.
+   * image is of any type.
    */
   public List<Classification> classify(BufferedImage image, RunOptions options) {
     return classify(BufferedImages.pixelsOf(image), options);

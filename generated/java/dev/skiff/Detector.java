@@ -15,7 +15,7 @@ import java.util.concurrent.CompletableFuture;
 public final class Detector implements AutoCloseable {
   final Handle handle;
 
-  private Detector(long address) {
+  Detector(long address) {
     handle = new Handle(this, address, Native::freeDetector);
   }
 
@@ -150,7 +150,7 @@ public final class Detector implements AutoCloseable {
 
   /**
    * The objects, surest first, or in reading order if the model gives one. It throws for an image
-   * as <code>Ocr.read</code> does. The image may be of any type.
+   * as <code>Ocr.read</code> does. The image is of any type.
    */
   public List<Detection> detect(BufferedImage image, RunOptions options) {
     return detect(BufferedImages.pixelsOf(image), options);

@@ -44,7 +44,7 @@ public final class LoadVariablesOptions {
   }
 
   Packer pack(Packer packer) {
-    packer.putAll(kinds, packer::put);
+    packer.putAll(kinds, value -> packer.put(value));
     packer.put(fp16);
     packer.put(device);
     return packer;

@@ -9,13 +9,13 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Reads the text in images, with PP-OCR models of any version from 2 to 5. Any number of threads
+ * Reads the text in images, with PP-OCR models of any version from 2 to 6. Any number of threads
  * may use it at once.
  */
 public final class Ocr implements AutoCloseable {
   final Handle handle;
 
-  private Ocr(long address) {
+  Ocr(long address) {
     handle = new Handle(this, address, Native::freeOcr);
   }
 
@@ -41,12 +41,23 @@ public final class Ocr implements AutoCloseable {
     return load(detector, recognizer, new OcrOptions());
   }
 
+  /** As {@link #load(Path, Path, OcrOptions)}, with the default models, from their package. */
+  public static Ocr load(OcrOptions options) {
+    return DefaultModels.supply((detector, recognizer) -> load(detector, recognizer, options));
+  }
+
+  /** As {@link #load(OcrOptions)}, with the default options. */
+  public static Ocr load() {
+    return load(new OcrOptions());
+  }
+
   /**
    * The lines of an image, in reading order: prose column by column, and tables row by row. Of
    * <code>options</code>, it heeds those that stop a run. The image is a file.
    *
    * @throws SkiffException.DataLoss if a file is damaged, or no image
-   * @throws SkiffException.Unimplemented for a kind of file other than JPEG, PNG and BMP
+   * @throws SkiffException.Unimplemented for a PDF, a TIFF of several pages, or a kind of image
+   * that Skiff lacks
    * @throws SkiffException.ResourceExhausted if the image is too large
    */
   public List<TextLine> read(Path image, RunOptions options) {
@@ -82,7 +93,8 @@ public final class Ocr implements AutoCloseable {
    * <code>options</code>, it heeds those that stop a run. The image is a file's contents.
    *
    * @throws SkiffException.DataLoss if a file is damaged, or no image
-   * @throws SkiffException.Unimplemented for a kind of file other than JPEG, PNG and BMP
+   * @throws SkiffException.Unimplemented for a PDF, a TIFF of several pages, or a kind of image
+   * that Skiff lacks
    * @throws SkiffException.ResourceExhausted if the image is too large
    */
   public List<TextLine> read(byte[] encoded, RunOptions options) {
@@ -119,7 +131,8 @@ public final class Ocr implements AutoCloseable {
    * which stays open.
    *
    * @throws SkiffException.DataLoss if a file is damaged, or no image
-   * @throws SkiffException.Unimplemented for a kind of file other than JPEG, PNG and BMP
+   * @throws SkiffException.Unimplemented for a PDF, a TIFF of several pages, or a kind of image
+   * that Skiff lacks
    * @throws SkiffException.ResourceExhausted if the image is too large
    */
   public List<TextLine> read(InputStream encoded, RunOptions options) throws IOException {
@@ -136,7 +149,8 @@ public final class Ocr implements AutoCloseable {
    * <code>options</code>, it heeds those that stop a run. The image is already decoded.
    *
    * @throws SkiffException.DataLoss if a file is damaged, or no image
-   * @throws SkiffException.Unimplemented for a kind of file other than JPEG, PNG and BMP
+   * @throws SkiffException.Unimplemented for a PDF, a TIFF of several pages, or a kind of image
+   * that Skiff lacks
    * @throws SkiffException.ResourceExhausted if the image is too large
    */
   public List<TextLine> read(Pixels pixels, RunOptions options) {
@@ -171,10 +185,11 @@ public final class Ocr implements AutoCloseable {
 
   /**
    * The lines of an image, in reading order: prose column by column, and tables row by row. Of
-   * <code>options</code>, it heeds those that stop a run. The image may be of any type.
+   * <code>options</code>, it heeds those that stop a run. The image is of any type.
    *
    * @throws SkiffException.DataLoss if a file is damaged, or no image
-   * @throws SkiffException.Unimplemented for a kind of file other than JPEG, PNG and BMP
+   * @throws SkiffException.Unimplemented for a PDF, a TIFF of several pages, or a kind of image
+   * that Skiff lacks
    * @throws SkiffException.ResourceExhausted if the image is too large
    */
   public List<TextLine> read(BufferedImage image, RunOptions options) {

@@ -137,12 +137,12 @@ public final class OcrOptions {
   Packer pack(Packer packer) {
     packer.put(classifier);
     packer.put(dictionary);
-    packer.putOptional(minSide, packer::put);
-    packer.putOptional(maxSide, packer::put);
-    packer.putOptional(pixelThreshold, packer::put);
-    packer.putOptional(boxThreshold, packer::put);
-    packer.putOptional(unclipRatio, packer::put);
-    packer.putOptional(dilate, packer::put);
+    packer.putOptional(minSide, value -> packer.put(value));
+    packer.putOptional(maxSide, value -> packer.put(value));
+    packer.putOptional(pixelThreshold, value -> packer.put(value));
+    packer.putOptional(boxThreshold, value -> packer.put(value));
+    packer.putOptional(unclipRatio, value -> packer.put(value));
+    packer.putOptional(dilate, value -> packer.put(value));
     packer.put(addMargin);
     packer.put(minConfidence);
     loadOptions.pack(packer);

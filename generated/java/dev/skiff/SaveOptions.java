@@ -43,7 +43,7 @@ public final class SaveOptions {
   }
 
   Packer pack(Packer packer) {
-    packer.putOptional(format, packer::put);
+    packer.putOptional(format, value -> packer.put(value));
     packer.put(fp16);
     return packer;
   }

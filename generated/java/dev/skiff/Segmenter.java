@@ -14,7 +14,7 @@ import java.util.concurrent.CompletableFuture;
 public final class Segmenter implements AutoCloseable {
   final Handle handle;
 
-  private Segmenter(long address) {
+  Segmenter(long address) {
     handle = new Handle(this, address, Native::freeSegmenter);
   }
 
@@ -150,7 +150,7 @@ public final class Segmenter implements AutoCloseable {
 
   /**
    * The number of each pixel's class, as int32[height, width] of the image's own size. It throws
-   * for an image as <code>Ocr.read</code> does. The image may be of any type.
+   * for an image as <code>Ocr.read</code> does. The image is of any type.
    */
   public Tensor segment(BufferedImage image, RunOptions options) {
     return segment(BufferedImages.pixelsOf(image), options);

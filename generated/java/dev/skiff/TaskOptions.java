@@ -62,9 +62,9 @@ public final class TaskOptions {
   }
 
   Packer pack(Packer packer) {
-    packer.putAll(labels, packer::put);
-    packer.putOptional(topK, packer::put);
-    packer.putOptional(minScore, packer::put);
+    packer.putAll(labels, value -> packer.put(value));
+    packer.putOptional(topK, value -> packer.put(value));
+    packer.putOptional(minScore, value -> packer.put(value));
     transform.pack(packer);
     loadOptions.pack(packer);
     return packer;

@@ -58,6 +58,11 @@ public final class TextLine {
     private Object[] values_() {
       return new Object[] {x, y};
     }
+    Packer pack(Packer packer) {
+      packer.put(x);
+      packer.put(y);
+      return packer;
+    }
   }
 
   private final String text;

@@ -14,7 +14,7 @@ import java.util.concurrent.CompletableFuture;
 public final class Transform implements AutoCloseable {
   final Handle handle;
 
-  private Transform(long address) {
+  Transform(long address) {
     handle = new Handle(this, address, Native::freeTransform);
   }
 
@@ -161,7 +161,7 @@ public final class Transform implements AutoCloseable {
 
   /**
    * The input, as float32[1, 3, height, width]. It throws for an image as <code>Ocr.read</code>
-   * does. The image may be of any type.
+   * does. The image is of any type.
    */
   public Tensor apply(BufferedImage image, RunOptions options) {
     return apply(BufferedImages.pixelsOf(image), options);

@@ -91,14 +91,14 @@ public final class TransformOptions {
   }
 
   Packer pack(Packer packer) {
-    packer.putOptional(width, packer::put);
-    packer.putOptional(height, packer::put);
-    packer.putOptional(shortSide, packer::put);
+    packer.putOptional(width, value -> packer.put(value));
+    packer.putOptional(height, value -> packer.put(value));
+    packer.putOptional(shortSide, value -> packer.put(value));
     packer.put(letterbox);
-    packer.putOptional(interpolation, packer::put);
-    packer.putAll(mean, packer::put);
-    packer.putAll(deviation, packer::put);
-    packer.putOptional(bgr, packer::put);
+    packer.putOptional(interpolation, value -> packer.put(value));
+    packer.putAll(mean, value -> packer.put(value));
+    packer.putAll(deviation, value -> packer.put(value));
+    packer.putOptional(bgr, value -> packer.put(value));
     return packer;
   }
 }

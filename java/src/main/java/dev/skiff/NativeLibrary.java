@@ -4,6 +4,7 @@ import java.io.File;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.net.URL;
+import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.security.CodeSource;
 import java.util.ArrayList;
@@ -83,7 +84,7 @@ final class NativeLibrary {
       return false;
     }
     for (String cache : caches()) {
-      if (tryPlace("unpacking in " + cache, () -> loadUnpacked(new NativesJar(Paths.get(cache))))) {
+      if (tryPlace("unpacking in " + cache, () -> loadUnpacked(Paths.get(cache)))) {
         return true;
       }
     }
@@ -109,12 +110,10 @@ final class NativeLibrary {
   }
 
   /** The JVM binds a file to one class loader, so each loader takes the first copy that is free. */
-  private static void loadUnpacked(NativesJar jar) throws IOException {
-    jar.unpackAll();
+  private static void loadUnpacked(Path cache) throws IOException {
     for (int copy = 0; ; copy++) {
       try {
-        System.load(
-            jar.unpack(FILE_NAME, copy == 0 ? FILE_NAME : FILE_NAME + "." + copy).toString());
+        System.load(new NativesJar(cache, copy).unpackAll().resolve(FILE_NAME).toString());
         return;
       } catch (UnsatisfiedLinkError error) {
         if (!error.toString().toLowerCase(Locale.ROOT).contains("in another classloader")) {

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -17,44 +18,50 @@ import java.util.Map;
  *
  * <p>The jar's index has the digest of all the libraries on its first line, and "SIZE NAME" on each
  * other. A file appears whole, by a rename, so processes that race need no lock, and one that is
- * missing or cut short is simply written again. The CUDA jar, if there is one, has an index of its
- * own.
+ * missing or cut short is simply written again. The optional jars, for CUDA and PDF, each have an
+ * index of their own.
  */
 final class NativesJar {
   static final String ARTIFACT = "dev.skiff:skiff-natives-" + Platform.CURRENT;
   static final String RESOURCES = "dev/skiff/natives/" + Platform.CURRENT + "/";
 
   private static final String INDEX = "index";
-  private static final String CUDA_INDEX = "cuda-index";
+  private static final List<String> OPTIONAL_INDEXES = Lists.of("cuda-index", "pdf-index");
 
   private final Map<String, Long> sizes = new LinkedHashMap<>();
   private final Path folder;
 
-  NativesJar(Path cache) throws IOException {
-    String digest = readIndex(INDEX);
-    if (loader().getResource(RESOURCES + CUDA_INDEX) != null) {
-      digest += "-" + readIndex(CUDA_INDEX);
+  /** Each copy has a folder of its own, since PDFium cannot be shared between two of them. */
+  NativesJar(Path cache, int copy) throws IOException {
+    StringBuilder name = new StringBuilder(readIndex(INDEX));
+    for (String index : OPTIONAL_INDEXES) {
+      if (loader().getResource(RESOURCES + index) != null) {
+        name.append('-').append(readIndex(index));
+      }
     }
-    folder = Files.createDirectories(PrivateFolder.in(cache.toAbsolutePath()).resolve(digest));
+    name.append(copy == 0 ? "" : "." + copy);
+    folder =
+        Files.createDirectories(PrivateFolder.in(cache.toAbsolutePath()).resolve(name.toString()));
   }
 
   static boolean isPresent() {
     return loader().getResource(RESOURCES + INDEX) != null;
   }
 
-  void unpackAll() throws IOException {
+  /** Returns the folder that has them. */
+  Path unpackAll() throws IOException {
     for (String library : sizes.keySet()) {
-      unpack(library, library);
+      unpack(library);
     }
+    return folder;
   }
 
-  /** Returns the file {@code name}, which holds {@code library}. */
-  Path unpack(String library, String name) throws IOException {
-    Path file = folder.resolve(name);
+  private void unpack(String library) throws IOException {
+    Path file = folder.resolve(library);
     if (holds(file, library)) {
-      return file;
+      return;
     }
-    Path partial = Files.createTempFile(folder, name, ".partial");
+    Path partial = Files.createTempFile(folder, library, ".partial");
     try {
       try (InputStream from = open(library);
           OutputStream to = Files.newOutputStream(partial)) {
@@ -69,7 +76,6 @@ final class NativesJar {
     } finally {
       Files.deleteIfExists(partial);
     }
-    return file;
   }
 
   private boolean holds(Path file, String library) {
@@ -98,7 +104,7 @@ final class NativesJar {
   }
 
   /** A class in a module would look only in its own jar. */
-  private static ClassLoader loader() {
+  static ClassLoader loader() {
     ClassLoader own = NativesJar.class.getClassLoader();
     return own != null ? own : ClassLoader.getSystemClassLoader();
   }

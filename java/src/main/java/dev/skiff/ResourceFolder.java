@@ -39,6 +39,10 @@ public final class ResourceFolder implements AutoCloseable {
     if (url == null) {
       throw new FileNotFoundException("the class path has no folder '" + name + "'");
     }
+    return at(url);
+  }
+
+  static ResourceFolder at(URL url) throws IOException {
     if (url.getProtocol().equals("file")) {
       try {
         return new ResourceFolder(Paths.get(url.toURI()), false);

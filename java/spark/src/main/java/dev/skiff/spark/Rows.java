@@ -36,11 +36,7 @@ final class Rows {
     return row.get(position);
   }
 
-  /**
-   * A row's own fault, such as a need for too much memory, goes into {@code errorColumn}. One of
-   * the executor, such as a model that does not load there or an interrupt, fails the task, which
-   * Spark can then try elsewhere.
-   */
+  /** Gives each row the computed columns, or else an error, as {@link #attempt} does. */
   static <T> Dataset<Row> extend(
       Dataset<Row> rows,
       List<StructField> columns,
@@ -56,24 +52,43 @@ final class Rows {
     MapFunction<Row, Row> extend =
         row -> {
           T loaded = broadcast.value().get();
-          Object[] values = new Object[width];
-          Arrays.setAll(values, i -> i < row.size() ? row.get(i) : null);
-          try {
-            Object[] computed = computation.apply(loaded, row);
-            System.arraycopy(computed, 0, values, row.size(), computed.length);
-          } catch (SkiffException.Unavailable
-              | SkiffException.Internal
-              | SkiffException.Cancelled failure) {
-            throw failure;
-          } catch (SkiffException | IllegalArgumentException failure) {
-            values[width - 1] = failure.getMessage();
-          }
+          Object[] values = valuesOf(row, width);
+          values[width - 1] =
+              attempt(
+                  () -> {
+                    Object[] computed = computation.apply(loaded, row);
+                    System.arraycopy(computed, 0, values, row.size(), computed.length);
+                  });
           return RowFactory.create(values);
         };
     return rows.map(extend, Encoders.row(schema));
   }
 
-  private static StructType with(StructType schema, StructField column) {
+  /**
+   * Returns a row's own fault, such as a need for too much memory, or null. One of the executor,
+   * such as a missing package or an interrupt, fails the task, which Spark can then try elsewhere.
+   */
+  static String attempt(Runnable work) {
+    try {
+      work.run();
+      return null;
+    } catch (SkiffException.Unavailable
+        | SkiffException.Internal
+        | SkiffException.Cancelled failure) {
+      throw failure;
+    } catch (SkiffException | IllegalArgumentException failure) {
+      return failure.getMessage();
+    }
+  }
+
+  /** The row's values, and nulls after them. */
+  static Object[] valuesOf(Row row, int width) {
+    Object[] values = new Object[width];
+    Arrays.setAll(values, i -> i < row.size() ? row.get(i) : null);
+    return values;
+  }
+
+  static StructType with(StructType schema, StructField column) {
     if (Arrays.stream(schema.fieldNames()).anyMatch(column.name()::equalsIgnoreCase)) {
       throw new IllegalArgumentException("there is already a column '" + column.name() + "'");
     }

@@ -8,21 +8,22 @@ import static org.apache.spark.sql.types.DataTypes.IntegerType;
 import static org.apache.spark.sql.types.DataTypes.StringType;
 import static org.apache.spark.sql.types.DataTypes.createArrayType;
 
+import dev.skiff.DocumentOptions;
+import dev.skiff.DocumentReader;
 import dev.skiff.Ocr;
 import dev.skiff.OcrOptions;
-import dev.skiff.TextLine;
 import java.nio.file.Path;
-import java.util.Collections;
-import java.util.List;
 import java.util.Objects;
 import org.apache.spark.SparkContext;
+import org.apache.spark.api.java.function.FlatMapFunction;
+import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.types.StructType;
 
 /**
- * Reads the text in a column of encoded images.
+ * Reads the text in a column of encoded images, TIFFs and PDFs, and gives a row for each page.
  *
  * <pre>{@code
  * Dataset<Row> images = spark.read().format("binaryFile").load("scans/");
@@ -48,6 +49,8 @@ public final class SparkOcr {
   private String inputColumn = "content";
   private String outputColumn = "lines";
   private String errorColumn = "error";
+  private String pageColumn = "page";
+  private String markdownColumn;
 
   /** The paths are as for {@link Ocr#load(Path, Path)}. */
   public SparkOcr(Path detector, Path recognizer) {
@@ -92,8 +95,23 @@ public final class SparkOcr {
   }
 
   /**
-   * The rows with two more columns. Models that are new are first loaded here, and it throws as
-   * that does.
+   * The column of the page's number, from 1, which is null for a file that does not open; by
+   * default "page".
+   */
+  public SparkOcr pageColumn(String name) {
+    this.pageColumn = Objects.requireNonNull(name, "name");
+    return this;
+  }
+
+  /** A column for the page as Markdown; by default there is none. */
+  public SparkOcr markdownColumn(String name) {
+    this.markdownColumn = Objects.requireNonNull(name, "name");
+    return this;
+  }
+
+  /**
+   * The rows, one for each page, with the new columns. Models that are new are first loaded here,
+   * and it throws as that does.
    *
    * @throws IllegalArgumentException if the input column is missing or not binary, or if a new
    *     column's name is taken
@@ -104,18 +122,19 @@ public final class SparkOcr {
     if (!rows.schema().apply(position).dataType().equals(BinaryType)) {
       throw new IllegalArgumentException("column '" + column + "' is not binary");
     }
-    return Rows.extend(
-        rows,
-        Collections.singletonList(field(outputColumn, createArrayType(LINE))),
-        errorColumn,
-        ship(rows.sparkSession().sparkContext()).parcel,
-        (ocr, row) -> {
-          List<TextLine> lines = ocr.read((byte[]) Rows.required(row, position, column));
-          return new Object[] {lines.stream().map(SparkOcr::asRow).toArray()};
-        });
+    StructType schema = Rows.with(rows.schema(), field(outputColumn, createArrayType(LINE)));
+    schema = Rows.with(schema, field(errorColumn, StringType));
+    schema = Rows.with(schema, field(pageColumn, IntegerType));
+    if (markdownColumn != null) {
+      schema = Rows.with(schema, field(markdownColumn, StringType));
+    }
+    int width = schema.length();
+    Broadcast<Parcel<DocumentReader>> parcel = ship(rows.sparkSession().sparkContext()).parcel;
+    FlatMapFunction<Row, Row> pages = row -> new PageRows(parcel.value().get(), row, column, width);
+    return rows.flatMap(pages, Encoders.row(schema));
   }
 
-  private Shipment<Ocr, Void> ship(SparkContext context) {
+  private Shipment<DocumentReader, Void> ship(SparkContext context) {
     OptionsFactory<OcrOptions> factory = options;
     Parcel.Contents contents = new Parcel.Contents();
     String det = contents.addModel("det", detector);
@@ -126,7 +145,7 @@ public final class SparkOcr {
         context,
         contents,
         folder ->
-            Ocr.load(
+            DocumentReader.load(
                 folder.resolve(det),
                 folder.resolve(rec),
                 with(
@@ -134,21 +153,17 @@ public final class SparkOcr {
                     cls == null ? null : folder.resolve(cls),
                     dict == null ? null : folder.resolve(dict))),
         () -> {
-          Ocr.load(detector, recognizer, with(factory.get(), classifier, dictionary)).close();
+          DocumentReader.load(detector, recognizer, with(factory.get(), classifier, dictionary))
+              .close();
           return null;
         });
   }
 
-  private static OcrOptions with(OcrOptions options, Path classifier, Path dictionary) {
+  private static DocumentOptions with(OcrOptions options, Path classifier, Path dictionary) {
     if (classifier != null) {
       options.classifier(classifier);
     }
-    return dictionary == null ? options : options.dictionary(dictionary);
-  }
-
-  private static Row asRow(TextLine line) {
-    Object[] corners =
-        line.corners().stream().map(corner -> RowFactory.create(corner.x(), corner.y())).toArray();
-    return RowFactory.create(line.text(), line.confidence(), corners);
+    return new DocumentOptions()
+        .ocrOptions(dictionary == null ? options : options.dictionary(dictionary));
   }
 }

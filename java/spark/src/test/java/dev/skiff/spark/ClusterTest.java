@@ -129,6 +129,40 @@ class ClusterTest {
     assertEquals(3, Set.copyOf(processes).size());
   }
 
+  @Test
+  void aDocumentGivesARowForEachPage() throws IOException {
+    Path toy = DEMO.resolve("../../build/toy_ocr");
+    List<Row> files =
+        List.of(
+            RowFactory.create(0, Files.readAllBytes(toy.resolve("pages.tif"))),
+            RowFactory.create(1, new byte[9]));
+    List<Row> rows =
+        new SparkOcr(toy.resolve("det"), toy.resolve("rec"))
+            .markdownColumn("markdown")
+            .transform(dataset("id int, content binary", files))
+            .selectExpr("id", "page", "markdown", "error is not null")
+            .collectAsList();
+    assertEquals(
+        List.of(
+            RowFactory.create(0, 1, "红g b\n\ngb\n", false),
+            RowFactory.create(0, 2, null, true),
+            RowFactory.create(0, 3, "bg\n", false),
+            RowFactory.create(1, null, null, true)),
+        rows);
+  }
+
+  @Test
+  void anInterruptFailsTheTaskAndIsNoFaultOfARow() {
+    try (Ocr ocr = Ocr.load(SAMPLE.resolve("det"), SAMPLE.resolve("rec"))) {
+      Thread.currentThread().interrupt();
+      assertThrows(
+          SkiffException.Cancelled.class,
+          () -> Rows.attempt(() -> ocr.read(SAMPLE.resolve("page.png"))));
+    } finally {
+      Thread.interrupted();
+    }
+  }
+
   private static Dataset<Row> batch(Path model, String loads, int threads) {
     return new SparkModel(model)
         .input("image", "pixels", 1, 1, 8, 8)

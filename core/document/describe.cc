@@ -1,0 +1,134 @@
+#include "core/document/describe.h"
+
+#include <set>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "core/document/output/text_formats.h"
+
+namespace skiff::document {
+namespace {
+
+class Describer {
+ public:
+  Describer(const ocr::Page& page, const Frame& frame, const ocr::PageReader& reader,
+            DocumentPage& result)
+      : page_(page), frame_(frame), reader_(reader), result_(result) {
+    for (const Line& line : page.lines) {
+      for (const Word& word : line.words)
+        words_.emplace(absl::StripSuffix(absl::StripSuffix(word.text, ","), "."));
+    }
+  }
+
+  void Add(const Part& part) {
+    DocumentPage::Block block{.kind = part.kind,
+                              .level = part.level,
+                              .corners = page_.CornersOf(frame_.BoxOf(part.area))};
+    if (part.table) AddTable(*part.table, block);
+    Part::Break before = Part::Break::kSpace;
+    for (const auto& [line, own] : part.entries) {
+      before = std::max(before, own);
+      if (AddLine(line, block))
+        Join(block.text, block.lines.back().text, std::exchange(before, Part::Break::kSpace));
+    }
+    if (block.lines.empty() && block.kind != BlockKind::kFigure) return;
+    for (const DocumentPage::Line& line : block.lines)
+      absl::StrAppend(&result_.text, line.text, "\n");
+    result_.blocks.push_back(std::move(block));
+  }
+
+ private:
+  // Returns false if the line is left out.
+  bool AddLine(const Line& line, DocumentPage::Block& block) {
+    const ocr::Transcript& read = line.result();
+    if (read.text.empty()) return false;
+    const bool is_sure = reader_.IsSureOf(line);
+    DocumentPage::Line& added = (is_sure ? block.lines : result_.left_out).emplace_back();
+    added = {ocr::InLogicalOrder(read.text, frame_.is_right_to_left()),
+             read.confidence,
+             page_.CornersOf(line.outline),
+             {},
+             line.is_given};
+    const std::vector<std::string> texts = absl::StrSplit(added.text, ' ');
+    const std::vector<int> order = ocr::WordsInLogicalOrder(read.text, frame_.is_right_to_left());
+    for (size_t i = 0; i < read.words.size(); ++i) {
+      // Reordering can move a space, where words of both directions touch.
+      const bool is_matched = texts.size() == read.words.size() && order.size() == texts.size();
+      const Word& word = read.words[is_matched ? order[i] : i];
+      added.words.push_back(
+          {is_matched ? texts[i] : ocr::InLogicalOrder(word.text, frame_.is_right_to_left()),
+           word.confidence, page_.CornersOf(InkOf(word, line))});
+    }
+    return is_sure;
+  }
+
+  void AddTable(const Table& table, DocumentPage::Block& block) {
+    for (int row = 0; row < table.rows; ++row) {
+      std::vector<DocumentPage::Cell>& cells = block.rows.emplace_back().cells;
+      for (int column = 0; column < table.columns; ++column) {
+        const Table::Cell& cell = table.at(row, column);
+        std::string text;
+        for (const Line& line : cell.lines) {
+          if (AddLine(line, block)) Join(text, block.lines.back().text, Part::Break::kWrap);
+        }
+        absl::StrAppend(&block.text, column > 0 ? "\t" : row > 0 ? "\n" : "", text);
+        cells.push_back({std::move(text), cell.row_span, cell.column_span});
+      }
+    }
+    block.csv = AsCsv(block.rows);
+  }
+
+  // A hyphen between small letters broke a word, unless the page has that word with it elsewhere.
+  void Join(std::string& text, const std::string& next, Part::Break before) const {
+    if (text.empty()) {
+      text = next;
+      return;
+    }
+    if (before >= Part::Break::kLine) {
+      text += '\n';
+    } else if (before == Part::Break::kSpace) {
+      text += ' ';
+    } else if (text.size() > 1 && text.ends_with('-') &&
+               absl::ascii_isalnum(text[text.size() - 2])) {
+      const std::string whole =
+          text.substr(text.find_last_of(" \n") + 1) + next.substr(0, next.find_first_of(" ,."));
+      if (absl::ascii_islower(text[text.size() - 2]) && absl::ascii_islower(next[0]) &&
+          !words_.contains(whole))
+        text.pop_back();
+    } else {
+      constexpr size_t kLongestCharacter = 4;
+      const std::string_view end =
+          std::string_view(text).substr(text.size() - std::min(text.size(), kLongestCharacter));
+      if (!ocr::IsWrittenWithoutSpaces(CodePointsOf(end).back()) ||
+          !ocr::IsWrittenWithoutSpaces(CodePointsOf(next)[0]))
+        text += ' ';
+    }
+    text += next;
+  }
+
+  const ocr::Page& page_;
+  const Frame& frame_;
+  const ocr::PageReader& reader_;
+  DocumentPage& result_;
+  std::set<std::string> words_;
+};
+
+}  // namespace
+
+DocumentPage Describe(const ocr::Page& page, const Layout& layout, const ocr::PageReader& reader,
+                      const CallLimits& limits) {
+  const Picture original = ocr::Turned(page.picture, (4 - page.quarters) % 4);
+  DocumentPage result{.width = original.width(),
+                      .height = original.height(),
+                      .dots_per_inch = original.dots_per_inch().x,
+                      .rotation = 90 * page.quarters};
+  if (page.lines.empty()) return result;
+  const Frame frame(page, limits);
+  Describer describer(page, frame, reader, result);
+  for (const Part& part : layout.PartsOf(page.lines, frame)) describer.Add(part);
+  result.markdown = AsMarkdown(result.blocks);
+  return result;
+}
+
+}  // namespace skiff::document

@@ -1,0 +1,145 @@
+#include <algorithm>
+#include <limits>
+
+#include "absl/strings/match.h"
+#include "core/document/input/pdf_page.h"
+#include "core/document/input/source.h"
+
+namespace skiff::document {
+namespace {
+
+// PDFium would mend a file that is cut short, and give blank pages for what is lost.
+void CheckEnd(ByteSource& bytes) {
+  constexpr int64_t kMostPadding = 1 << 20;
+  const std::string_view tail =
+      bytes.Read(std::max<int64_t>(bytes.size() - kMostPadding, 0), kMostPadding);
+  const size_t end = tail.rfind("%%EO");
+  if (end == std::string_view::npos || absl::StrContains(tail.substr(end), " obj"))
+    Fail(ErrorCode::kDataLoss, "the PDF is cut short");
+}
+
+class PdfSource : public Source {
+ public:
+  PdfSource(const ByteSource& bytes, std::string password)
+      : bytes_(bytes), password_(std::move(password)) {
+    CheckEnd(bytes_);
+    const pdfium::Turn pdfium;
+    page_count_ = pdfium->FPDF_GetPageCount(Document(pdfium));
+    if (page_count_ > 0) return;
+    document_.reset();
+    Fail(ErrorCode::kDataLoss, "the PDF is damaged: it has no pages");
+  }
+
+  ~PdfSource() override {
+    const pdfium::Turn pdfium;
+    document_.reset();
+  }
+
+  int page_count() const override { return page_count_; }
+
+  SourcePage Page(int index, const CallLimits& limits) const override {
+    const pdfium::Turn pdfium;
+    limits.CheckTime();
+    const PdfPage page(pdfium, Document(pdfium), index);
+    NoteOverhead();
+    SourcePage read{page.Render(limits), page.Lines(limits)};
+    CheckReading();
+    return read;
+  }
+
+  OriginalPage Original(int index, bool keep_text, const CallLimits& limits) const override {
+    const pdfium::Turn pdfium;
+    const pdfium::Handle document = Document(pdfium);
+    const PdfPage page(pdfium, document, index);
+    NoteOverhead();
+    if (page.has_text() && !keep_text) return {.picture = page.Render(limits)};
+
+    struct Collector : pdfium::FileWriter {
+      std::string bytes;
+    } collector;
+    collector.write = [](pdfium::FileWriter* self, const void* bytes, unsigned long count) {
+      try {
+        static_cast<Collector*>(self)->bytes.append(static_cast<const char*>(bytes), count);
+      } catch (const std::bad_alloc&) {
+        return 0;
+      }
+      return 1;
+    };
+    const pdfium::Owned copy(pdfium->FPDF_CreateNewDocument(), pdfium->FPDF_CloseDocument);
+    if (pdfium->FPDF_ImportPagesByIndex(copy.get(), document, &index, 1, 0) == 0 ||
+        pdfium->FPDF_SaveAsCopy(copy.get(), &collector, pdfium::kSaveWhole) == 0) {
+      Fail(ErrorCode::kDataLoss, "the PDF's page cannot be copied");
+    }
+    CheckReading();
+    return {.pdf = std::move(collector.bytes), .pixels_to_pdf = page.pixels_to_pdf()};
+  }
+
+ private:
+  static int Supply(void* self, unsigned long offset, unsigned char* to, unsigned long count) {
+    const PdfSource& source = *static_cast<const PdfSource*>(self);
+    try {
+      constexpr int64_t kChunk = 1 << 20;
+      for (int64_t done = 0; done < static_cast<int64_t>(count); done += kChunk) {
+        std::ranges::copy(source.bytes_.Read(static_cast<int64_t>(offset) + done,
+                                             std::min(static_cast<int64_t>(count) - done, kChunk)),
+                          to + done);
+      }
+    } catch (...) {
+      source.failure_ = std::current_exception();
+      return 0;
+    }
+    source.bytes_read_ += static_cast<int64_t>(count);
+    return 1;
+  }
+
+  // PDFium keeps all that it has read of a document. So that memory does not grow with the pages,
+  // the file is opened afresh, but not so often that finding a page becomes most of the work.
+  pdfium::Handle Document(const pdfium::Turn& pdfium) const {
+    constexpr int64_t kMostKept = 2 << 20;
+    if (document_ != nullptr && bytes_read_ < kMostKept + 2 * overhead_) return document_.get();
+    document_.reset();
+    bytes_read_ = overhead_ = 0;
+    document_ = {pdfium->FPDF_LoadCustomDocument(&access_, password_.c_str()),
+                 pdfium->FPDF_CloseDocument};
+    if (document_ != nullptr) return document_.get();
+    CheckReading();
+    const unsigned long error = pdfium->FPDF_GetLastError();
+    if (error == pdfium::kWrongPassword) {
+      Fail(ErrorCode::kInvalidArgument,
+           password_.empty() ? "the PDF needs a password" : "the password is not the PDF's");
+    }
+    if (error == pdfium::kUnknownSecurity)
+      Fail(ErrorCode::kUnimplemented, "the PDF is protected by something other than a password");
+    Fail(ErrorCode::kDataLoss, "the PDF is damaged");
+  }
+
+  void NoteOverhead() const {
+    if (overhead_ == 0) overhead_ = bytes_read_;
+  }
+
+  void CheckReading() const {
+    if (!failure_) return;
+    // PDFium remembers the parts that it could not read as missing.
+    bytes_read_ = std::numeric_limits<int32_t>::max();
+    std::rethrow_exception(std::exchange(failure_, nullptr));
+  }
+
+  // All that changes does so within a turn.
+  mutable ByteSource bytes_;
+  std::string password_;
+  mutable pdfium::FileAccess access_ = {static_cast<unsigned long>(bytes_.size()), Supply, this};
+  mutable pdfium::Owned document_ = {nullptr, nullptr};
+  // Since the document was opened: in all, and to come to the first page.
+  mutable int64_t bytes_read_ = 0;
+  mutable int64_t overhead_ = 0;
+  mutable std::exception_ptr failure_;
+  int page_count_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<const Source> OpenPdf(const ByteSource& bytes, const std::string& password) {
+  return std::make_unique<PdfSource>(bytes, password);
+}
+
+}  // namespace skiff::document

@@ -1,0 +1,94 @@
+#include "core/document/layout/figures.h"
+
+namespace skiff::document {
+namespace {
+
+struct Patch {
+  Patch(vision::Run run, int y) : cells{run.begin, y, run.end, y + 1} {}
+  void Absorb(Patch&& other) { cells = cells | other.cells; }
+
+  Rect cells;
+};
+
+bool HasContrast(const Picture& picture, Rect cell) {
+  constexpr int kLeastContrast = 64;
+  const int step = std::max(cell.width() / 10, 1);
+  int least = 255;
+  int most = 0;
+  for (int y = cell.top; y < cell.bottom; y += step) {
+    for (int x = cell.left; x < cell.right; x += step) {
+      const int level = picture.Level(x, y, 1);
+      least = std::min(least, level);
+      most = std::max(most, level);
+    }
+  }
+  return most - least >= kLeastContrast;
+}
+
+bool HoldsOnlyLabels(const Area& area, const Lines& lines, const Frame& frame) {
+  constexpr int kLongestLabel = 30;
+  Lines inside;
+  double covered = 0;
+  for (Line* line : lines) {
+    const Area own = frame.AreaOf(line->ink);
+    if (Overlap(own, area) == 0) continue;
+    if (line->characters > kLongestLabel) return false;
+    inside.push_back(line);
+    covered += own.size();
+  }
+  const int64_t rows_of_cells =
+      std::ranges::count_if(frame.RowsOf(inside), [](const Lines& row) { return row.size() > 1; });
+  return covered < 0.05 * area.size() && rows_of_cells < 3 && 2 * inside.size() <= lines.size();
+}
+
+}  // namespace
+
+std::vector<Area> FindFigures(const Frame& frame, const Lines& lines, std::span<const Area> taken) {
+  const Picture& picture = frame.picture();
+  const auto side = static_cast<int>(std::max(frame.line_height(), 8.0));
+  const Rect grid = picture.bounds().Scaled(1.0 / side);
+  std::vector<bool> is_explained(grid.area());
+  const auto explain = [&](const Box& box) {
+    const Rect cells = box.bounds().Scaled(1.0 / side) & grid;
+    for (int64_t y = cells.top; y < cells.bottom; ++y) {
+      for (int x = cells.left; x < cells.right; ++x) is_explained[y * grid.right + x] = true;
+    }
+  };
+  for (const Line* line : lines) explain(line->outline);
+  for (const Area& area : taken)
+    explain(frame.BoxOf({area.x.Grown(side / 2.0), area.y.Grown(side / 2.0)}));
+
+  constexpr int kFewestCells = 5;
+  std::vector<Area> areas;
+  const auto add = [&](const Patch& patch) {
+    if (std::min(patch.cells.width(), patch.cells.height()) < kFewestCells) return;
+    Area area = frame.AreaOf(Box::Of(patch.cells.Grown(-1).Scaled(side).Grown(side / 2)));
+    const auto absorb = [&](const Area& other) {
+      if (Overlap(other, area) == 0) return false;
+      area = area | other;
+      return true;
+    };
+    if (!HoldsOnlyLabels(area, lines, frame)) return;
+    while (std::erase_if(areas, absorb) > 0) continue;
+    areas.push_back(area);
+  };
+  vision::BlobFinder<Patch> finder;
+  for (int y = 0; y <= grid.bottom; ++y) {
+    frame.limits().CheckTime();
+    std::vector<vision::Run> runs;
+    for (int x = 0; x < grid.right && y < grid.bottom; ++x) {
+      const Rect cell = Rect{x, y, x + 1, y + 1}.Scaled(side).Grown(side / 8) & picture.bounds();
+      if (is_explained[int64_t{y} * grid.right + x] || !HasContrast(picture, cell)) continue;
+      if (runs.empty() || runs.back().end < x) runs.push_back({x, x});
+      runs.back().end = x + 1;
+    }
+    finder.AddRow(y, runs, add);
+  }
+  std::erase_if(areas, [&](const Area& area) {
+    return !HoldsOnlyLabels(area, lines, frame) ||
+           std::ranges::any_of(taken, [&](const Area& other) { return Overlap(area, other) > 0; });
+  });
+  return areas;
+}
+
+}  // namespace skiff::document

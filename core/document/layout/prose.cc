@@ -1,0 +1,189 @@
+#include "core/document/layout/prose.h"
+
+#include "absl/strings/ascii.h"
+#include "core/document/layout/phrases.h"
+
+namespace skiff::document {
+namespace {
+
+using Break = Part::Break;
+
+struct TextRow {
+  Lines lines;
+  Area area = {};
+  Type type = {};
+  std::string text = {};
+  bool has_marker = false;
+  // The one that it is in, if any.
+  const Zone* zone = nullptr;
+};
+using TextRows = std::span<const TextRow>;
+
+bool EndsSentence(std::string_view text) {
+  return std::ranges::any_of(std::array{".", "!", "?", ":", ".\"", ".”", "。", "！", "？"},
+                             [&](std::string_view end) { return text.ends_with(end); });
+}
+
+bool StartsSmall(const TextRow& row) { return absl::ascii_islower(row.text[0]); }
+
+class ProseCutter {
+ public:
+  ProseCutter(const Lines& lines, const Frame& frame, const Type& body, std::span<const Zone> zones)
+      : frame_(frame), body_(body), column_(frame.AreaOf(lines).x) {
+    for (Line* line : lines) {
+      if (rows_.empty() || !IsBeside(*rows_.back().lines.back(), *line)) rows_.emplace_back();
+      rows_.back().lines.push_back(line);
+    }
+    std::vector<double> pitches;
+    for (TextRow& row : rows_) {
+      Describe(row, zones);
+      if (&row != rows_.data() && PitchTo(row) > 0) pitches.push_back(PitchTo(row) / row.type.size);
+    }
+    // Double spacing needs some rows to show.
+    if (!pitches.empty())
+      leading_ = std::clamp(Quantile(pitches, 0.3), 1.0, pitches.size() > 3 ? 2.4 : 1.5);
+  }
+
+  std::vector<Part> Cut() && {
+    for (size_t first = 0, end = 1; first < rows_.size(); first = end++) {
+      while (end < rows_.size() && !StartsGroup(rows_[end], rows_[first])) ++end;
+      AddGroup(TextRows(rows_).subspan(first, end - first));
+    }
+    return std::move(parts_);
+  }
+
+ private:
+  static const TextRow& Before(const TextRow& row) { return *std::prev(&row); }
+  static double PitchTo(const TextRow& row) {
+    return row.area.y.middle() - Before(row).area.y.middle();
+  }
+
+  bool IsBeside(const Line& a, const Line& b) const {
+    const Area first = frame_.AreaOf(a.ink);
+    const Area second = frame_.AreaOf(b.ink);
+    return frame_.RunsAlongRows(a) && frame_.RunsAlongRows(b) && second.x.from > first.x.from &&
+           2 * Overlap(first.y, second.y) > std::min(first.y.size(), second.y.size());
+  }
+
+  void Describe(TextRow& row, std::span<const Zone> zones) const {
+    row.area = frame_.AreaOf(row.lines);
+    row.type = Type::Of(row.lines, frame_);
+    for (const Line* line : row.lines) {
+      absl::StrAppend(&row.text, row.text.empty() ? "" : " ",
+                      ocr::InLogicalOrder(line->text, frame_.is_right_to_left()));
+    }
+    const size_t marker = MarkerSize(row.text);
+    row.has_marker = marker > 0 ? marker < row.text.size() : HasBulletAhead(row.area, frame_);
+    const auto zone = std::ranges::find_if(
+        zones, [&](const Zone& one) { return one.area.Holds(row.area.middle()); });
+    if (zone != zones.end()) row.zone = &*zone;
+  }
+
+  bool IsBold(const TextRow& row) const { return row.type.weight > 1.35 * body_.weight; }
+
+  // Whether the first word of `row` had no room on the row before, within that right margin.
+  bool IsWrappedTo(const TextRow& row, double margin) const {
+    const Line& line = *row.lines[0];
+    const Word& first = frame_.is_right_to_left() ? line.words.back() : line.words.front();
+    const bool breaks_anywhere = ocr::IsWrittenWithoutSpaces(CodePointsOf(first.text)[0]);
+    return Before(row).area.x.to + (breaks_anywhere ? row.type.size : first.box.length) +
+               row.type.size >
+           margin;
+  }
+
+  bool StartsGroup(const TextRow& row, const TextRow& first) const {
+    const TextRow& before = Before(row);
+    const auto [smaller, larger] = std::minmax(row.type.size, before.type.size);
+    const double pitch = PitchTo(row);
+    if (row.zone != before.zone && row.zone != nullptr && before.zone != nullptr) return true;
+    if (pitch <= 0 || pitch > leading_ * larger + 0.4 * smaller ||
+        Overlap(row.area.x, before.area.x) <= 0 || !frame_.RunsAlongRows(*row.lines[0]))
+      return true;
+    const bool is_wrapped = IsWrappedTo(row, column_.to);
+    const bool may_run_on = is_wrapped && (&before != &first || StartsSmall(row));
+    if (larger > (may_run_on ? 1.4 : 1.22) * smaller ||
+        (IsBold(row) != IsBold(before) && !may_run_on))
+      return true;
+    if (row.has_marker) return first.has_marker || !is_wrapped || EndsSentence(before.text);
+    const double indent = row.area.x.from - before.area.x.from;
+    if (first.has_marker)
+      return indent < -0.6 * smaller ||
+             (!is_wrapped && std::abs(indent) < 0.6 * smaller && &before == &first);
+    const bool is_centred = std::abs(row.area.x.middle() - before.area.x.middle()) < 0.3 * smaller;
+    return indent > 0.8 * smaller && !is_centred && EndsSentence(before.text);
+  }
+
+  std::optional<int> TitleLevel(TextRows rows) const {
+    constexpr size_t kMostRows = 3;
+    const double scale = rows[0].type.size / body_.size;
+    const bool is_named = rows[0].zone != nullptr && rows[0].zone->kind == BlockKind::kTitle;
+    const bool stands_out =
+        scale >= 1.22 || (scale > 0.9 && IsBold(rows[0]) && !rows.back().text.ends_with('.'));
+    const bool is_short = rows.size() <= kMostRows &&
+                          ocr::CountLetters(rows[0].text).letters() >= 2 &&
+                          frame_.RunsAlongRows(*rows[0].lines[0]);
+    if (!is_named && !(stands_out && is_short)) return std::nullopt;
+    return scale >= 1.55 ? 1 : scale >= 1.15 ? 2 : 3;
+  }
+
+  void Append(const TextRow& row, Break before) {
+    Part& part = parts_.back();
+    part.area = part.area | row.area;
+    for (const Line* line : row.lines)
+      part.entries.push_back({*line, std::exchange(before, Break::kSpace)});
+  }
+
+  void AddGroup(TextRows rows) {
+    const TextRow& first = rows[0];
+    const std::optional<int> level = TitleLevel(rows);
+    BlockKind kind = level              ? BlockKind::kTitle
+                     : first.has_marker ? BlockKind::kList
+                                        : BlockKind::kParagraph;
+    if (first.zone != nullptr &&
+        (first.zone->kind == BlockKind::kHeader || first.zone->kind == BlockKind::kFooter))
+      kind = first.zone->kind;
+    const bool goes_on = kind == BlockKind::kList && !parts_.empty() &&
+                         parts_.back().kind == kind &&
+                         PitchTo(first) < 2 * leading_ * first.type.size;
+    if (!goes_on)
+      parts_.push_back(
+          {.kind = kind, .area = first.area, .level = kind == BlockKind::kTitle ? *level : 0});
+    Append(first, Break::kItem);
+
+    Extent width = first.area.x;
+    for (const TextRow& row : rows) width = width | row.area.x;
+    // The lines of an address end where they like.
+    const bool is_wide =
+        width.size() > 14 * first.type.size &&
+        (width.size() > 0.6 * column_.size() || width.size() > 24 * first.type.size);
+    const bool is_running =
+        is_wide || (width.size() > 7 * first.type.size &&
+                    3 * std::ranges::count_if(rows, StartsSmall) >= std::ssize(rows));
+    bool has_wrapped = false;
+    for (const TextRow& row : rows.subspan(1)) {
+      const bool is_wrapped = kind == BlockKind::kTitle || kind == BlockKind::kList ||
+                              (is_running && IsWrappedTo(row, width.to));
+      if (!is_wrapped && has_wrapped && EndsSentence(Before(row).text))
+        parts_.push_back({kind, row.area});
+      has_wrapped = has_wrapped || is_wrapped;
+      Append(row, is_wrapped ? Break::kWrap : Break::kLine);
+    }
+  }
+
+  const Frame& frame_;
+  const Type& body_;
+  Extent column_;
+  std::vector<TextRow> rows_;
+  // From one row of a paragraph to the next, in ems.
+  double leading_ = 1.3;
+  std::vector<Part> parts_;
+};
+
+}  // namespace
+
+std::vector<Part> ProseOf(const Lines& lines, const Frame& frame, const Type& body,
+                          std::span<const Zone> zones) {
+  return lines.empty() ? std::vector<Part>() : ProseCutter(lines, frame, body, zones).Cut();
+}
+
+}  // namespace skiff::document

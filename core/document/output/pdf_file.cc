@@ -1,0 +1,86 @@
+#include "core/document/output/pdf_file.h"
+
+#include "absl/hash/hash.h"
+#include "absl/strings/str_format.h"
+#include "core/document/zlib_streams.h"
+
+namespace skiff::document {
+namespace {
+
+// The comment tells programs that the file is not text.
+constexpr std::string_view kPdfHeader = "%PDF-1.7\n%\xE2\xE3\xCF\xD3\n";
+// An offset has ten digits.
+constexpr int64_t kMostPdfBytes = 9'900'000'000;
+
+}  // namespace
+
+std::string PdfReference(int object) { return absl::StrCat(object, " 0 R"); }
+
+std::string PdfNumber(double number) {
+  std::string text = absl::StrFormat("%.6f", std::isfinite(number) ? number : 0);
+  text.erase(text.find_last_not_of('0') + 1);
+  if (text.ends_with('.')) text.pop_back();
+  return text;
+}
+
+std::string PdfMatrix(const Affine& map) {
+  std::string text;
+  for (const Vec one : {map.x, map.y, map.origin})
+    absl::StrAppend(&text, PdfNumber(one.x), " ", PdfNumber(one.y), " ");
+  return text;
+}
+
+PdfFile::PdfFile() : pending_(kPdfHeader) {}
+
+int PdfFile::Reserve() {
+  offsets_.push_back(0);
+  return static_cast<int>(offsets_.size());
+}
+
+void PdfFile::Put(int object, std::string_view body) {
+  offsets_[object - 1] = bytes_taken_ + std::ssize(pending_);
+  if (offsets_[object - 1] + std::ssize(body) > kMostPdfBytes)
+    Fail(ErrorCode::kResourceExhausted, "a PDF can have at most ", kMostPdfBytes / 1'000'000,
+         " MB");
+  absl::StrAppend(&pending_, object, " 0 obj\n", body, "\nendobj\n");
+}
+
+int PdfFile::Add(std::string_view body) {
+  const std::pair key(body.size(), absl::HashOf(body));
+  if (const auto found = added_.find(key); found != added_.end()) return found->second;
+  const int object = Reserve();
+  Put(object, body);
+  return added_[key] = object;
+}
+
+std::string PdfFile::Stream(std::string_view entries, std::string_view data) {
+  return absl::StrCat("<<", entries, "/Length ", data.size(), ">>\nstream\n", data, "\nendstream");
+}
+
+std::string PdfFile::DeflatedStream(std::string_view data) {
+  return Stream("/Filter/FlateDecode", Deflated(data));
+}
+
+std::string PdfFile::Take() {
+  bytes_taken_ += std::ssize(pending_);
+  objects_taken_ = offsets_.size();
+  return std::exchange(pending_, {});
+}
+
+void PdfFile::Undo() {
+  pending_ = bytes_taken_ == 0 ? kPdfHeader : "";
+  offsets_.resize(objects_taken_);
+  std::erase_if(added_, [&](const auto& entry) { return entry.second > std::ssize(offsets_); });
+}
+
+std::string PdfFile::Finish(int catalog) {
+  const int64_t table = bytes_taken_ + std::ssize(pending_);
+  absl::StrAppend(&pending_, "xref\n0 ", offsets_.size() + 1, "\n0000000000 65535 f \n");
+  for (const int64_t offset : offsets_)
+    absl::StrAppendFormat(&pending_, "%010d 00000 n \n", offset);
+  absl::StrAppend(&pending_, "trailer\n<</Size ", offsets_.size() + 1, "/Root ",
+                  PdfReference(catalog), ">>\nstartxref\n", table, "\n%%EOF\n");
+  return Take();
+}
+
+}  // namespace skiff::document

@@ -1,0 +1,144 @@
+#include "core/document/output/searchable_pdf.h"
+
+#include "core/document/output/pdf_copy.h"
+#include "core/document/output/pdf_image.h"
+#include "core/document/output/text_formats.h"
+#include "core/ocr/bidi.h"
+
+namespace skiff::document {
+namespace {
+
+constexpr std::string_view kFontName = "/SkiffText";
+
+// What shows the page upright. Chinese and Japanese that run down a page are upright already.
+int RotationFor(const DocumentPage& page) {
+  const std::u32string text = CodePointsOf(page.text);
+  const bool is_vertical =
+      page.rotation == 90 &&
+      2 * std::ranges::count_if(text, ocr::IsWrittenWithoutSpaces) > std::ssize(text);
+  return is_vertical ? 0 : (4 - page.rotation / 90 % 4) % 4 * 90;
+}
+
+Box BoxOf(const std::array<TextLine::Point, 4>& corners) {
+  std::array<Vec, 4> points;
+  std::ranges::transform(corners, points.begin(),
+                         [](TextLine::Point one) { return Vec{one.x + 0.5, one.y + 0.5}; });
+  const Vec along = points[1] - points[0] + points[2] - points[3];
+  return Box::Around(points, along.length() > 0 ? along.unit() : Vec{1, 0});
+}
+
+}  // namespace
+
+std::string SearchablePdf::Add(const OriginalPage& original, const DocumentPage& page,
+                               const CallLimits& limits) {
+  try {
+    if (pages_.empty()) {
+      file_.Reserve();
+      file_.Reserve();
+    }
+    if (original.pdf.empty()) {
+      pages_.push_back(AddImagePage(original, page, limits));
+    } else {
+      const auto text = [&](std::string_view font_name) {
+        return TextOf(page, original.pixels_to_pdf, font_name);
+      };
+      pages_.push_back(
+          CopyOnlyPage(original.pdf, {text, kFont, kPageTree, RotationFor(page)}, file_));
+    }
+  } catch (...) {
+    file_.Undo();
+    throw;
+  }
+  return file_.Take();
+}
+
+int SearchablePdf::AddImagePage(const OriginalPage& original, const DocumentPage& page,
+                                const CallLimits& limits) {
+  constexpr double kPointsToAnInch = 72;
+  constexpr double kUsualDots = 300;
+  // Viewers show no page with a longer or a shorter side.
+  constexpr double kMostPoints = 14'400;
+  constexpr double kFewestPoints = 3;
+  double scale = kPointsToAnInch / (page.dots_per_inch > 0 ? page.dots_per_inch : kUsualDots);
+  scale = std::max(scale, kFewestPoints / std::min(page.width, page.height));
+  scale = std::min(scale, kMostPoints / std::max(page.width, page.height));
+  const Vec size = Vec{1.0 * page.width, 1.0 * page.height} * scale;
+
+  const PdfImage image = PdfImageOf(original, limits);
+  const int picture = file_.Add(image.object);
+  const int contents = file_.Add(PdfFile::DeflatedStream(absl::StrCat(
+      "q ", PdfMatrix({{size.x, 0}, {0, size.y}, {}}), "cm ", PdfMatrix(image.placement),
+      "cm /Scan Do Q\n", TextOf(page, {{scale, 0}, {0, -scale}, {0, size.y}}, kFontName))));
+  const int number = file_.Reserve();
+  file_.Put(
+      number,
+      absl::StrCat("<</Type/Page/Parent ", PdfReference(kPageTree), "/MediaBox[0 0 ",
+                   PdfNumber(size.x), " ", PdfNumber(size.y), "]/Rotate ", RotationFor(page),
+                   "/Resources<</XObject<</Scan ", PdfReference(picture), ">>/Font<<", kFontName,
+                   " ", PdfReference(kFont), ">>>>/Contents ", PdfReference(contents), ">>"));
+  return number;
+}
+
+std::string SearchablePdf::TextOf(const DocumentPage& page, const Affine& pixels_to_pdf,
+                                  std::string_view font_name) {
+  std::string text =
+      absl::StrCat("q ", PdfMatrix(pixels_to_pdf), "cm BT 3 Tr ", font_name, " 1 Tf\n");
+  for (const DocumentPage::Block& block : page.blocks) {
+    for (const DocumentPage::Line& line : block.lines) {
+      if (!line.is_own_text) text += TextOf(line);
+    }
+  }
+  return text + "ET Q\n";
+}
+
+// A PDF has its glyphs as they are seen, and readers put right-to-left text back in order. A line
+// is one string, or readers would mix the words of lines that lean.
+std::string SearchablePdf::TextOf(const DocumentPage::Line& line) {
+  const Vec along = BoxOf(line.corners).along;
+  std::vector<std::pair<Box, std::u32string>> words;
+  std::vector<Vec> middles;
+  std::vector<double> heights;
+  for (const DocumentPage::Word& word : line.words) {
+    const std::u32string text = CodePointsOf(WithoutControls(word.text));
+    if (text.empty()) continue;
+    const Box box = Box::Around(BoxOf(word.corners).corners(), along);
+    words.emplace_back(
+        box, ocr::CountLetters(word.text).right_to_left > 0 ? ocr::Displayed(text, true) : text);
+    middles.push_back(box.middle);
+    heights.push_back(box.height);
+  }
+  if (words.empty()) return "";
+  const Box axis = Box::Around(middles, along);
+  const double height = std::max(Quantile(std::move(heights), 0.5), 1.0);
+  std::ranges::stable_sort(words, {},
+                           [&](const auto& word) { return axis.Locate(word.first.middle).x; });
+
+  // In ems from the axis's middle.
+  const auto ends_of = [&](const Box& box) {
+    const double middle = axis.Locate(box.middle).x;
+    return std::pair((middle - box.length / 2) / height, (middle + box.length / 2) / height);
+  };
+  const double start = ends_of(words[0].first).first;
+  std::string shown;
+  double pen = start;
+  for (const auto& [box, text] : words) {
+    const auto [from, to] = ends_of(box);
+    if (!shown.empty()) shown += font_.Encode(U" ", from, pen);
+    shown += font_.Encode(text, to, pen);
+  }
+  const Affine em{along * height, along.turned() * -height,
+                  axis.At(start * height, (0.5 - BlankFont::kDescent) * height)};
+  return absl::StrCat(PdfMatrix(em), "Tm[", shown, "]TJ\n");
+}
+
+std::string SearchablePdf::Finish() {
+  if (pages_.empty()) Fail(ErrorCode::kInvalidArgument, "a PDF needs at least one page");
+  font_.Put(kFont, file_);
+  std::string kids;
+  for (const int page : pages_) absl::StrAppend(&kids, PdfReference(page), "\n");
+  file_.Put(kPageTree, absl::StrCat("<</Type/Pages/Count ", pages_.size(), "/Kids[", kids, "]>>"));
+  return file_.Finish(
+      file_.Add(absl::StrCat("<</Type/Catalog/Pages ", PdfReference(kPageTree), ">>")));
+}
+
+}  // namespace skiff::document

@@ -1,0 +1,37 @@
+#ifndef SKIFF_CORE_DOCUMENT_OUTPUT_SEARCHABLE_PDF_H_
+#define SKIFF_CORE_DOCUMENT_OUTPUT_SEARCHABLE_PDF_H_
+
+#include <string>
+#include <vector>
+
+#include "core/document/input/source.h"
+#include "core/document/output/blank_font.h"
+
+namespace skiff::document {
+
+// Pages as they were, each with invisible text over the words that OCR read on it.
+class SearchablePdf {
+ public:
+  // These return the file's next bytes. A page that fails leaves nothing behind.
+  std::string Add(const OriginalPage& original, const DocumentPage& page, const CallLimits& limits);
+  std::string Finish();
+
+ private:
+  // The first two objects, which are put last.
+  static constexpr int kPageTree = 1;
+  static constexpr int kFont = 2;
+
+  int AddImagePage(const OriginalPage& original, const DocumentPage& page,
+                   const CallLimits& limits);
+  std::string TextOf(const DocumentPage& page, const Affine& pixels_to_pdf,
+                     std::string_view font_name);
+  std::string TextOf(const DocumentPage::Line& line);
+
+  PdfFile file_;
+  BlankFont font_;
+  std::vector<int> pages_;
+};
+
+}  // namespace skiff::document
+
+#endif  // SKIFF_CORE_DOCUMENT_OUTPUT_SEARCHABLE_PDF_H_

@@ -1,0 +1,67 @@
+#include "page.h"
+
+#include <algorithm>
+
+#include "script.h"
+
+namespace skiff::ocr {
+
+Vec Turned(Vec point, Rect whole, int quarters) {
+  if (quarters == 0) return point;
+  return Turned({point.y, whole.width() - point.x}, {0, 0, whole.height(), whole.width()},
+                quarters - 1);
+}
+
+Line Turned(Line line, Rect whole, int quarters) {
+  const auto turn = [&](Box& box) {
+    box.middle = Turned(box.middle, whole, quarters);
+    box.along = Turned(box.along, {}, quarters);
+  };
+  turn(line.outline);
+  turn(line.ink);
+  for (Word& word : line.words) turn(word.box);
+  if (!line.restricted) return line;
+  for (Word& word : line.restricted->words) turn(word.box);
+  return line;
+}
+
+Picture Turned(Picture picture, int quarters) {
+  while (quarters-- > 0) picture = picture.Turned(Turn::kAnticlockwise);
+  return picture;
+}
+
+std::array<TextLine::Point, 4> Page::CornersOf(const Box& box) const {
+  std::array<TextLine::Point, 4> corners;
+  std::ranges::transform(box.corners(), corners.begin(), [&](Vec point) {
+    point = {std::clamp(point.x, 0.5, picture.width() - 0.5),
+             std::clamp(point.y, 0.5, picture.height() - 0.5)};
+    const auto [x, y] = Turned(point, picture.bounds(), (4 - quarters) % 4);
+    return TextLine::Point{static_cast<int>(x), static_cast<int>(y)};
+  });
+  return corners;
+}
+
+void Page::DropPictures() {
+  constexpr double kSureEnough = 0.9;
+  constexpr size_t kFewestLines = 3;
+  std::vector<double> heights;
+  for (const Line& line : lines) {
+    if (line.confidence >= kSureEnough) heights.push_back(line.ink.height);
+  }
+  if (heights.size() < kFewestLines) return;
+  const double tallest = 4 * Quantile(std::move(heights), 0.5);
+  std::erase_if(lines, [&](const Line& line) {
+    return line.ink.height > tallest && line.confidence < kSureEnough && line.characters < 8;
+  });
+}
+
+bool Page::IsRightToLeft() const {
+  int64_t lead = 0;
+  for (const Line& line : lines) {
+    const LetterCounts counts = CountLetters(line.text);
+    lead += counts.right_to_left - counts.left_to_right;
+  }
+  return lead > 0;
+}
+
+}  // namespace skiff::ocr

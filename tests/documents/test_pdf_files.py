@@ -1,0 +1,214 @@
+"""PDFs, as several programs write them: scans, text, and both."""
+
+import io
+import random
+
+import fpdf
+import img2pdf
+import pikepdf
+import pytest
+from matplotlib.backends.backend_pdf import PdfPages
+from matplotlib.figure import Figure
+from PIL import Image
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import SimpleDocTemplate, Table
+
+from harness import pages
+from harness.document_scores import error_rate, tables_of, text_of
+from harness.sheet import font
+
+TEXTS = ["Harbour 2048 north", "Invoice 731 paid", "Voyage 96 south"]
+IMAGES = [pages.draw([text], 36).image for text in TEXTS]
+
+
+def encoded(image, kind, **settings):
+    image.save(file := io.BytesIO(), kind, **settings)
+    return file.getvalue()
+
+
+def scans_by_pillow(path, images=IMAGES):
+    images[0].save(path, save_all=True, append_images=images[1:])
+
+
+def scans_by_img2pdf(path):
+    fax = encoded(IMAGES[2].convert("1", dither=Image.Dither.NONE), "TIFF", compression="group4")
+    path.write_bytes(img2pdf.convert([encoded(IMAGES[0], "JPEG"), encoded(IMAGES[1], "PNG"), fax]))
+
+
+def scans_by_reportlab(path):
+    canvas = Canvas(str(path))
+    for image in IMAGES:
+        canvas.drawImage(ImageReader(image), 50, 600, image.width / 2, image.height / 2)
+        canvas.showPage()
+    canvas.save()
+
+
+def text_by_reportlab(path):
+    canvas = Canvas(str(path))
+    for number, text in enumerate(TEXTS):
+        canvas.setPageRotation(90 * number)
+        canvas.drawString(100, 400, text)
+        canvas.showPage()
+    canvas.save()
+
+
+def text_by_fpdf(path, texts=TEXTS):
+    pdf = fpdf.FPDF()
+    pdf.add_font("own", fname=font("DejaVuSans", 12).path)
+    pdf.set_font("own", size=12)
+    for text in texts:
+        pdf.add_page()
+        pdf.text(30, 100, text)
+    pdf.output(path)
+
+
+def text_by_matplotlib(path):
+    with PdfPages(path) as pdf:
+        for text in TEXTS:
+            (figure := Figure()).text(0.2, 0.5, text, size=14)
+            pdf.savefig(figure)
+
+
+def rewritten(path, write, change=lambda pdf: None, **settings):
+    write(path)
+    with pikepdf.open(path, allow_overwriting_input=True) as pdf:
+        change(pdf)
+        pdf.save(path, **settings)
+    return path
+
+
+def text_by_qpdf(path):
+    rewritten(
+        path, text_by_fpdf, linearize=True, object_stream_mode=pikepdf.ObjectStreamMode.generate
+    )
+
+
+SCANS = [scans_by_pillow, scans_by_img2pdf, scans_by_reportlab]
+TYPED = [text_by_reportlab, text_by_fpdf, text_by_matplotlib, text_by_qpdf]
+
+
+def own_lines(record):
+    return [line["text"] for line in record["lines"] if line.get("is_own_text")]
+
+
+@pytest.mark.parametrize("write", SCANS + TYPED)
+def test_every_page_is_read_from_its_text_if_it_has_any(read, tmp_path, write):
+    write(path := tmp_path / "file.pdf")
+    records = read(path)
+    assert list(map(text_of, records)) == TEXTS
+    assert list(map(own_lines, records)) == [[text] if write in TYPED else [] for text in TEXTS]
+
+
+def test_scans_that_are_turned_or_in_columns(read, tmp_path):
+    dice = random.Random(3)
+    sheets = [pages.columns(dice), pages.turned(dice), pages.turned(dice), pages.invoice(dice)]
+    scans_by_pillow(path := tmp_path / "file.pdf", [sheet.image for sheet in sheets])
+    for record, sheet in zip(read(path), sheets, strict=True):
+        assert error_rate(text_of(record), " ".join(sheet.lines)) < 0.01
+
+
+def test_text_that_the_recogniser_cannot_spell_is_kept(read, tmp_path):
+    texts = ["Привет, мир: счёт оплачен", "שלום עולם"]
+    text_by_fpdf(path := tmp_path / "file.pdf", [texts[0], texts[1][::-1]])
+    assert list(map(text_of, read(path))) == texts
+
+
+def test_a_typed_table_has_its_cells(read, tmp_path):
+    rows = [
+        ["Item", "Count", "Price"],
+        ["Rope", "2", "14.50"],
+        ["Main sail", "", "980.00"],
+        ["Anchor", "1", "75.25"],
+    ]
+    grid = [("GRID", (0, 0), (-1, -1), 0.5, "black")]
+    tables = [Table(rows, 90, style=grid, spaceAfter=60), Table(rows, 90)]
+    SimpleDocTemplate(str(path := tmp_path / "file.pdf")).build(tables)
+    assert tables_of(read(path)[0]) == [[[(text, 1, 1) for text in row] for row in rows]] * 2
+
+
+@pytest.mark.parametrize("shift", [1, 0xE000])
+def test_a_font_that_maps_to_the_wrong_letters_is_read_by_ocr(read, tmp_path, shift):
+    def spoil(pdf):
+        ranges = f"1 beginbfrange <21> <7A> <{0x21 + shift:04X}> endbfrange"
+        cmap = f"begincmap 1 begincodespacerange <00> <FF> endcodespacerange {ranges} endcmap"
+        pdf.pages[0].Resources.Font.F1.ToUnicode = pdf.make_stream(cmap.encode())
+
+    records = read(rewritten(tmp_path / "file.pdf", text_by_reportlab, spoil))
+    assert list(map(text_of, records)) == TEXTS and not any(map(own_lines, records))
+
+
+def test_a_scan_under_a_stamp_is_read_with_it(read, tmp_path):
+    canvas = Canvas(str(path := tmp_path / "file.pdf"))
+    canvas.drawImage(ImageReader(IMAGES[0]), 50, 600, 300, 90)
+    canvas.drawString(80, 500, "Received on Monday")
+    canvas.save()
+    (record,) = read(path)
+    assert (text_of(record), own_lines(record)) == (
+        f"{TEXTS[0]} Received on Monday",
+        ["Received on Monday"],
+    )
+    (record,) = read(path, "--no-own-text")
+    assert (text_of(record), own_lines(record)) == (f"{TEXTS[0]} Received on Monday", [])
+
+
+def test_what_was_filled_into_a_form_is_read(read, tmp_path):
+    canvas = Canvas(str(path := tmp_path / "file.pdf"))
+    canvas.drawString(80, 700, "Name of the vessel")
+    canvas.acroForm.textfield(value="Morning Star", x=80, y=650, width=200, height=24)
+    canvas.save()
+    assert text_of(read(path)[0]) == "Name of the vessel Morning Star"
+
+
+@pytest.mark.parametrize("revision", [4, 6])
+def test_a_password(ocr, tmp_path, monkeypatch, revision):
+    secret = pikepdf.Encryption(user="sésame", owner="other", R=revision)
+    path = rewritten(tmp_path / "file.pdf", scans_by_img2pdf, encryption=secret)
+    assert "needs a password" in ocr(path, status=1).stderr
+    assert "password is not" in ocr(path, "--password=wrong", status=1).stderr
+    assert ocr(path, "--password=sésame").stdout.split() == " ".join(TEXTS).split()
+    monkeypatch.setenv("SKIFF_PASSWORD", "sésame")
+    assert ocr(path, "--pages=2").stdout == f"{TEXTS[1]}\n"
+
+
+def test_what_mail_leaves_around_a_pdf_does_not_matter(read, tmp_path):
+    text_by_fpdf(path := tmp_path / "file.pdf")
+    path.write_bytes(b"\xef\xbb\xbf\r\n" + path.read_bytes() + bytes(5000))
+    assert list(map(text_of, read(path))) == TEXTS
+
+
+@pytest.mark.parametrize("write", [scans_by_pillow, text_by_qpdf])
+def test_a_cut_pdf_is_refused(read, tmp_path, write):
+    write(whole := tmp_path / "whole.pdf")
+    paths = [tmp_path / f"{tenths}.pdf" for tenths in range(1, 10)]
+    for tenths, path in enumerate(paths, 1):
+        path.write_bytes(whole.read_bytes()[: whole.stat().st_size * tenths // 10])
+    assert ["cut short" in one["error"] for one in read(*paths, status=1)] == [True] * 9
+
+
+@pytest.mark.parametrize("page", [0, 1])
+def test_a_damaged_image_is_named_and_the_rest_are_read(read, tmp_path, page):
+    def spoil(pdf):
+        (image,) = pdf.pages[page].Resources.XObject.values()
+        data = image.read_raw_bytes()
+        damaged = data[: len(data) // 2] + (b"" if page == 0 else b"\xff" * 2000)
+        image.write(damaged, filter=image.Filter, decode_parms=image.get("/DecodeParms"))
+
+    records = read(rewritten(tmp_path / "file.pdf", scans_by_img2pdf, spoil), status=1)
+    assert f"page {page + 1}: an image on it" in records.pop(page)["error"]
+    assert list(map(text_of, records)) == TEXTS[:page] + TEXTS[page + 1 :]
+
+
+def test_damaged_files_never_end_the_command(ocr, tmp_path):
+    dice, paths = random.Random(0), []
+    for write in [scans_by_img2pdf, text_by_reportlab, text_by_qpdf]:
+        write(whole := tmp_path / "whole.pdf")
+        for _ in range(20):
+            data = bytearray(whole.read_bytes())
+            for _ in range(dice.randint(1, 30)):
+                data[dice.randrange(len(data))] = dice.choice(b"0123456789 /<>[]()R\xff")
+            paths.append(tmp_path / f"{len(paths)}.pdf")
+            paths[-1].write_bytes(data)
+    assert ocr(*paths, "--pages=1", "-o", tmp_path / "all.pdf", status=None).returncode in (0, 1)
+    with pikepdf.open(tmp_path / "all.pdf", attempt_recovery=False) as pdf:
+        assert len(pdf.pages) >= 20

@@ -1,0 +1,19 @@
+#include <iostream>
+
+#include "tools/cli/commands.h"
+
+namespace skiff::cli {
+
+void PullModels(const PullFlags& flags) {
+  std::vector<std::string> names = {flags.request.name};
+  if (names[0] == "ocr") {
+    names = {flags.defaults.Detector(), flags.defaults.Recognizer()};
+  } else if (!flags.defaults.language.empty() || flags.defaults.is_quick) {
+    throw UsageError("--lang and --quick are only for `skiff pull ocr`");
+  }
+  for (const std::string& name : names)
+    std::cout << PullModel({name, flags.request.files, flags.request.revision}).string()
+              << std::endl;
+}
+
+}  // namespace skiff::cli
