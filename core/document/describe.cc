@@ -91,11 +91,16 @@ class Describer {
       text += ' ';
     } else if (text.size() > 1 && text.ends_with('-') &&
                absl::ascii_isalnum(text[text.size() - 2])) {
-      const std::string whole =
-          text.substr(text.find_last_of(" \n") + 1) + next.substr(0, next.find_first_of(" ,."));
-      if (absl::ascii_islower(text[text.size() - 2]) && absl::ascii_islower(next[0]) &&
-          !words_.contains(whole))
+      const std::string start = text.substr(text.find_last_of(" \n") + 1);
+      const std::string end = next.substr(0, next.find_first_of(" ,."));
+      const bool is_plain_word =
+          (start.substr(0, start.size() - 1) + end).find_first_of("-/@_:=") == std::string::npos;
+      if (end == "and" || end == "or") {
+        text += ' ';
+      } else if (absl::ascii_islower(text[text.size() - 2]) && absl::ascii_islower(next[0]) &&
+                 is_plain_word && !words_.contains(start + end)) {
         text.pop_back();
+      }
     } else {
       constexpr size_t kLongestCharacter = 4;
       const std::string_view end =

@@ -19,6 +19,7 @@ class Ocr::Impl : public PageReader {
     Page page = Read(decode(limits), limits);
     const bool is_right_to_left = page.IsRightToLeft();
     std::vector<Line*> lines;
+    lines.reserve(page.lines.size());
     for (Line& line : page.lines) lines.push_back(&line);
     std::vector<TextLine> results;
     for (const Region& region : InReadingOrder(lines, page.picture, is_right_to_left)) {

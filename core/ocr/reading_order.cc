@@ -216,6 +216,19 @@ class ColumnJoiner {
   std::multimap<double, LineOnPage> prose_;
 };
 
+// Whether it lies over several much smaller lines.
+bool IsWatermark(const Line& line, std::span<Line* const> lines, double usual_height) {
+  constexpr double kFewestHeights = 3;
+  if (line.ink.height < kFewestHeights * usual_height) return false;
+  const auto is_under = [&](const Line* other) {
+    const Box& ink = other->ink;
+    const Vec nearest =
+        ink.At(std::clamp(ink.Locate(line.ink.middle).x, -ink.length / 2, ink.length / 2), 0);
+    return kFewestHeights * ink.height < line.ink.height && line.ink.Holds(nearest);
+  };
+  return std::ranges::count_if(lines, is_under) > 1;
+}
+
 bool RunsAcross(const Line& line, const PageAxes& axes) {
   return std::abs(Dot(line.ink.along, axes.DirectionAt(line.ink.middle))) < std::numbers::sqrt2 / 2;
 }
@@ -237,6 +250,9 @@ std::vector<Region> InReadingOrder(std::span<Line* const> lines, const Picture& 
   };
 
   constexpr double kLongestLabel = 12;
+  std::vector<double> heights = {0};
+  for (const Box& ink : inks) heights.push_back(ink.height);
+  const double usual_height = Quantile(std::move(heights), 0.5);
   Block body;
   Block asides;
   for (Line* line : lines) {
@@ -244,7 +260,8 @@ std::vector<Region> InReadingOrder(std::span<Line* const> lines, const Picture& 
     const auto [x, y] = axes.Straightened(ink.middle);
     const bool is_across = RunsAcross(*line, axes);
     const double width = is_across ? ink.height : ink.length;
-    if (is_across && ink.length > kLongestLabel * ink.height) {
+    if ((is_across && ink.length > kLongestLabel * ink.height) ||
+        IsWatermark(*line, lines, usual_height)) {
       // The line is positioned as if the page were turned to read it.
       const Vec point = Box{{}, ink.along}.Locate(ink.middle);
       asides.push_back(

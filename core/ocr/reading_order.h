@@ -13,7 +13,7 @@ namespace skiff::ocr {
 using Region = std::vector<Line*>;
 
 // The lines of an upright picture: prose column by column, and all else row by row. Long lines that
-// run up or down the picture, such as a note in the margin, come last.
+// run up or down the picture, such as a note in the margin, come last, and so do watermarks.
 std::vector<Region> InReadingOrder(std::span<Line* const> lines, const Picture& picture,
                                    bool is_right_to_left);
 

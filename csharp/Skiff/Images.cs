@@ -1,6 +1,6 @@
 namespace Skiff;
 
-/// <summary>Decodes JPEG, PNG and BMP images.</summary>
+/// <summary>Decodes JPEG, PNG, WebP, GIF and BMP images, and TIFFs of one page.</summary>
 public static class Images
 {
     /// <summary>A larger image is refused by its header, before anything is decoded.</summary>

@@ -12,7 +12,7 @@ from harness.document_scores import error_rate, table_scores, tables_of, text_of
 from harness.sheet import Sheet
 from harness.wheels import in_wheel
 
-SEEDS = range(1000, 1016)
+SEEDS = range(1000, 1020)
 
 
 @pytest.fixture(scope="module")

@@ -17,7 +17,7 @@ from markdown_it import MarkdownIt
 from pdfminer.high_level import extract_text
 from PIL import Image, ImageOps
 
-from harness import layouts, pages
+from harness import pages
 from harness.document_scores import error_rate, text_of
 from harness.sheet import Sheet, font
 
@@ -57,6 +57,13 @@ def test_markdown_keeps_text_as_text(ocr, tmp_path):
     ]
 
 
+def test_a_sign_or_a_footnotes_star_is_not_a_bullet(ocr, tmp_path):
+    texts = ["Balance brought forward", "- 500.00 EUR", "Thank you", "* Prices include tax"]
+    path = typed(tmp_path / "a.pdf", [[text] for text in texts])
+    body = elements_of(ocr(path, "--format=markdown").stdout)
+    assert [(one.tag, one.text) for one in body] == [("p", text) for text in texts]
+
+
 def test_a_markdown_table_does_too(ocr, tmp_path):
     rows = [[text, str(number)] for number, text in enumerate(AWKWARD)]
     body = elements_of(ocr(typed(tmp_path / "a.pdf", rows), "--format=markdown").stdout)
@@ -82,9 +89,13 @@ def test_json_and_hocr_keep_text_and_names_as_text(ocr, read, tmp_path):
 
 
 def test_public_tools_accept_the_hocr(ocr, tmp_path):
-    # hocr-check lays all the pages of a file over each other, so it gets one.
-    page = layouts.write_page(tmp_path, 1001)
-    ocr(page.path, "-o", hocr := tmp_path / "page.hocr")
+    # hocr-check takes the pages of a file, and lines that lean, to overlap.
+    dice = random.Random(1)
+    page = pages.letter(dice, [11], [200], 8)
+    rows = [["Item", "Count", "Price"], ["Rope", "2", "14.50"], ["Anchor", "1", "75.25"]]
+    pages.tabulate(page, dice, rows, 170, 1200, 30)
+    page.image.save(tmp_path / "page.png")
+    ocr(tmp_path / "page.png", "-o", hocr := tmp_path / "page.hocr")
 
     def tool(name):
         return subprocess.run(
@@ -95,7 +106,7 @@ def test_public_tools_accept_the_hocr(ocr, tmp_path):
     assert (
         "\nok " in checks.stderr + checks.stdout and "not ok" not in checks.stderr + checks.stdout
     )
-    assert error_rate(tool("hocr-lines").stdout, page.text) < 0.01
+    assert error_rate(tool("hocr-lines").stdout, " ".join(page.lines)) < 0.01
 
 
 def text_by_pdfium(path):
@@ -129,7 +140,8 @@ def test_each_words_box_is_on_its_word(ocr, tmp_path, quarters, source):
         left = 100.0
         for word in line.split():
             sheet.write(word, left, 150 + 90 * row, 44)
-            boxes[word] = sheet.pen.textbbox((left, 150 + 90 * row), word, font(sheet.face, 44))
+            (alone := Sheet(1200, 500, sheet.face)).write(word, left, 150 + 90 * row, 44)
+            boxes[word] = ImageOps.invert(alone.image.convert("L")).getbbox()
             left += sheet.measure(word + " ", 44)
     sheet.image.rotate(90 * quarters, expand=True).save(tmp_path / source, dpi=(144, 144))
     ocr(tmp_path / source, "-o", tmp_path / "out.pdf")
@@ -198,7 +210,7 @@ def test_a_pdfs_page_keeps_its_image_its_text_and_its_links(ocr, read, tmp_path)
     pdf.output(tmp_path / "in.pdf")
     ocr(tmp_path / "in.pdf", "-o", out := tmp_path / "out.pdf")
     assert sorted(text_by_pdfium(out).split()) == sorted(
-        "Harbour 2048 north Received on Monday".split() * 2
+        ["Harbour", "2048", "north", "Received", "on", "Monday"] * 2
     )
     assert out.read_bytes().count(jpeg.getvalue()) == 1
     with pikepdf.open(out, attempt_recovery=False) as copy:

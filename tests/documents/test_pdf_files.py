@@ -119,6 +119,7 @@ def test_a_typed_table_has_its_cells(read, tmp_path):
         ["Item", "Count", "Price"],
         ["Rope", "2", "14.50"],
         ["Main sail", "", "980.00"],
+        ["Freight", "", ""],
         ["Anchor", "1", "75.25"],
     ]
     grid = [("GRID", (0, 0), (-1, -1), 0.5, "black")]
@@ -150,6 +151,42 @@ def test_a_scan_under_a_stamp_is_read_with_it(read, tmp_path):
     )
     (record,) = read(path, "--no-own-text")
     assert (text_of(record), own_lines(record)) == (f"{TEXTS[0]} Received on Monday", [])
+
+
+def test_a_watermark_hides_nothing_and_comes_last(read, tmp_path):
+    sheet = pages.letter(random.Random(2), [12], [150], 24)
+    canvas = Canvas(str(path := tmp_path / "file.pdf"))
+    canvas.drawImage(ImageReader(sheet.image), 0, 0, 595, 842)
+    canvas.translate(100, 380)
+    canvas.rotate(40)
+    canvas.setFont("Helvetica", 70)
+    canvas.setFillGray(0.5, 0.25)
+    canvas.drawString(0, 0, "CONFIDENTIAL")
+    canvas.save()
+    text = text_of(read(path)[0])
+    assert text.endswith("CONFIDENTIAL")
+    assert error_rate(text, " ".join([*sheet.lines, "CONFIDENTIAL"])) < 0.01
+
+
+def test_text_that_cannot_be_seen_is_not_read(read, tmp_path):
+    canvas = Canvas(str(path := tmp_path / "file.pdf"))
+    canvas.drawString(80, 700, "Seen by all")
+    canvas.drawString(80, 600, "Blacked out")
+    canvas.rect(70, 590, 200, 30, fill=1)
+    canvas.drawString(-300, 500, "Off the page")
+    canvas.setFillGray(1)
+    canvas.drawString(80, 400, "White on white")
+    canvas.save()
+    assert text_of(read(path)[0]) == "Seen by all"
+
+
+def test_a_gap_parts_words_that_have_no_space_between_them(read, tmp_path):
+    def set_as_tex_does(pdf):
+        shown = b"BT /F1 12 Tf 80 700 Td [(W) 80 (ater) -333 (and) -250 (co) -20 (ffee)] TJ ET"
+        pdf.pages[0].Contents = pdf.make_stream(shown)
+
+    path = rewritten(tmp_path / "file.pdf", text_by_reportlab, set_as_tex_does)
+    assert own_lines(read(path)[0]) == ["Water and coffee"]
 
 
 def test_what_was_filled_into_a_form_is_read(read, tmp_path):

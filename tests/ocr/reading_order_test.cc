@@ -41,6 +41,7 @@ class Layout {
     }
     std::ranges::shuffle(lines, std::mt19937());
     std::vector<ocr::Line*> all;
+    all.reserve(lines.size());
     for (ocr::Line& line : lines) all.push_back(&line);
     // Each line's count of characters stands for its position.
     std::vector<int> order;

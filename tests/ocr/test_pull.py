@@ -65,6 +65,7 @@ def test_a_model_is_fetched_once_to_where_the_hubs_own_client_finds_it(run, hub,
 
 def test_files_can_be_chosen_and_the_rest_added(run):
     assert list(files_in(run("pull", NAME, "README.md"))) == ["README.md"]
+    assert "not in the cache" in run("pull", NAME, HF_HUB_OFFLINE="1").stderr
     assert files_in(run("pull", NAME)) == FILES
     assert "has no file 'other'" in run("pull", NAME, "other").stderr
 

@@ -30,7 +30,7 @@ def read_with_skiff(images: list[Path], *flags: str) -> list[Record]:
 
 
 def read_with_tesseract(images: list[Path]) -> list[str]:
-    """A process of one thread on each core, which loads its model once. Its own threads are slower."""
+    """A process on each core, which loads its model once. Tesseract's own threads are slower."""
 
     def read_share(core: int) -> list[str]:
         names = "".join(f"{image}\n" for image in images[core::CORES])
@@ -58,7 +58,8 @@ def errors_of(texts: list[str], truths: list[str]) -> str:
         (own - Counter(text.split())).total() for own, text in zip(wanted, texts, strict=True)
     )
     words = sum(own.total() for own in wanted)
-    return f"{sum(errors for errors, _ in counts) / sum(length for _, length in counts):.2%} | {missed / words:.2%}"
+    errors, length = map(sum, zip(*counts, strict=True))
+    return f"{errors / length:.2%} | {missed / words:.2%}"
 
 
 def race(images: list[Path], truths: list[str], rounds: int) -> dict[str, list[Record]]:
@@ -80,14 +81,11 @@ def race(images: list[Path], truths: list[str], rounds: int) -> dict[str, list[R
             start = time.perf_counter()
             texts[name] = readers[name](images)
             speeds[name].append(len(images) / (time.perf_counter() - start))
-    print(
-        f"\n| {len(images)} pages | Character errors | Words missed | Pages a second |\n|---|---:|---:|---:|"
-    )
+    print(f"\n| {len(images)} pages | Character errors | Words missed | Pages a second |")
+    print("|---|---:|---:|---:|")
     for name, own in speeds.items():
-        print(
-            f"| {name} | {errors_of(texts[name], truths)} | {median(own):.2f} ({min(own):.2f} to {max(own):.2f}) |",
-            flush=True,
-        )
+        speed = f"{median(own):.2f} ({min(own):.2f} to {max(own):.2f})"
+        print(f"| {name} | {errors_of(texts[name], truths)} | {speed} |", flush=True)
     return records
 
 

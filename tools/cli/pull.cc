@@ -12,8 +12,8 @@ void PullModels(const PullFlags& flags) {
     throw UsageError("--lang and --quick are only for `skiff pull ocr`");
   }
   for (const std::string& name : names)
-    std::cout << PullModel({name, flags.request.files, flags.request.revision}).string()
-              << std::endl;
+    std::cout << PullModel({name, flags.request.files, flags.request.revision}).string() << '\n'
+              << std::flush;
 }
 
 }  // namespace skiff::cli

@@ -18,7 +18,6 @@ bool IsUsualJpeg(ByteSource bytes, unsigned height) try {
   return false;
 }
 
-// PDFium draws what it can of a damaged image, and says nothing.
 void CheckImage(const pdfium::Turn& pdfium, pdfium::Handle image, const CallLimits& limits) {
   unsigned width = 0;
   unsigned height = 0;
@@ -43,6 +42,14 @@ void CheckImage(const pdfium::Turn& pdfium, pdfium::Handle image, const CallLimi
   if (!is_sound) Fail(ErrorCode::kDataLoss, "an image on it is damaged");
 }
 
+bool HasFields(const pdfium::Turn& pdfium, pdfium::Handle page) {
+  for (int i = 0; i < pdfium->FPDFPage_GetAnnotCount(page); ++i) {
+    const pdfium::Owned annotation(pdfium->FPDFPage_GetAnnot(page, i), pdfium->FPDFPage_CloseAnnot);
+    if (pdfium->FPDFAnnot_GetSubtype(annotation.get()) == pdfium::kFormField) return true;
+  }
+  return false;
+}
+
 // What was filled into a form becomes a part of its page, in PDFium's memory. It is then drawn,
 // read and copied as any other text is.
 pdfium::Handle LoadFilledPage(const pdfium::Turn& pdfium, pdfium::Handle document, int index) {
@@ -53,7 +60,7 @@ pdfium::Handle LoadFilledPage(const pdfium::Turn& pdfium, pdfium::Handle documen
     const pdfium::Owned page(pdfium->FPDF_LoadPage(document, index), pdfium->FPDF_ClosePage);
     pdfium->FORM_OnAfterLoadPage(page.get(), form.get());
     pdfium->FORM_OnBeforeClosePage(page.get(), form.get());
-    pdfium->FPDFPage_Flatten(page.get(), /*as for a screen*/ 0);
+    if (HasFields(pdfium, page.get())) pdfium->FPDFPage_Flatten(page.get(), /*as for a screen*/ 0);
   }
   return pdfium->FPDF_LoadPage(document, index);
 }
@@ -120,8 +127,9 @@ void PdfPage::Survey(pdfium::Handle object, const Affine& outer, int depth) {
   unsigned width = 0;
   unsigned height = 0;
   pdfium_->FPDFImageObj_GetImagePixelSize(object, &width, &height);
-  finest_ = std::max({finest_, width / map.x.length(), height / map.y.length()});
-  largest_image_area_ = std::max(largest_image_area_, area);
+  const double fineness = std::max(width / map.x.length(), height / map.y.length());
+  finest_ = std::max(finest_, fineness);
+  if (4 * area > points_.x * points_.y) finest_scan_ = std::max(finest_scan_, fineness);
 }
 
 void PdfPage::ChooseSize() {
@@ -132,10 +140,10 @@ void PdfPage::ChooseSize() {
   constexpr double kMostPixels = 64e6;
   const double usual =
       std::min(kUsualDots / kPointsInAnInch, kUsualSide / std::max(points_.x, points_.y));
-  const bool is_filled = 2 * largest_image_area_ > points_.x * points_.y;
-  double scale = std::max(usual, finest_);
-  if (is_filled && drawn_objects_ == 1 && finest_ > 0) scale = finest_;
-  if (!is_filled && has_text_) scale = std::min(scale, kMostDotsBesideText / kPointsInAnInch);
+  const double beside =
+      drawn_objects_ > 1 ? std::min(finest_, kMostDotsBesideText / kPointsInAnInch) : finest_;
+  double scale = drawn_objects_ == 1 && finest_scan_ > 0 ? finest_scan_
+                                                         : std::max({usual, beside, finest_scan_});
   scale = std::min(scale, std::sqrt(kMostPixels / (points_.x * points_.y)));
   const auto side = [&](double points) {
     return static_cast<int>(std::clamp<double>(std::round(points * scale), 1, kMaxImageSide));
@@ -143,9 +151,12 @@ void PdfPage::ChooseSize() {
   bounds_ = {0, 0, side(points_.x), side(points_.y)};
 }
 
+void PdfPage::CheckImages(const CallLimits& limits) const {
+  for (const pdfium::Handle image : images_) CheckImage(pdfium_, image, limits);
+}
+
 Picture PdfPage::Render(const CallLimits& limits) const {
   limits.CheckDecodedBytes(7 * bounds_.area());
-  for (const pdfium::Handle image : images_) CheckImage(pdfium_, image, limits);
   const Picture canvas(bounds_.right, bounds_.bottom, 4);
   std::fill_n(canvas.mutable_row(0), 4 * bounds_.area(), 255);
   const pdfium::Owned bitmap(
@@ -171,7 +182,7 @@ Picture PdfPage::Render(const CallLimits& limits) const {
   return picture;
 }
 
-std::vector<Line> PdfPage::Lines(const CallLimits& limits) const {
+std::vector<Line> PdfPage::TakeLines(const CallLimits& limits) {
   if (!has_text_) return {};
   const pdfium::Owned owned(pdfium_->FPDFText_LoadPage(page_.get()), pdfium_->FPDFText_ClosePage);
   const pdfium::Handle text = owned.get();
@@ -196,9 +207,17 @@ std::vector<Line> PdfPage::Lines(const CallLimits& limits) const {
     one.origin = to_pixels(one.origin);
     one.corners = {to_pixels(low), to_pixels({low.x, high.y}), to_pixels(high),
                    to_pixels({high.x, low.y})};
+    pdfium::Rectangle cell = {};
+    pdfium_->FPDFText_GetLooseCharBox(text, i, &cell);
+    one.cell = {to_pixels({cell.left, cell.top}), to_pixels({cell.right, cell.bottom})};
+    one.object = pdfium_->FPDFText_GetTextObject(text, i);
     layer.Add(one);
   }
-  return std::move(layer).Lines();
+  std::vector<Line> lines = layer.Finish();
+  for (const auto& [object, is_in_lines] : layer.objects()) {
+    if (is_in_lines) pdfium_->FPDFTextObj_SetTextRenderMode(object, pdfium::kInvisibleText);
+  }
+  return lines;
 }
 
 }  // namespace skiff::document

@@ -16,10 +16,12 @@ class PdfPage {
   const Affine& pixels_to_pdf() const { return pixels_to_pdf_; }
   bool has_text() const { return has_text_; }
 
+  // Throws if one is damaged. PDFium would draw what it can, and say nothing.
+  void CheckImages(const CallLimits& limits) const;
   // A scan has the pixels that it was stored with, and any other page 200 to the inch.
   Picture Render(const CallLimits& limits) const;
-  // As in SourcePage.
-  std::vector<Line> Lines(const CallLimits& limits) const;
+  // As in SourcePage. From then on, Render does not draw them.
+  std::vector<Line> TakeLines(const CallLimits& limits);
 
  private:
   // `outer` is the map from the space that the object is in to the page's.
@@ -30,10 +32,11 @@ class PdfPage {
   pdfium::Owned page_;
   Vec points_;
   std::vector<pdfium::Handle> images_;
-  // Pixels to a point, in the finest image that is of some size.
+  // Pixels to a point: in the finest image that is of some size, and in the finest that may be a
+  // scan.
   double finest_ = 0;
+  double finest_scan_ = 0;
   int drawn_objects_ = 0;
-  double largest_image_area_ = 0;
   bool has_text_ = false;
   Rect bounds_;
   Affine pixels_to_pdf_;

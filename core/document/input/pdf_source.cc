@@ -13,8 +13,8 @@ void CheckEnd(ByteSource& bytes) {
   constexpr int64_t kMostPadding = 1 << 20;
   const std::string_view tail =
       bytes.Read(std::max<int64_t>(bytes.size() - kMostPadding, 0), kMostPadding);
-  const size_t end = tail.rfind("%%EO");
-  if (end == std::string_view::npos || absl::StrContains(tail.substr(end), " obj"))
+  const size_t end = tail.rfind("startxref");
+  if (end == std::string_view::npos || absl::StrContains(tail.substr(end), " 0 obj"))
     Fail(ErrorCode::kDataLoss, "the PDF is cut short");
 }
 
@@ -40,9 +40,11 @@ class PdfSource : public Source {
   SourcePage Page(int index, const CallLimits& limits) const override {
     const pdfium::Turn pdfium;
     limits.CheckTime();
-    const PdfPage page(pdfium, Document(pdfium), index);
+    PdfPage page(pdfium, Document(pdfium), index);
     NoteOverhead();
-    SourcePage read{page.Render(limits), page.Lines(limits)};
+    page.CheckImages(limits);
+    SourcePage read{page.Render(limits), page.TakeLines(limits)};
+    if (!read.own_lines.empty()) read.ground = page.Render(limits);
     CheckReading();
     return read;
   }
@@ -71,6 +73,7 @@ class PdfSource : public Source {
       Fail(ErrorCode::kDataLoss, "the PDF's page cannot be copied");
     }
     CheckReading();
+    if (absl::StrContains(collector.bytes, "/Type/OCG")) return {.picture = page.Render(limits)};
     return {.pdf = std::move(collector.bytes), .pixels_to_pdf = page.pixels_to_pdf()};
   }
 

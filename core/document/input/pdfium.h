@@ -41,11 +41,17 @@ struct Matrix {
   float a, b, c, d, e, f;
 };
 
+struct Rectangle {
+  float left, top, right, bottom;
+};
+
 enum : unsigned long { kWrongPassword = 4, kUnknownSecurity = 5 };
 enum : int { kTextObject = 1, kImageObject = 3, kFormObject = 5 };
 enum : int { kRenderingPaused = 1, kRenderingDone = 2 };
 inline constexpr int kFourBytesWithoutAlpha = 3;
 inline constexpr int kDrawAnnotations = 0x01;
+inline constexpr int kFormField = 20;
+inline constexpr int kInvisibleText = 3;
 inline constexpr int kRedFirst = 0x10;
 inline constexpr unsigned long kSaveWhole = 2;
 
@@ -84,6 +90,13 @@ inline constexpr unsigned long kSaveWhole = 2;
   X(FPDFImageObj_GetImageFilter, unsigned long(Handle, int, void*, unsigned long))          \
   X(FPDFImageObj_GetImageDataRaw, unsigned long(Handle, void*, unsigned long))              \
   X(FPDFImageObj_GetBitmap, Handle(Handle))                                                 \
+  X(FPDFTextObj_SetTextRenderMode, int(Handle, int))                                        \
+  X(FPDFPage_GetAnnotCount, int(Handle))                                                    \
+  X(FPDFPage_GetAnnot, Handle(Handle, int))                                                 \
+  X(FPDFPage_CloseAnnot, void(Handle))                                                      \
+  X(FPDFAnnot_GetSubtype, int(Handle))                                                      \
+  X(FPDFText_GetTextObject, Handle(Handle, int))                                            \
+  X(FPDFText_GetLooseCharBox, int(Handle, int, Rectangle*))                                 \
   X(FPDFText_LoadPage, Handle(Handle))                                                      \
   X(FPDFText_ClosePage, void(Handle))                                                       \
   X(FPDFText_CountChars, int(Handle))                                                       \

@@ -16,6 +16,8 @@ struct SourcePage {
   Picture picture;
   // The text that the file has for it, less any that is plainly no text.
   std::vector<Line> own_lines = {};
+  // If there are any: the picture as it would be without them.
+  std::optional<Picture> ground = {};
 };
 
 // A page as its file has it, for a copy that loses nothing. Exactly one of the first three is set.
@@ -37,7 +39,8 @@ class Source {
 
   virtual int page_count() const = 0;
   virtual SourcePage Page(int index, const CallLimits& limits) const = 0;
-  // Without `keep_text`, a page that has text of its own is given as its picture.
+  // Without `keep_text`, a page that has text of its own is given as its picture. So is one with
+  // layers, whose states a copy would lose.
   virtual OriginalPage Original(int index, bool keep_text, const CallLimits& limits) const = 0;
 };
 

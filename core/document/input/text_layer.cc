@@ -46,7 +46,9 @@ void TextLayer::Add(Character one) {
   }
   if (!words_.empty() && !ContinuesLine(one)) EndLine();
   if (words_.empty()) first_ = one;
-  if (std::exchange(follows_space_, false) || words_.empty()) words_.emplace_back();
+  if (words_.empty() || StartsWord(one)) words_.emplace_back();
+  follows_space_ = false;
+  own_objects_.push_back(one.object);
   const char32_t code = AsText(one.code);
   unknown_ += IsNoText(code) ? 1 : 0;
   words_.back().text += code;
@@ -59,14 +61,39 @@ bool TextLayer::ContinuesLine(const Character& one) const {
   if (Dot(one.along, first_.along) < 0.99) return false;
   if (std::abs(Dot(one.origin - last_.origin, first_.along.turned())) > 0.55 * em) return false;
   // The text may go on at either end.
-  const Box before = Box::Around(words_.back().corners, first_.along);
+  const Box before = Box::Around(last_.corners, first_.along);
+  const Box word = Box::Around(
+      std::array{words_.back().corners[0], last_.corners[0], last_.corners[2]}, first_.along);
   const Box own = Box::Around(one.corners, first_.along);
-  return std::abs(before.Locate(own.middle).x) - (before.length + own.length) / 2 < 0.9 * em;
+  const auto gap_from = [&](const Box& box) {
+    return std::abs(box.Locate(own.middle).x) - (box.length + own.length) / 2;
+  };
+  // TeX leaves more room after a sentence.
+  const bool ends_sentence =
+      std::u32string_view(U".:?!").find(last_.code) != std::u32string_view::npos;
+  return std::min(gap_from(before), gap_from(word)) < (ends_sentence ? 1.5 : 1) * em;
+}
+
+// Some programs draw no spaces, and some kern with them.
+bool TextLayer::StartsWord(const Character& one) const {
+  const bool is_measured = std::min(std::abs(one.along.x), std::abs(one.along.y)) < 1e-3 &&
+                           Dot(one.origin - last_.origin, one.along) > 0 && one.code < 0x300 &&
+                           last_.code < 0x300;
+  if (!is_measured) return follows_space_;
+  const double end = std::max(Dot(last_.cell[0], one.along), Dot(last_.cell[1], one.along));
+  const double gap = (Dot(one.origin, one.along) - end) / one.em;
+  // A letter that leans takes more room than it moves the pen by.
+  const bool overhangs = std::ranges::any_of(
+      last_.corners, [&](Vec corner) { return Dot(corner, one.along) > end - 0.01 * one.em; });
+  return follows_space_ ? gap > 0.06 || overhangs : gap > 0.17;
 }
 
 void TextLayer::EndLine() {
   const std::vector<Spelling> spellings = std::exchange(words_, {});
-  if (std::exchange(unknown_, 0) > 0 || spellings.empty()) return;
+  const bool is_text = std::exchange(unknown_, 0) == 0;
+  for (void* object : std::exchange(own_objects_, {}))
+    objects_.try_emplace(object, true).first->second &= is_text;
+  if (!is_text || spellings.empty()) return;
   std::vector<Word> words;
   std::vector<Vec> corners;
   for (const auto& [text, own] : spellings) {
@@ -84,7 +111,7 @@ void TextLayer::EndLine() {
       {{ocr::Transcript::Of(std::move(words))}, ocr::WithMargin(ink), ink, /*is_given=*/true});
 }
 
-std::vector<Line> TextLayer::Lines() && {
+std::vector<Line> TextLayer::Finish() {
   EndLine();
   return std::move(lines_);
 }

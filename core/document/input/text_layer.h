@@ -2,6 +2,7 @@
 #define SKIFF_CORE_DOCUMENT_INPUT_TEXT_LAYER_H_
 
 #include <array>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -20,14 +21,20 @@ class TextLayer {
     Vec origin;
     Vec along;
     double em = 0;
+    // Of its ink; and two opposite ones of the room that it takes, if it is level or upright.
     std::array<Vec, 4> corners;
+    std::array<Vec, 2> cell;
+    // What draws it.
+    void* object = nullptr;
   };
 
   explicit TextLayer(Rect page) : page_(page) {}
 
   void Add(Character one);
   // Lines with characters that stand for no text are left out, for OCR to read.
-  std::vector<Line> Lines() &&;
+  std::vector<Line> Finish();
+  // For each object, whether all that it draws is in those lines.
+  const std::map<void*, bool>& objects() const { return objects_; }
 
  private:
   struct Spelling {
@@ -36,12 +43,15 @@ class TextLayer {
   };
 
   bool ContinuesLine(const Character& one) const;
+  bool StartsWord(const Character& one) const;
   void EndLine();
 
   Rect page_;
   std::vector<Line> lines_;
+  std::map<void*, bool> objects_;
   // The line so far: its words, and its first and last characters.
   std::vector<Spelling> words_;
+  std::vector<void*> own_objects_;
   Character first_;
   Character last_;
   bool follows_space_ = false;

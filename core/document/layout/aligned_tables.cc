@@ -99,21 +99,41 @@ std::vector<int> RecordsOf(PhraseRows rows, const Columns& columns, const Frame&
   const bool is_each_ruled = ruled >= 3 && 3 * ruled >= std::ssize(rows);
 
   std::vector<int> records = {0};
-  for (size_t i = 1, cells = rows[0].phrases.size(); i < rows.size(); ++i) {
+  // The latest phrase in each column of the table's latest row.
+  std::map<int, const Phrase*> above;
+  const auto over = [&](const Phrase& phrase) -> const Phrase* {
+    const auto found = above.find(NearestColumn(phrase.x, columns));
+    return found != above.end() ? found->second : nullptr;
+  };
+  const auto is_second_figure = [&](const Phrase& phrase) {
+    return phrase.is_figure() && over(phrase) != nullptr && over(phrase)->is_figure();
+  };
+  // Whether its first word had no room after several others.
+  const auto has_wrapped = [&](const Phrase& phrase) {
+    const Phrase* before = over(phrase);
+    return before != nullptr && before->members.size() > 1 &&
+           before->x.size() + phrase.members[0].x.size() + height >
+               columns[NearestColumn(phrase.x, columns)].size();
+  };
+  for (size_t i = 0; i < rows.size(); ++i) {
     const std::vector<Phrase>& own = rows[i].phrases;
-    const double pitch = PitchTo(rows, i);
-    const bool is_words = std::ranges::none_of(own, &Phrase::is_figure);
-    const bool is_closer = pitch < 0.85 * usual_pitch;
-    const bool runs_on =
-        own.size() < cells && pitch < 1.9 * height &&
-        (NearestColumn(own[0].x, columns) > 0 || absl::ascii_islower(own[0].text()[0]));
-    const bool continues =
-        !is_ruled[i] &&
-        (pitch < height || (is_each_ruled && is_closer) || (is_each_ruled && own.size() < cells) ||
-         (is_words && is_closer && own.size() <= cells && pitch < 1.9 * height) ||
-         (own.size() < cells && is_closer) || (is_words && runs_on));
-    cells = continues ? std::max(cells, own.size()) : own.size();
-    records.push_back(records.back() + (continues ? 0 : 1));
+    if (i > 0) {
+      const double pitch = PitchTo(rows, i);
+      const bool is_tight = pitch < 1.9 * height;
+      const bool has_fewer = own.size() < above.size();
+      const bool is_closer = pitch < 0.85 * usual_pitch;
+      const bool runs_on =
+          has_fewer && is_tight && std::ranges::all_of(own, has_wrapped) &&
+          (NearestColumn(own[0].x, columns) > 0 || absl::ascii_islower(own[0].text()[0]));
+      const bool may_continue = is_each_ruled ? is_closer || has_fewer
+                                              : runs_on || (is_closer && (has_fewer || is_tight));
+      const bool continues =
+          !is_ruled[i] &&
+          (pitch < height || (may_continue && std::ranges::none_of(own, is_second_figure)));
+      records.push_back(records.back() + (continues ? 0 : 1));
+      if (!continues) above.clear();
+    }
+    for (const Phrase& phrase : own) above[NearestColumn(phrase.x, columns)] = &phrase;
   }
   return records;
 }

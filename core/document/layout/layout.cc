@@ -125,17 +125,23 @@ class PageLayout {
         return 2 * Overlap(part->area, zone.area) > std::min(part->area.size(), zone.area.size());
       };
       if (std::ranges::any_of(taken_, overlaps)) continue;
-      if (zone.kind == BlockKind::kFigure) TakeFigure(zone.area);
-      if (zone.kind != BlockKind::kTable) continue;
-      // A model's box is seldom exact.
+      if (zone.kind != BlockKind::kTable && zone.kind != BlockKind::kFigure) continue;
+      // A model's box is seldom exact, and it may take a table for a figure.
       const std::vector<PhraseRow> rows =
           PhraseRowsOf(Free(Area{zone.area.x.Grown(frame_.line_height()), zone.area.y}), frame_);
-      if (rows.size() > 1) TakeTable(rows);
+      const auto is_all = [&](PhraseRows table) { return table.size() == rows.size(); };
+      if (zone.kind == BlockKind::kFigure &&
+          std::ranges::none_of(TablesAmong(rows, frame_), is_all)) {
+        TakeFigure(zone.area);
+      } else if (rows.size() > 1) {
+        TakeTable(rows);
+      }
     }
   }
 
   void TakeFigures() {
     std::vector<Area> areas;
+    areas.reserve(taken_.size());
     for (const std::optional<Part>& part : taken_) areas.push_back(part->area);
     for (const Area& area : FindFigures(frame_, Free(), areas)) TakeFigure(area);
   }

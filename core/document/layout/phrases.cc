@@ -33,6 +33,7 @@ std::vector<PhraseRow> PhraseRowsOf(const Lines& lines, const Frame& frame) {
     for (Line* line : row) {
       const std::vector<Word>& words = line->result().words;
       std::vector<Phrase::Member> members;
+      members.reserve(words.size());
       for (int i = 0; i < std::ssize(words); ++i)
         members.push_back({line, i, frame.AreaOf(InkOf(words[i], *line)).x});
       if (!members.empty() && members.back().x.from < members[0].x.from)

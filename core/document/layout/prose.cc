@@ -49,6 +49,15 @@ class ProseCutter {
       while (end < rows_.size() && !StartsGroup(rows_[end], rows_[first])) ++end;
       AddGroup(TextRows(rows_).subspan(first, end - first));
     }
+    // One line alone may start with a minus, a footnote's star, or a number.
+    for (Part& part : parts_) {
+      const char first = part.entries[0].line.text[0];
+      const bool is_alone =
+          std::ranges::count(part.entries, Break::kItem, &Part::Entry::before) == 1;
+      if (part.kind == BlockKind::kList && is_alone &&
+          (absl::ascii_ispunct(first) || absl::ascii_isdigit(first)))
+        part.kind = BlockKind::kParagraph;
+    }
     return std::move(parts_);
   }
 

@@ -3,6 +3,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "core/document/layout/phrases.h"
@@ -34,14 +35,29 @@ std::string WholeLine(std::string_view text) {
   return line;
 }
 
-std::string Item(std::string_view text) {
-  const std::string_view marker =
-      absl::StripTrailingAsciiWhitespace(text.substr(0, MarkerSize(text)));
-  const std::string_view rest = text.substr(MarkerSize(text));
-  if (marker.size() > 1 && absl::ascii_isdigit(marker[0]) && absl::StrContains(".)", marker.back()))
-    return absl::StrCat(marker, " ", WholeLine(rest));
-  // Markdown has no items with letters, so those keep theirs as text.
-  return "- " + WholeLine(std::ranges::any_of(marker, absl::ascii_isalnum) ? text : rest);
+// Markdown counts its items from the first, so those with other numbers, or with letters, keep
+// their markers as text.
+std::string MarkdownList(std::string_view items) {
+  std::string list;
+  std::optional<int> next;
+  for (const std::string_view text : absl::StrSplit(items, '\n')) {
+    const std::string_view marker =
+        absl::StripTrailingAsciiWhitespace(text.substr(0, MarkerSize(text)));
+    const std::string_view rest = text.substr(MarkerSize(text));
+    int number = 0;
+    if (marker.size() > 1 && absl::StrContains(".)", marker.back()) &&
+        absl::SimpleAtoi(marker.substr(0, marker.size() - 1), &number) &&
+        next.value_or(number) == number) {
+      absl::StrAppend(&list, marker, " ", WholeLine(rest), "\n");
+      next = number + 1;
+    } else {
+      absl::StrAppend(&list, "- ",
+                      WholeLine(std::ranges::any_of(marker, absl::ascii_isalnum) ? text : rest),
+                      "\n");
+      next.reset();
+    }
+  }
+  return list;
 }
 
 std::string PipeTable(const Rows& rows) {
@@ -94,7 +110,7 @@ std::string MarkdownBlock(const DocumentPage::Block& block) {
     case BlockKind::kTitle:
       return std::string(block.level, '#') + " " + each_line(Inline, " ");
     case BlockKind::kList:
-      return each_line(Item, "\n");
+      return MarkdownList(block.text);
     case BlockKind::kFigure:
       return "<!-- figure -->\n" + (block.text.empty() ? "" : "\n" + each_line(WholeLine, "  \n"));
     default:

@@ -40,7 +40,7 @@ std::string SearchablePdf::Add(const OriginalPage& original, const DocumentPage&
       pages_.push_back(AddImagePage(original, page, limits));
     } else {
       const auto text = [&](std::string_view font_name) {
-        return TextOf(page, original.pixels_to_pdf, font_name);
+        return TextOf(page, /*is_copied=*/true, original.pixels_to_pdf, font_name);
       };
       pages_.push_back(
           CopyOnlyPage(original.pdf, {text, kFont, kPageTree, RotationFor(page)}, file_));
@@ -68,7 +68,8 @@ int SearchablePdf::AddImagePage(const OriginalPage& original, const DocumentPage
   const int picture = file_.Add(image.object);
   const int contents = file_.Add(PdfFile::DeflatedStream(absl::StrCat(
       "q ", PdfMatrix({{size.x, 0}, {0, size.y}, {}}), "cm ", PdfMatrix(image.placement),
-      "cm /Scan Do Q\n", TextOf(page, {{scale, 0}, {0, -scale}, {0, size.y}}, kFontName))));
+      "cm /Scan Do Q\n",
+      TextOf(page, /*is_copied=*/false, {{scale, 0}, {0, -scale}, {0, size.y}}, kFontName))));
   const int number = file_.Reserve();
   file_.Put(
       number,
@@ -79,13 +80,13 @@ int SearchablePdf::AddImagePage(const OriginalPage& original, const DocumentPage
   return number;
 }
 
-std::string SearchablePdf::TextOf(const DocumentPage& page, const Affine& pixels_to_pdf,
-                                  std::string_view font_name) {
+std::string SearchablePdf::TextOf(const DocumentPage& page, bool is_copied,
+                                  const Affine& pixels_to_pdf, std::string_view font_name) {
   std::string text =
       absl::StrCat("q ", PdfMatrix(pixels_to_pdf), "cm BT 3 Tr ", font_name, " 1 Tf\n");
   for (const DocumentPage::Block& block : page.blocks) {
     for (const DocumentPage::Line& line : block.lines) {
-      if (!line.is_own_text) text += TextOf(line);
+      if (!line.is_own_text || !is_copied) text += TextOf(line);
     }
   }
   return text + "ET Q\n";
@@ -128,6 +129,9 @@ std::string SearchablePdf::TextOf(const DocumentPage::Line& line) {
   }
   const Affine em{along * height, along.turned() * -height,
                   axis.At(start * height, (0.5 - BlankFont::kDescent) * height)};
+  // PDFium orders strings that start level with each other from the left. A string at the foot of
+  // each column keeps it from doing so to Chinese that runs down the page.
+  if (along.y > std::abs(along.x)) shown += "]TJ[" + font_.Encode(U" ", pen + 0.1, pen);
   return absl::StrCat(PdfMatrix(em), "Tm[", shown, "]TJ\n");
 }
 

@@ -23,7 +23,8 @@ class SearchablePdf {
 
   int AddImagePage(const OriginalPage& original, const DocumentPage& page,
                    const CallLimits& limits);
-  std::string TextOf(const DocumentPage& page, const Affine& pixels_to_pdf,
+  // A page that is copied has its own text already.
+  std::string TextOf(const DocumentPage& page, bool is_copied, const Affine& pixels_to_pdf,
                      std::string_view font_name);
   std::string TextOf(const DocumentPage::Line& line);
 

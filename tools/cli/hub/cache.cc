@@ -22,9 +22,9 @@ namespace fs = std::filesystem;
 
 fs::path UserFolder() {
 #ifdef _WIN32
-  const std::string home = EnvironmentVariable("USERPROFILE");
+  std::string home = EnvironmentVariable("USERPROFILE");
 #else
-  const std::string home = EnvironmentVariable("HOME");
+  std::string home = EnvironmentVariable("HOME");
 #endif
   if (home.empty()) throw std::runtime_error("there is no home folder for the cache; set HF_HOME");
   return home;
@@ -47,6 +47,11 @@ fs::path FolderOfModel(const std::string& name) {
   const std::optional<fs::path> cache = FolderIn("HF_HUB_CACHE");
   return (cache ? *cache : HubHome() / "hub") /
          ("models--" + absl::StrReplaceAll(name, {{"/", "--"}}));
+}
+
+// It is there while a snapshot has only some files that were chosen.
+fs::path MarkOfPart(const fs::path& model, const std::string& commit) {
+  return model / ".skiff" / (commit + ".some");
 }
 
 std::string FirstWordOf(const fs::path& file) {
@@ -104,11 +109,13 @@ class Pull {
       for (const HubFile& file : files_) Fetch(file, staged / PathFromUtf8(file.path), bar);
     }
     if (!IsFolder(snapshot)) {
+      if (!request_.files.empty()) WriteOutput(MarkOfPart(model_, commit_), "");
       Move(staged, snapshot);
     } else {
       for (const HubFile& file : files_)
         Move(staged / PathFromUtf8(file.path), snapshot / PathFromUtf8(file.path));
     }
+    if (request_.files.empty()) CheckFile(os::RemoveFile(MarkOfPart(model_, commit_)), snapshot);
     if (request_.revision != commit_)
       WriteOutput(model_ / "refs" / PathFromUtf8(request_.revision), commit_);
     return snapshot;
@@ -185,11 +192,13 @@ std::optional<fs::path> CachedModel(const PullRequest& request) {
   const std::string commit = IsCommit(request.revision)
                                  ? request.revision
                                  : FirstWordOf(model / "refs" / PathFromUtf8(request.revision));
-  const fs::path snapshot = model / "snapshots" / commit;
+  fs::path snapshot = model / "snapshots" / commit;
   const auto is_there = [&](const std::string& file) {
     return os::KindAt(snapshot / PathFromUtf8(file)) == os::EntryKind::kFile;
   };
   if (!IsCommit(commit) || !IsFolder(snapshot) || !std::ranges::all_of(request.files, is_there))
+    return std::nullopt;
+  if (request.files.empty() && os::KindAt(MarkOfPart(model, commit)) != os::EntryKind::kNothing)
     return std::nullopt;
   return snapshot;
 }

@@ -13,6 +13,8 @@ if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   list(REMOVE_ITEM options -Wa,-mbig-obj)
   set_directory_properties(PROPERTIES COMPILE_OPTIONS "${options}")
   set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ON)
+  # With -Os, GCC 14 crashes on the constructors that it would otherwise share.
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-declone-ctor-dtor>)
 endif()
 
 # library(TARGET HEADERS folder... [SOURCES glob... [EXCEPT regex]])

@@ -2,7 +2,7 @@ package dev.skiff;
 
 import java.nio.file.Path;
 
-/** Decodes JPEG, PNG and BMP images. */
+/** Decodes JPEG, PNG, WebP, GIF and BMP images, and TIFFs of one page. */
 public final class Images {
   /** A larger image is refused by its header, before anything is decoded. */
   public static long maxPixels() {
