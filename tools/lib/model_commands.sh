@@ -49,9 +49,12 @@ consume_readme() {
   make_ocr_sample
   cp "$ocr_sample/page.png" "$folder/ticket.png"
   "$host_build/bin/skiff" ocr --det "$ocr_sample/det" --rec "$ocr_sample/rec" "$folder/ticket.png" -o "$folder/scan.pdf"
-  # The first program prints the lines, and the second their Markdown.
+  # The first program prints the lines, and the second their Markdown. Maven resets the colour.
   expect_twice() {
-    [[ $("$@" | grep -o '[[:alnum:]]\+') == "$(cat "$ocr_sample"/page.txt{,})" ]] || fail "$* did not read the page twice"
+    local printed
+    printed=$("$@" | sed 's/\x1b\[0m//g') || true
+    [[ $(grep -o '[[:alnum:]]\+' <<<"$printed") == "$(grep -ho '[[:alnum:]]\+' "$ocr_sample"/page.txt{,})" ]] ||
+      fail "$* did not read the page twice: $printed"
   }
 
   mkdir -p "$folder/java/src/main/java"
@@ -63,7 +66,7 @@ consume_readme() {
     echo '}}'
   } >"$folder/java/src/main/java/Consumer.java"
   choose_java_user
-  expect_twice "${user[@]}" mvn --batch-mode --quiet --file "$folder/java/pom.xml" -Dstyle.color=never \
+  expect_twice "${user[@]}" mvn --batch-mode --quiet --file "$folder/java/pom.xml" \
     -Dmaven.repo.local="$folder/repository" -Dskiff.repository="$dist/maven" -Dskiff.demo=none \
     -Dexec.workingdir="$folder" compile exec:exec
 

@@ -235,8 +235,7 @@ class ClusterTest {
     assertThrows(
         IllegalArgumentException.class,
         () -> new SparkOcr(SAMPLE.resolve("det"), SAMPLE.resolve("rec")).transform(rows));
-    assertThrows(
-        SkiffException.NotFound.class,
-        () -> new SparkOcr(SAMPLE.resolve("none"), SAMPLE.resolve("rec")).transform(rows));
+    SparkOcr missing = new SparkOcr(SAMPLE.resolve("none"), SAMPLE.resolve("rec"));
+    assertThrows(SkiffException.NotFound.class, () -> missing.errorColumn("fault").transform(rows));
   }
 }
