@@ -117,8 +117,7 @@ class Typeset {
   // Type of a fixed pitch has wide gaps around its narrow letters, and so do the digits of nearly
   // all type. These are measured from the middle of one to that of the next.
   bool IsNextCell(size_t i) const {
-    // A short line of proportional type may pass for fixed, so a space that was read needs less
-    // room.
+    // A short proportional line may pass for fixed, so a space that was read needs less room.
     if (StepTo(i) < (letters_[i].space_before == 1 ? 1.15 : 1.33) * fixed_pitch_) return true;
     if (!letters_[i].is_digit() || GapBefore(i) == 0) return false;
     if (letters_[i - 1].is_digit()) return StepTo(i) < 1.45 * digit_width_;

@@ -111,7 +111,7 @@ std::vector<int> RecordsOf(PhraseRows rows, const Columns& columns, const Frame&
   // Whether its first word had no room after several others.
   const auto has_wrapped = [&](const Phrase& phrase) {
     const Phrase* before = over(phrase);
-    return before != nullptr && before->members.size() > 1 &&
+    return before != nullptr && before->members.size() > 1 && before->x.size() > 4 * height &&
            before->x.size() + phrase.members[0].x.size() + height >
                columns[NearestColumn(phrase.x, columns)].size();
   };
