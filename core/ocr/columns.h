@@ -25,6 +25,8 @@ using Block = std::vector<LineOnPage>;
 
 // Blank ground between two columns is at least this many lines' heights wide.
 inline constexpr double kNarrowestGutter = 0.7;
+// In characters to a line.
+inline constexpr int kFewestInProse = 18;
 
 // The median height of the lines of a block that is not empty.
 double LineHeight(const Block& block);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "line_parts.h"
 #include "line_search.h"
 #include "marks.h"
 #include "strays.h"
@@ -42,7 +43,8 @@ Page PageReader::Read(Picture picture, const CallLimits& limits) const {
   std::vector<Rect> marks = FindMarks(sheet.picture(), limits);
   const auto read_all = [&](LineReader& reader, int quarters) {
     return About("recognition", [&] {
-      Page page{sheet.picture(), quarters, reader.ReadAll()};
+      Page page{sheet.picture(), quarters,
+                CutAtGutters(reader.ReadAll(), sheet.picture().bounds())};
       AddStrays(marks, page.picture, reader, page.lines);
       page.DropPictures();
       return page;

@@ -186,8 +186,6 @@ class ColumnJoiner {
   }
 
  private:
-  static constexpr int kFewestInProse = 18;
-
   bool IsColumn(const Region& region) const {
     const auto are_level = [&](const Line* a, const Line* b) {
       return places_.at(b).level - places_.at(a).level < places_.at(a).height / 2;

@@ -71,26 +71,4 @@ std::vector<Lines> Frame::RowsOf(const Lines& lines) const {
   return rows;
 }
 
-Box InkOf(const Word& word, const Line& line) {
-  return {line.ink.At(line.ink.Locate(word.box.middle).x, 0), line.ink.along, word.box.length,
-          line.ink.height};
-}
-
-Line PartOf(const Line& line, vision::Span words) {
-  const std::vector<Word>& all = line.result().words;
-  if (words.size() == std::ssize(all)) return line;
-  const std::array ends = {
-      InkOf(all[words.begin], line).At(-all[words.begin].box.length / 2, 0),
-      InkOf(all[words.end - 1], line).At(all[words.end - 1].box.length / 2, 0)};
-  Box ink = Box::Around(ends, line.ink.along);
-  ink.height = line.ink.height;
-  Line part{{ocr::Transcript::Of({all.begin() + words.begin, all.begin() + words.end})},
-            ocr::WithMargin(ink),
-            ink,
-            line.is_given};
-  // The parts of a line are kept or left out together.
-  part.confidence = line.result().confidence;
-  return part;
-}
-
 }  // namespace skiff::document

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/document/names.h"
+#include "core/ocr/line_parts.h"
 
 namespace skiff::document {
 
@@ -73,12 +74,6 @@ class Frame {
   double line_height_;
   Area bounds_;
 };
-
-// The box of a word of the line, as tall as the line's ink.
-Box InkOf(const Word& word, const Line& line);
-
-// Some of a line's words, as a line.
-Line PartOf(const Line& line, vision::Span words);
 
 }  // namespace skiff::document
 
