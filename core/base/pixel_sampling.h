@@ -78,6 +78,18 @@ struct BoxSampling {
     return static_cast<uint8_t>(levels * ((1 << 20) / count + 1) >> 20);
   }
 
+  // In 2^-18 levels. `level` takes a pixel's column, row and channel.
+  template <class Level>
+  SKIFF_HOST_DEVICE static int Sample(const Level& level, Place column, Place row, int channel) {
+    const auto along = [&](int64_t y) {
+      return Mix(level(column.pixel(), y, channel), level(column.pixel() + 1, y, channel), column);
+    };
+    return Mix(along(row.pixel()), along(row.pixel() + 1), row);
+  }
+  SKIFF_HOST_DEVICE static int Mix(int a, int b, Place at) {
+    return a * kWhole + (b - a) * at.share();
+  }
+
   template <int kChannels>
   SKIFF_HOST_DEVICE Levels At(const PixelGrid& grid, int x, int y) const {
     int sums[kChannels] = {};
@@ -88,11 +100,7 @@ struct BoxSampling {
         const int64_t left = column.pixel();
         const int64_t top = row.pixel();
         const auto add = [&](const auto& level) {
-          const auto mix = [](int a, int b, Place at) { return a * kWhole + (b - a) * at.share(); };
-          for (int c = 0; c < kChannels; ++c) {
-            sums[c] += mix(mix(level(left, top, c), level(left + 1, top, c), column),
-                           mix(level(left, top + 1, c), level(left + 1, top + 1, c), column), row);
-          }
+          for (int c = 0; c < kChannels; ++c) sums[c] += Sample(level, column, row, c);
         };
         if (left >= 0 && top >= 0 && grid.Holds(left + 1, top + 1)) {
           add([&](int64_t i, int64_t j, int c) { return grid.Inside(i, j, c); });

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "core/ocr/marks.h"
 
 namespace skiff::document {
@@ -47,8 +48,16 @@ int QuartersOf(const std::vector<Line>& lines) {
   return static_cast<int>(std::ranges::max_element(characters) - characters.begin());
 }
 
+// Whether it is surely not the recogniser's nearest guess at a script that it lacks.
+bool IsSurelyLatin(const Line& read) {
+  // Greek and Cyrillic have look-alikes of the other letters.
+  const auto has = [&](char letter) { return absl::StrContains(read.text, letter); };
+  return read.confidence >= 0.97 &&
+         std::ranges::count_if(std::string_view("dfghijlmqrstvwzDFGJLQRSUVW"), has) >= 3;
+}
+
 // A font may map its glyphs to the wrong letters, and an earlier OCR may have read nonsense. So a
-// few lines from all over the page are read, of those that the recogniser could spell.
+// few lines from all over the page are read.
 bool SaysWhatIsShown(const ocr::Page& page, const ocr::PageReader& reader,
                      const CallLimits& limits) {
   constexpr size_t kProbes = 3;
@@ -65,15 +74,17 @@ bool SaysWhatIsShown(const ocr::Page& page, const ocr::PageReader& reader,
   std::vector<Box> inks;
   for (size_t i = 0, count = std::min(kProbes, lines.size()); i < count; ++i) {
     const Line* line = lines[(2 * i + 1) * lines.size() / (2 * count)];
-    if (!reader.CanSpell(line->text)) continue;
     probes.push_back(line);
     inks.push_back(line->ink);
   }
   int lead = 0;
   for (size_t i = 0; const Line& read : reader.ReadInks(page.picture, inks, limits)) {
-    const bool differs = ShareThatDiffers(read.text, probes[i++]->text) > 0.2;
-    if (!differs) ++lead;
-    if (differs && read.confidence >= 0.9) --lead;
+    const std::string& claimed = probes[i++]->text;
+    if (ShareThatDiffers(read.text, claimed) <= 0.2) {
+      ++lead;
+    } else if (reader.CanSpell(claimed) ? read.confidence >= 0.9 : IsSurelyLatin(read)) {
+      --lead;
+    }
   }
   return lead >= 0;
 }
@@ -165,6 +176,7 @@ void AddUncoveredLines(ocr::Page& page, const Picture& ground, const ocr::PageRe
            std::ranges::none_of(line.text, absl::ascii_isalnum);
   };
   if (lead >= 0) std::erase_if(page.lines, is_drawing);
+  // The page's own lines show how tall its text is, which the few that were read could not.
   page.DropPictures();
   if (lead >= 0 || found.quarters == 0) return;
   for (Line& line : page.lines) line = Turned(std::move(line), ground.bounds(), found.quarters);

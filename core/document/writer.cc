@@ -1,5 +1,4 @@
 // DocumentWriter, and the saving of a Document.
-#include <map>
 #include <mutex>
 
 #include "absl/strings/ascii.h"
@@ -16,12 +15,6 @@ using vision::Fail;
 
 namespace {
 
-bool HasOwnText(const DocumentPage& page) {
-  return std::ranges::any_of(page.blocks, [](const DocumentPage::Block& block) {
-    return std::ranges::any_of(block.lines, &DocumentPage::Line::is_own_text);
-  });
-}
-
 void CheckWriting(const absl::Status& status, const std::filesystem::path& file) {
   if (!status.ok()) Fail(ErrorCode::kFileAccess, vision::Quoted(file), ": ", status.message());
 }
@@ -32,11 +25,12 @@ class DocumentWriter::Impl {
  public:
   explicit Impl(DocumentFormat format) : format_(format) {}
 
-  std::string Add(const Document::Impl& from, const DocumentPage& page) const {
+  std::string Add(const std::shared_ptr<const Document::Impl>& from,
+                  const DocumentPage& page) const {
     const std::scoped_lock lock(mutex_);
     CheckOpen();
     std::string bytes =
-        from.OnPage(page.number, [&](int index) { return Written(from, index, page); });
+        from->OnPage(page.number, [&](int /*index*/) { return Written(from, page); });
     ++pages_;
     return bytes;
   }
@@ -62,28 +56,26 @@ class DocumentWriter::Impl {
     return !text.empty() && std::exchange(has_text_, true) ? line_end + text : text;
   }
 
-  std::string Written(const Document::Impl& from, int index, const DocumentPage& page) const {
-    const vision::CallLimits limits = from.models->reader.LimitsOf({});
+  std::string Written(const std::shared_ptr<const Document::Impl>& from,
+                      const DocumentPage& page) const {
     std::string tables;
     switch (format_) {
       case DocumentFormat::kText:
         return Parted(document::WithoutControls(page.text), "\n");
       case DocumentFormat::kJson:
-        return document::AsJson(page, Utf8Of(from.path));
+        return document::AsJson(page, Utf8Of(from->path));
       case DocumentFormat::kMarkdown:
         return Parted(page.markdown, "\n");
       case DocumentFormat::kHocr:
         return absl::StrCat(pages_ == 0 ? document::HocrHead() : "",
-                            document::AsHocr(page, Utf8Of(from.path), pages_));
+                            document::AsHocr(page, Utf8Of(from->path), pages_));
       case DocumentFormat::kCsv:
         for (const DocumentPage::Block& block : page.blocks) tables += Parted(block.csv, "\r\n");
         return tables;
       case DocumentFormat::kPdf:
         break;
     }
-    // Text that was not used would stand beside what was read in its place.
-    return pdf_.Add(from.source->Original(index, HasOwnText(page) || page.text.empty(), limits),
-                    page, limits);
+    return pdf_.Add({from, from->source.get()}, page, from->models->reader.LimitsOf({}));
   }
 
   DocumentFormat format_;
@@ -101,7 +93,7 @@ DocumentWriter DocumentWriter::Create(DocumentFormat format) {
 }
 
 std::string DocumentWriter::Add(const Document& document, const DocumentPage& page) const {
-  return impl_->Add(*document.impl_, page);
+  return impl_->Add(document.impl_, page);
 }
 
 std::string DocumentWriter::Finish() const {

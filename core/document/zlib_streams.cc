@@ -46,18 +46,17 @@ std::string Deflated(std::string_view bytes) {
   return Deflated([&] { return std::exchange(bytes, {}); });
 }
 
-bool Inflates(std::string_view bytes, const CallLimits& limits) {
+bool Inflate(std::string_view bytes, absl::FunctionRef<void(std::string_view)> take) {
   z_stream stream = {};
   if (inflateInit(&stream) != Z_OK) throw std::bad_alloc();
   const StreamEnder ender(&stream, inflateEnd);
   Give(stream, bytes);
   std::vector<Bytef> chunk(kZlibChunk);
-  for (int64_t size = 0;; size += kZlibChunk - stream.avail_out) {
-    limits.CheckTime();
-    About("an image on it", [&] { vision::CheckFileSize(size); });
+  for (;;) {
     stream.next_out = chunk.data();
     stream.avail_out = kZlibChunk;
     const int result = inflate(&stream, Z_BLOCK);
+    take({reinterpret_cast<const char*>(chunk.data()), kZlibChunk - stream.avail_out});
     constexpr int kIsBetweenBlocks = 128;
     const bool lacks_checksum = (stream.data_type & kIsBetweenBlocks) != 0 && stream.avail_in < 4;
     if (result != Z_OK || lacks_checksum) return result == Z_STREAM_END || result == Z_OK;

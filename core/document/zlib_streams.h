@@ -5,7 +5,6 @@
 #include <string_view>
 
 #include "absl/functional/function_ref.h"
-#include "core/document/names.h"
 
 namespace skiff::document {
 
@@ -13,9 +12,9 @@ namespace skiff::document {
 std::string Deflated(absl::FunctionRef<std::string_view()> next);
 std::string Deflated(std::string_view bytes);
 
-// Whether the bytes decompress with no fault. Many programs leave the checksum out, which is none.
-// Throws if they come to more than any image does.
-bool Inflates(std::string_view bytes, const CallLimits& limits);
+// Gives `take` the bytes as they are decompressed, and returns whether that had no fault. Many
+// programs leave the checksum out, which is none.
+bool Inflate(std::string_view bytes, absl::FunctionRef<void(std::string_view)> take);
 
 }  // namespace skiff::document
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "absl/strings/ascii.h"
 #include "script.h"
 
 namespace skiff::ocr {
@@ -57,9 +58,16 @@ bool IsProse(const Column& column, double share) {
 }
 
 bool HasSentences(const Column& column) {
-  return column.lines.size() >= 5 && column.Most([](const LineOnPage& one) {
-    return CountLetters(one.line->text).letters() >= 18;
-  });
+  // In a narrow column, lines are short but start in mid-sentence.
+  const auto runs_on = [](const LineOnPage& one) {
+    return one.line->words.size() >= 3 && CountLetters(one.line->text).letters() >= 8 &&
+           !absl::ascii_isupper(one.line->text[0]);
+  };
+  const auto is_long = [](const LineOnPage& one) {
+    return CountLetters(one.line->text).letters() >= kFewestInProse;
+  };
+  return (column.lines.size() >= 5 && column.Most(is_long)) ||
+         (column.lines.size() >= 10 && column.Most(runs_on));
 }
 
 // Several columns of text count as one if a heading spans them.

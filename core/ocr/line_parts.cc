@@ -52,11 +52,13 @@ Line PartOf(const Line& line, Span words) {
   return part;
 }
 
-std::vector<Line> CutAtGutters(const std::vector<Line>& lines, Rect whole) {
+std::vector<Line> CutAtGutters(std::vector<Line> lines, Rect whole) {
   GridIndex index(whole);
   for (int i = 0; i < std::ssize(lines); ++i) index.Add(i, lines[i].ink.bounds());
-  std::vector<Line> parts;
-  for (const Line& line : lines) {
+  // Lines are moved only once no other needs to look at them.
+  std::vector<std::vector<Line>> parts(lines.size());
+  for (size_t at = 0; at < lines.size(); ++at) {
+    const Line& line = lines[at];
     const std::vector<Word>& words = line.result().words;
     const auto count = static_cast<int>(words.size());
     int first = 0;
@@ -65,11 +67,16 @@ std::vector<Line> CutAtGutters(const std::vector<Line>& lines, Rect whole) {
       const Box word = InkOf(words[i], line);
       const double gap = before.Locate(word.middle).x - (before.length + word.length) / 2;
       if (gap > kNarrowestGutter * word.height && StartsColumn(word, lines, index))
-        parts.push_back(PartOf(line, {std::exchange(first, i), i}));
+        parts[at].push_back(PartOf(line, {std::exchange(first, i), i}));
     }
-    parts.push_back(PartOf(line, {first, count}));
+    if (first > 0) parts[at].push_back(PartOf(line, {first, count}));
   }
-  return parts;
+  std::vector<Line> cut;
+  for (size_t at = 0; at < lines.size(); ++at) {
+    if (parts[at].empty()) cut.push_back(std::move(lines[at]));
+    std::ranges::move(parts[at], std::back_inserter(cut));
+  }
+  return cut;
 }
 
 }  // namespace skiff::ocr

@@ -15,7 +15,7 @@ Line PartOf(const Line& line, Span words);
 
 // A detector may run one box over a narrow gutter. This cuts each line that has a wide space just
 // where, in the rows around it, one column of prose ends and the next begins.
-std::vector<Line> CutAtGutters(const std::vector<Line>& lines, Rect whole);
+std::vector<Line> CutAtGutters(std::vector<Line> lines, Rect whole);
 
 }  // namespace skiff::ocr
 

@@ -19,6 +19,15 @@ double CheckedConfidence(double least) {
   Fail(ErrorCode::kInvalidArgument, "min_confidence is ", least, ", but must be from 0 to 1");
 }
 
+// Empty if there is none to use. A GPU would lose more by waiting for second looks than a draft
+// could save it, and a draft is not asked which of the allowed characters it sees.
+std::filesystem::path DraftOf(const std::filesystem::path& recognizer, const OcrOptions& options) {
+  if (options.load_options.device != Place() || !options.allowed_characters.empty()) return {};
+  if (!options.draft_recognizer.empty()) return options.draft_recognizer;
+  std::error_code ignored;
+  return std::filesystem::is_directory(recognizer / "draft", ignored) ? recognizer / "draft" : "";
+}
+
 }  // namespace
 
 PageReader::PageReader(const std::filesystem::path& detector,
@@ -33,6 +42,12 @@ PageReader::PageReader(const std::filesystem::path& detector,
                       [&] { return Detector(detector, options, budget_); })),
       recognizer_(About("recogniser " + Quoted(recognizer),
                         [&] { return Recognizer(recognizer, options, budget_); })) {
+  if (const std::filesystem::path draft = DraftOf(recognizer, options); !draft.empty()) {
+    About("draft recogniser " + Quoted(draft), [&] {
+      recognizer_.SetDraft(std::make_unique<Recognizer>(
+          draft, OcrOptions{.load_options = options.load_options}, budget_));
+    });
+  }
   if (options.classifier.empty()) return;
   About("classifier " + Quoted(options.classifier),
         [&] { classifier_.emplace(options.classifier, options, budget_); });

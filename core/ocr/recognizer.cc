@@ -5,7 +5,9 @@
 #include <numeric>
 #include <utility>
 
+#include "absl/container/flat_hash_map.h"
 #include "dictionary.h"
+#include "doubts.h"
 #include "ink.h"
 #include "models.h"
 #include "script.h"
@@ -105,6 +107,18 @@ Recognizer::Recognizer(const std::filesystem::path& path, const OcrOptions& opti
                    last_steps, bytes_per_column_ / height_, budget);
 }
 
+void Recognizer::SetDraft(std::unique_ptr<const Recognizer> draft) {
+  if (draft->height_ != height_) {
+    Fail(ErrorCode::kInvalidArgument, "it takes lines that are ", draft->height_,
+         " pixels tall, and the recogniser ", height_);
+  }
+  absl::flat_hash_map<std::string_view, int64_t> classes;
+  for (int64_t i = 0; i < std::ssize(alphabet_); ++i) classes.emplace(alphabet_[i], i);
+  for (const std::string& character : draft->alphabet_)
+    classes_of_draft_.push_back(classes[character]);
+  draft_ = std::move(draft);
+}
+
 bool Recognizer::CanSpell(std::string_view text) const {
   return std::ranges::all_of(CodePointsOf(text), [&](char32_t character) {
     return character == ' ' ||
@@ -120,14 +134,19 @@ Tensor Recognizer::Scores(const Tensor& input, const RunOptions& options) const 
   return scores;
 }
 
-std::vector<Recognizer::Window> Recognizer::WindowsOf(const Showing& showing) const {
+int Recognizer::WidthOf(const Showing& showing) const {
   constexpr double kWidest = 1 << 22;
   const auto& [line, stretch] = showing;
-  const auto width = static_cast<int>(
+  return static_cast<int>(
       std::clamp(std::ceil(stretch * height_ * line.length / line.height), 1.0, kWidest));
+}
+
+std::vector<Recognizer::Window> Recognizer::WindowsOf(const Showing& showing, Span columns) const {
+  const Box& line = showing.line;
+  const int width = WidthOf(showing);
   std::vector<Window> windows;
-  for (int left = 0, right = 0; right < width; left = right - kOverlap) {
-    right = std::min(left + window_, width);
+  for (int left = columns.begin, right = left; right < columns.end; left = right - kOverlap) {
+    right = std::min(left + window_, columns.end);
     windows.push_back(
         {line.Part(line.length * left / width, line.length * right / width), {left, right}});
   }
@@ -135,20 +154,20 @@ std::vector<Recognizer::Window> Recognizer::WindowsOf(const Showing& showing) co
 }
 
 void Recognizer::Add(const Window& window, int shown, Steps steps,
-                     const std::vector<uint8_t>& contrasts, Draft& draft) const {
+                     const std::vector<uint8_t>& contrasts, Trace& trace) const {
   const auto count = static_cast<int>(steps.size());
   const int stride = (shown + count / 2) / count;
   for (int i = 0; i < count; ++i) steps[i].column = window.columns.begin + i * stride + stride / 2;
   // A batch's padding is no part of the line.
   const int own = std::max(window.columns.size(), least_width_);
   if (shown > own) steps.resize(std::clamp((own + stride / 2) / std::max(stride, 1), 1, count));
-  Splice(draft.steps, steps);
-  draft.inked.resize(window.columns.begin);
-  std::ranges::copy(InkedColumns(contrasts), std::back_inserter(draft.inked));
+  Splice(trace.steps, steps);
+  trace.inked.resize(window.columns.begin);
+  std::ranges::copy(InkedColumns(contrasts), std::back_inserter(trace.inked));
 }
 
-Transcript Recognizer::Spell(const Draft& draft, Guess Step::* guess) const {
-  const Steps& steps = draft.steps;
+Transcript Recognizer::Spell(const Trace& trace, Guess Step::* guess) const {
+  const Steps& steps = trace.steps;
   const auto class_of = [&](const Step& step) { return (step.*guess).likeliest; };
   const auto probability_of = [&](const Step& step) { return (step.*guess).probability; };
   std::vector<Glyph> glyphs;
@@ -171,35 +190,70 @@ Transcript Recognizer::Spell(const Draft& draft, Guess Step::* guess) const {
       probabilities.push_back(probability_of(std::ranges::max(same, {}, probability_of)));
     }
   }
-  const double column_width = draft.line.length / static_cast<double>(draft.inked.size());
+  const double column_width = trace.line.length / static_cast<double>(trace.inked.size());
   std::vector<Word> words;
-  for (auto& [text, own, ink] : WordsAmong(glyphs, draft.inked, height_)) {
+  for (auto& [text, own, ink] : WordsAmong(glyphs, trace.inked, height_)) {
     const double sum =
         std::reduce(probabilities.begin() + own.begin, probabilities.begin() + own.end);
     words.push_back({std::move(text), sum / own.size(),
-                     draft.line.Part(ink.begin * column_width, ink.end * column_width)});
+                     trace.line.Part(ink.begin * column_width, ink.end * column_width)});
   }
   return Transcript::Of(std::move(words));
 }
 
-Reading Recognizer::Finish(const Draft& draft) const {
-  Reading reading{Spell(draft, &Step::free), std::nullopt};
-  if (!step_maker_.allowed.empty()) reading.restricted = Spell(draft, &Step::restricted);
+Reading Recognizer::Finish(const Trace& trace) const {
+  Reading reading{Spell(trace, &Step::free), std::nullopt};
+  if (!step_maker_.allowed.empty()) reading.restricted = Spell(trace, &Step::restricted);
   return reading;
 }
 
-Reading Recognizer::Read(const Picture& picture, const Showing& showing,
-                         const CallLimits& limits) const {
-  Draft draft{showing.line};
-  for (const Window& window : WindowsOf(showing)) {
-    const int shown = std::max(window.columns.size(), least_width_);
+Recognizer::Trace Recognizer::Look(const Picture& picture, const Showing& showing, Span columns,
+                                   int least_width, const CallLimits& limits) const {
+  Trace trace{showing.line};
+  for (const Window& window : WindowsOf(showing, columns)) {
+    const int shown = std::max(window.columns.size(), least_width);
     const Budget::Lease lease(budget_, account_, shown * bytes_per_column_, limits);
     const Picture cut = Cut(picture, window.part, window.columns.size(), height_);
     const Tensor scores = Scores(AsInput(cut, normalization_, shown), limits.run);
     if (scores.shape()[2] != std::ssize(alphabet_)) RefuseResult(scores, "what it declares");
-    Add(window, shown, step_maker_.Of(scores), ColumnContrasts(cut), draft);
+    Add(window, shown, step_maker_.Of(scores), ColumnContrasts(cut), trace);
   }
-  return Finish(draft);
+  return trace;
+}
+
+std::optional<Recognizer::Trace> Recognizer::AmendedDraft(const Picture& picture,
+                                                          const Showing& showing,
+                                                          const CallLimits& limits) const {
+  const int width = WidthOf(showing);
+  Trace trace = draft_->Look(picture, showing, {0, width}, draft_->least_width_, limits);
+  for (Step& step : trace.steps) {
+    const int64_t own = classes_of_draft_[step.free.likeliest];
+    const bool is_lost = own == kBlank && step.free.likeliest != kBlank;
+    step.free = {own, is_lost ? 0 : step.free.probability};
+  }
+  const std::vector<Span> doubts = DoubtfulColumns(trace.steps, trace.inked, height_);
+  int doubted = 0;
+  for (const Span columns : doubts) doubted += columns.size();
+  if (4 * doubted > 3 * width) return std::nullopt;
+  for (const Span columns : doubts) {
+    // Models are used to some padding after a line's end.
+    const int shown = columns.size() + (columns.end == width ? height_ : 0);
+    if (!Amend(trace.steps, Look(picture, showing, columns, shown, limits).steps, columns, width,
+               height_))
+      return std::nullopt;
+  }
+  return trace;
+}
+
+Reading Recognizer::Read(const Picture& picture, const Showing& showing,
+                         const CallLimits& limits) const {
+  const int width = WidthOf(showing);
+  if (draft_ == nullptr) return Finish(Look(picture, showing, {0, width}, least_width_, limits));
+  if (const std::optional<Trace> amended = AmendedDraft(picture, showing, limits))
+    return Finish(*amended);
+  // What is short and in doubt is mostly specks, which are not worth the full padding.
+  return Finish(
+      Look(picture, showing, {0, width}, std::min(width + 2 * height_, least_width_), limits));
 }
 
 std::vector<Reading> Recognizer::ReadOnCard(const Sheet& sheet, std::span<const Showing> showings,
@@ -207,7 +261,8 @@ std::vector<Reading> Recognizer::ReadOnCard(const Sheet& sheet, std::span<const 
   std::vector<std::vector<Window>> lines;
   std::vector<CardModel::Part> parts;
   for (const Showing& showing : showings) {
-    for (const auto& [part, columns] : lines.emplace_back(WindowsOf(showing))) {
+    for (const auto& [part, columns] :
+         lines.emplace_back(WindowsOf(showing, {0, WidthOf(showing)}))) {
       const int padded = std::min(BatchWidthFor(columns.size()), window_);
       parts.push_back({SamplingOf(part, columns.size(), height_),
                        columns.size() > least_width_ ? padded : least_width_, height_});
@@ -219,16 +274,16 @@ std::vector<Reading> Recognizer::ReadOnCard(const Sheet& sheet, std::span<const 
   };
   std::vector<Reading> readings;
   for (size_t part = 0; const std::vector<Window>& windows : lines) {
-    Draft draft{showings[readings.size()].line};
+    Trace trace{showings[readings.size()].line};
     for (const Window& window : windows) {
       std::vector<uint8_t> contrasts = answers[part][0].ToVector<uint8_t>();
       contrasts.resize(window.columns.size());
       Steps steps = step_maker_.Of(answers[part], 1);
       if (steps.empty() || std::ranges::any_of(steps, is_unknown))
         Fail(ErrorCode::kInvalidArgument, "its result is not what it declares");
-      Add(window, parts[part++].width, std::move(steps), contrasts, draft);
+      Add(window, parts[part++].width, std::move(steps), contrasts, trace);
     }
-    readings.push_back(Finish(draft));
+    readings.push_back(Finish(trace));
   }
   return readings;
 }

@@ -1,6 +1,7 @@
 #ifndef SKIFF_CORE_OCR_RECOGNIZER_H_
 #define SKIFF_CORE_OCR_RECOGNIZER_H_
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -54,6 +55,9 @@ class Recognizer {
  public:
   Recognizer(const std::filesystem::path& path, const OcrOptions& options, Budget& budget);
 
+  // From now on that model reads each line first, and this one only the places that it doubts.
+  void SetDraft(std::unique_ptr<const Recognizer> draft);
+
   bool is_on_card() const { return on_card_.has_value(); }
   // Whether its dictionary has every character of the text.
   bool CanSpell(std::string_view text) const;
@@ -71,19 +75,26 @@ class Recognizer {
     Span columns;
   };
   // What has been read of a line so far.
-  struct Draft {
+  struct Trace {
     Box line;
     Steps steps = {};
     std::vector<bool> inked = {};
   };
 
-  std::vector<Window> WindowsOf(const Showing& showing) const;
+  int WidthOf(const Showing& showing) const;
+  std::vector<Window> WindowsOf(const Showing& showing, Span columns) const;
+  // Reads those columns of the line, padded to at least `least_width`.
+  Trace Look(const Picture& picture, const Showing& showing, Span columns, int least_width,
+             const CallLimits& limits) const;
+  // Gives nothing where the whole line is better read again.
+  std::optional<Trace> AmendedDraft(const Picture& picture, const Showing& showing,
+                                    const CallLimits& limits) const;
   Tensor Scores(const Tensor& input, const RunOptions& options) const;
   // The model was shown the window in `shown` columns.
   void Add(const Window& window, int shown, Steps steps, const std::vector<uint8_t>& contrasts,
-           Draft& draft) const;
-  Transcript Spell(const Draft& draft, Guess Step::* guess) const;
-  Reading Finish(const Draft& draft) const;
+           Trace& trace) const;
+  Transcript Spell(const Trace& trace, Guess Step::* guess) const;
+  Reading Finish(const Trace& trace) const;
 
   Model model_;
   Budget& budget_;
@@ -96,6 +107,9 @@ class Recognizer {
   std::vector<std::string> alphabet_;
   StepMaker step_maker_;
   std::optional<CardModel> on_card_;
+  std::unique_ptr<const Recognizer> draft_;
+  // This model's class for each of the draft's, or the blank where it has none.
+  std::vector<int64_t> classes_of_draft_;
 };
 
 }  // namespace skiff::ocr

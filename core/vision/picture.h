@@ -50,7 +50,9 @@ class Picture {
   uint8_t* mutable_row(int y) const { return storage_.get() + y * down_; }
 
   // A grey picture has the same level in all three channels.
-  uint8_t Level(int x, int y, int channel = 0) const { return at(x, y)[channel * channel_step_]; }
+  [[gnu::always_inline]] uint8_t Level(int x, int y, int channel = 0) const {
+    return at(x, y)[channel * channel_step_];
+  }
   // Part of a row, with channels() bytes to a pixel. It is copied to `spare` only if it must be.
   const uint8_t* Row(int y, int left, int count, uint8_t* spare) const;
 
@@ -71,7 +73,9 @@ class Picture {
   Picture() = default;
   Picture(int width, int height, int pixel_bytes, std::shared_ptr<uint8_t[]> storage);
 
-  const uint8_t* at(int x, int y) const { return origin_ + y * down_ + x * right_; }
+  [[gnu::always_inline]] const uint8_t* at(int x, int y) const {
+    return origin_ + y * down_ + x * right_;
+  }
   bool has_packed_rows() const { return right_ == channels() && channel_step_ >= 0; }
 
   int width_ = 0;

@@ -97,6 +97,24 @@ void CutLevel(const Picture& picture, const BoxSampling& sampling, Rect reach, c
   }
 }
 
+// The usual leaning line has one sample to a pixel, and lies within the picture.
+template <int kChannels>
+void CutLeaning(const PixelGrid grid, const BoxSampling sampling, const Picture& cut) {
+  const int width = cut.width();
+  for (int y = 0; y < cut.height(); ++y) {
+    uint8_t* to = cut.mutable_row(y);
+    for (int x = 0; x < width; ++x) {
+      const BoxSampling::Place column = sampling.horizontal.At(x, y);
+      const BoxSampling::Place row = sampling.vertical.At(x, y);
+      const auto level = [&](int64_t i, int64_t j, int c) { return grid.Inside(i, j, c); };
+      for (int c = 0; c < kChannels; ++c) {
+        constexpr int kBits = 2 * BoxSampling::kShareBits;
+        *to++ = (BoxSampling::Sample(level, column, row, c) + (1 << (kBits - 1))) >> kBits;
+      }
+    }
+  }
+}
+
 template <int kChannels>
 [[gnu::flatten]] Picture CutChannels(const Picture& picture, const BoxSampling sampling,
                                      int height) {
@@ -110,6 +128,10 @@ template <int kChannels>
     return cut;
   }
   PixelGrid grid = picture.grid();
+  if (reach && sampling.columns == 1 && sampling.rows == 1) {
+    CutLeaning<kChannels>(grid, sampling, cut);
+    return cut;
+  }
   if (!reach) grid.outside = picture.MedianColor();
   for (int y = 0; y < height; ++y) {
     uint8_t* to = cut.mutable_row(y);

@@ -58,6 +58,8 @@ inline void AddFlags(CLI::App& command, OcrOptions& options) {
   AddFlags(command, options.load_options);
   AddValue(command, "--allowed-characters", options.allowed_characters,
       "Read only these characters, such as 0123456789")->type_name("CHARS");
+  AddValue(command, "--draft", options.draft_recognizer,
+      "A quicker recogniser, to read each line first")->type_name("DIR");
 }
 
 inline void AddFlags(CLI::App& command, DocumentOptions& options) {

@@ -384,6 +384,11 @@ public sealed record OcrOptions
     /// lacks.</summary>
     public string AllowedCharacters { get; init; } = "";
 
+    /// <summary>A quicker recogniser that reads each line first, so that the other reads only the
+    /// places that it doubts. By default it is the folder "draft" within the recogniser's, if there
+    /// is one. It is not used on a GPU, or with <c>AllowedCharacters</c>.</summary>
+    public string? DraftRecognizer { get; init; }
+
     internal Packer Pack(Packer packer)
     {
         packer.Put(Classifier ?? "");
@@ -398,6 +403,7 @@ public sealed record OcrOptions
         packer.Put(MinConfidence);
         (LoadOptions ?? new()).Pack(packer);
         packer.Put(AllowedCharacters);
+        packer.Put(DraftRecognizer ?? "");
         return packer;
     }
 }

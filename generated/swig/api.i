@@ -51,7 +51,7 @@ inline constexpr auto kFields<OcrOptions> = std::tuple(&OcrOptions::classifier,
     &OcrOptions::dictionary, &OcrOptions::min_side, &OcrOptions::max_side,
     &OcrOptions::pixel_threshold, &OcrOptions::box_threshold, &OcrOptions::unclip_ratio,
     &OcrOptions::dilate, &OcrOptions::add_margin, &OcrOptions::min_confidence,
-    &OcrOptions::load_options, &OcrOptions::allowed_characters);
+    &OcrOptions::load_options, &OcrOptions::allowed_characters, &OcrOptions::draft_recognizer);
 template <>
 inline constexpr auto kFields<OpTime> = std::tuple(&OpTime::op, &OpTime::origin, &OpTime::shapes,
     &OpTime::time, &OpTime::device);

@@ -3,6 +3,7 @@
 #include <future>
 
 #include "core/ocr/script.h"
+#include "tests/ocr/toy.h"
 #include "tests/support/testing.h"
 
 namespace skiff::testing {
@@ -92,12 +93,32 @@ TEST(DocumentWriter, GoesOnPastAPageThatItCannotAdd) {
   EXPECT_TRUE(copy.Image(2).ToVector<uint8_t>() == document.Image(1).ToVector<uint8_t>());
 }
 
+TEST(DocumentWriter, CopiesAPageTwiceAndOutlivesItsDocument) {
+  if (!HasPdfium()) GTEST_SKIP() << "PDFium is not installed";
+  const auto twice = [](const DocumentWriter& writer, const Document& document) {
+    const std::string first = writer.Add(document, document.Read(1));
+    return first + writer.Add(document, document.Read(1));
+  };
+  const DocumentWriter scanner = DocumentWriter::Create(DocumentFormat::kPdf);
+  std::string scan = twice(scanner, ToyTiff());
+  scan += scanner.Finish();
+  const DocumentWriter copier = DocumentWriter::Create(DocumentFormat::kPdf);
+  std::string copy = twice(copier, ToyReader().Open(BytesOf(scan)));
+  copy += copier.Finish();
+  const Document document = ToyReader().Open(BytesOf(copy));
+  ASSERT_EQ(document.PageCount(), 2);
+  EXPECT_EQ(document.Read(2).text, ToyTiff().Read(1).text);
+}
+
 TEST(DocumentWriter, LaysTextOfAnyScriptOverAPage) {
   if (!HasPdfium()) GTEST_SKIP() << "PDFium is not installed";
   const std::vector<std::vector<std::string>> lines = {
       {"Привет", "мир"}, {"שלום", "עולם"}, {"مرحبا", "بكم"}, {"𠮷野家", "🚤"}, {"नमस्ते", "(a)\\"}};
-  const Document document = ToyTiff();
-  DocumentPage page = document.Read(3);
+  // Invisible text is read only where it lies over some ink.
+  ToyPage inked(320, 192);
+  inked.Write("       ", 200, 8, 0, 1);
+  const Document document = ToyReader().Open(BytesOf(inked.AsBmp()));
+  DocumentPage page = document.Read(1);
   page.blocks = {{}};
   for (int top = 10; const std::vector<std::string>& words : lines) {
     const auto box = [&](int left, int right) {

@@ -109,6 +109,21 @@ def test_cells_may_span_rows_and_columns(ocr, tmp_path):
     ]
 
 
+def test_narrow_columns_under_a_heading_make_no_table(read, tmp_path):
+    page = layouts.write_page(tmp_path, 200)
+    (record,) = read(page.path)
+    assert len(tables_of(record)) == len(page.tables)
+    assert error_rate(text_of(record), page.text) < 0.01
+
+
+def test_a_table_of_contents_keeps_its_lines(ocr, tmp_path):
+    titles = ["the harbour and its approaches", "water and coffee on board", "of ropes and anchors"]
+    lines = [f"{title} {'.' * (45 - len(title))} {7 * n + 3}" for n, title in enumerate(titles)]
+    pages.draw(lines, 22, "DejaVuSansMono").image.save(page := tmp_path / "page.png")
+    rows = [row for row in ocr(page, "--format=markdown").stdout.splitlines() if "o" in row]
+    assert [title in row for title, row in zip(titles, rows, strict=True)] == [True] * 3
+
+
 def test_a_frame_and_a_rule_between_columns_make_no_table(read, tmp_path):
     sheet, dice = Sheet(1400, 1000, "DejaVuSerif"), random.Random(1)
     for left in (100, 730):

@@ -109,8 +109,8 @@ def test_scans_that_are_turned_or_in_columns(read, tmp_path):
 
 
 def test_text_that_the_recogniser_cannot_spell_is_kept(read, tmp_path):
-    texts = ["Привет, мир: счёт оплачен", "שלום עולם"]
-    text_by_fpdf(path := tmp_path / "file.pdf", [texts[0], texts[1][::-1]])
+    texts = ["Привет, мир: счёт оплачен", "ТОВАР СОРТ МЕТР", "Καλημέρα κόσμε", "שלום עולם"]
+    text_by_fpdf(path := tmp_path / "file.pdf", [*texts[:-1], texts[-1][::-1]])
     assert list(map(text_of, read(path))) == texts
 
 
@@ -128,7 +128,7 @@ def test_a_typed_table_has_its_cells(read, tmp_path):
     assert tables_of(read(path)[0]) == [[[(text, 1, 1) for text in row] for row in rows]] * 2
 
 
-@pytest.mark.parametrize("shift", [1, 0xE000])
+@pytest.mark.parametrize("shift", [1, 0x3EF, 0xE000])
 def test_a_font_that_maps_to_the_wrong_letters_is_read_by_ocr(read, tmp_path, shift):
     def spoil(pdf):
         ranges = f"1 beginbfrange <21> <7A> <{0x21 + shift:04X}> endbfrange"
@@ -234,6 +234,18 @@ def test_a_damaged_image_is_named_and_the_rest_are_read(read, tmp_path, page):
     records = read(rewritten(tmp_path / "file.pdf", scans_by_img2pdf, spoil), status=1)
     assert f"page {page + 1}: an image on it" in records.pop(page)["error"]
     assert list(map(text_of, records)) == TEXTS[:page] + TEXTS[page + 1 :]
+
+
+@pytest.mark.parametrize("is_lost", [False, True])
+def test_a_page_whose_drawing_is_damaged_is_named(read, tmp_path, is_lost):
+    text_by_fpdf(path := tmp_path / "file.pdf")
+    with pikepdf.open(path) as pdf:
+        contents = pdf.pages[1].Contents
+        old = b"\n%d 0 obj" % contents.objgen[0] if is_lost else contents.read_raw_bytes()
+    path.write_bytes(path.read_bytes().replace(old, old[:-9] + bytes(min(len(old), 9))))
+    first, second, third = read(path, status=1)
+    assert "page 2: the PDF is damaged" in second["error"]
+    assert [text_of(first), text_of(third)] == TEXTS[::2]
 
 
 def test_damaged_files_never_end_the_command(ocr, tmp_path):

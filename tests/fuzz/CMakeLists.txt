@@ -4,7 +4,12 @@ foreach(name program weights meta npy image)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
 endforeach()
 
+add_executable(fuzz_pdf pdf_fuzzer.cc)
+skiff_embed(fuzz_pdf)
+target_link_libraries(fuzz_pdf PRIVATE skiff_fuzz_support)
+target_link_options(fuzz_pdf PRIVATE -fsanitize=fuzzer)
+
 add_library(skiff_fuzz_support OBJECT exercise.cc)
 target_include_directories(skiff_fuzz_support PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(skiff_fuzz_support PRIVATE SKIFF_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(skiff_fuzz_support PRIVATE Skiff::skiff)
+target_link_libraries(skiff_fuzz_support PRIVATE skiff_base)

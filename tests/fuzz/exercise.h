@@ -1,4 +1,4 @@
-// What the fuzz targets share. They use only the public API.
+// What the fuzz targets share. All but one use only the public API.
 #ifndef SKIFF_TESTS_FUZZ_EXERCISE_H_
 #define SKIFF_TESTS_FUZZ_EXERCISE_H_
 

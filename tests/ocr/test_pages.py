@@ -6,7 +6,7 @@ import pytest
 from rapidfuzz.distance import Levenshtein
 
 from harness import pages
-from harness.ocr_models import CLASSIFIER, MODELS, V6_MODELS, read
+from harness.ocr_models import CLASSIFIER, DEFAULT_MODELS, MODELS, V6_MODELS, read
 
 SEEDS = range(4)
 
@@ -38,9 +38,12 @@ def test_the_classifier_makes_no_page_worse(rates):
     assert all(second <= first for first, second in zip(*rates, strict=True)), rates
 
 
-def test_ppocrv6_reads_every_kind_with_its_own_dictionary(tmp_path):
-    paths = pages.write_pages(tmp_path, SEEDS[:1], pages.KINDS)
-    rates = list(map(error_rate, read(paths, *V6_MODELS), paths))
+@pytest.mark.parametrize(
+    ("models", "seeds"), [(V6_MODELS, SEEDS[:1]), (DEFAULT_MODELS, SEEDS)], ids=["small", "default"]
+)
+def test_ppocrv6_reads_every_kind_with_its_own_dictionary(tmp_path, models, seeds):
+    paths = pages.write_pages(tmp_path, seeds, pages.KINDS)
+    rates = list(map(error_rate, read(paths, *models), paths))
     print(*(f"{rate:.2%}" for rate in rates))
     assert mean(rates) <= 0.005
     assert max(rates) <= 0.05

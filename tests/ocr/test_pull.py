@@ -175,15 +175,15 @@ def test_ocr_fetches_its_models_once_and_says_so(run, hub, tmp_path):
     offline = run("ocr", page, HF_HUB_OFFLINE="1")
     assert offline.stderr.endswith("run: skiff pull ocr\n") and not hub.requests
     first = run("ocr", page)
-    assert first.stdout == "Harbour 2048\n" and first.stderr.count("fetching PaddlePaddle/") == 2
+    assert first.stdout == "Harbour 2048\n" and first.stderr.count("fetching PaddlePaddle/") == 3
     hub.requests.clear()
-    second = run("ocr", page, "--lang", "pt-BR", "--det", "PaddlePaddle/PP-OCRv6_small_det_onnx")
+    second = run("ocr", page, "--lang", "pt-BR", "--det", "PaddlePaddle/PP-OCRv6_tiny_det_onnx")
     assert (second.stdout, second.stderr, hub.requests) == (first.stdout, "", [])
 
 
-def test_quick_takes_the_tiny_models_where_they_serve(run):
-    assert run("pull", "ocr", "--quick").stdout.count("v6_tiny_") == 2
-    assert "v6_small_rec" in run("pull", "ocr", "--quick", "--lang", "ja").stdout
+def test_japanese_has_no_draft(run):
+    assert "v6_tiny_rec" in run("pull", "ocr").stdout
+    assert "v6_tiny_rec" not in run("pull", "ocr", "--lang", "ja").stdout
 
 
 def test_a_language_picks_its_recogniser(run, hub, tmp_path):

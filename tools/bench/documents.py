@@ -18,7 +18,7 @@ from PIL import Image
 from harness import layouts, pages
 from harness.document_scores import Record, character_errors, table_scores, tables_of, text_of
 from harness.engine import skiff
-from harness.ocr_models import DEFAULT_MODELS, QUICK_MODELS
+from harness.ocr_models import DEFAULT_MODELS
 from harness.wording import WORDS
 
 CORES = len(os.sched_getaffinity(0))
@@ -62,16 +62,15 @@ def errors_of(texts: list[str], truths: list[str]) -> str:
     return f"{errors / length:.2%} | {missed / words:.2%}"
 
 
-def race(images: list[Path], truths: list[str], rounds: int) -> dict[str, list[Record]]:
-    records: dict[str, list[Record]] = {}
+def race(images: list[Path], truths: list[str], rounds: int) -> list[Record]:
+    records: list[Record] = []
 
-    def ours(name: str, models: list[str], images: list[Path]) -> list[str]:
-        records[name] = read_with_skiff(images, *models)
-        return list(map(text_of, records[name]))
+    def ours(images: list[Path]) -> list[str]:
+        records[:] = read_with_skiff(images, *DEFAULT_MODELS)
+        return list(map(text_of, records))
 
     readers: dict[str, Callable[[list[Path]], list[str]]] = {
-        "Skiff": partial(ours, "Skiff", DEFAULT_MODELS),
-        "Skiff --quick": partial(ours, "Skiff --quick", QUICK_MODELS),
+        "Skiff": ours,
         "Tesseract": read_with_tesseract,
     }
     speeds: dict[str, list[float]] = {name: [] for name in readers}
@@ -93,11 +92,10 @@ def compare(folder: Path, count: int, rounds: int) -> None:
     with ProcessPoolExecutor(CORES) as pool:
         drawn = list(pool.map(partial(layouts.write_page, folder), range(count)))
     true = sum(len(page.tables) for page in drawn)
-    read = race([page.path for page in drawn], [page.text for page in drawn], rounds)
-    for name, records in read.items():
-        pairs = zip(records, drawn, strict=True)
-        scores = [one for got, page in pairs for one in table_scores(tables_of(got), page.tables)]
-        print(f"{name}: TEDS {mean(scores):.3f}, {true} true tables and {len(scores) - true} false")
+    records = race([page.path for page in drawn], [page.text for page in drawn], rounds)
+    pairs = zip(records, drawn, strict=True)
+    scores = [one for got, page in pairs for one in table_scores(tables_of(got), page.tables)]
+    print(f"TEDS {mean(scores):.3f}, {true} true tables and {len(scores) - true} false")
 
 
 def compare_on_scans(folder: Path, rounds: int) -> None:
@@ -129,7 +127,7 @@ def measure_long_files(folder: Path) -> None:
                 "%e %M",
                 *skiff().command,
                 "ocr",
-                *QUICK_MODELS,
+                *DEFAULT_MODELS,
                 str(folder / name),
                 "-o",
                 str(folder / "out.pdf"),

@@ -19,10 +19,9 @@ struct Reader {
 
 constexpr Reader kRecognizers[] = {
     {"PP-OCRv6_small_rec",
-     " af az bs ca cs cy da de en es et eu fi fr ga gl hr hu id is it ja ku la lb lt lv mi ms mt "
-     "nb nl nn no oc"
-     " pl pt qu rm ro sk sl sq sv sw tl tr uz vi zh ch chinese_cht french german japan latin "
-     "rs_latin sr-latn "},
+     " af az bs ca cs cy da de en es et eu fi fr ga gl hr hu id is it ja ku la lb lt lv mi ms mt nb"
+     " nl nn no oc pl pt qu rm ro sk sl sq sv sw tl tr uz zh ch chinese_cht french german japan"
+     " latin rs_latin sr-latn "},
     {"arabic_PP-OCRv5_mobile_rec", " ar bal fa ps sd ug ur arabic "},
     {"cyrillic_PP-OCRv5_mobile_rec", " ba bg cv kk ky mk mn os sah sr tg tt cyrillic rs_cyrillic "},
     {"devanagari_PP-OCRv5_mobile_rec", " bho hi mai mr ne sa devanagari "},
@@ -40,9 +39,7 @@ std::string NameOnHub(std::string_view model) {
 
 }  // namespace
 
-std::string DefaultModels::Detector() const {
-  return NameOnHub(is_quick ? "PP-OCRv6_tiny_det" : "PP-OCRv6_small_det");
-}
+std::string DefaultModels::Detector() { return NameOnHub("PP-OCRv6_tiny_det"); }
 
 std::string DefaultModels::Recognizer() const {
   const std::string whole = language.empty() ? "en" : absl::AsciiStrToLower(language);
@@ -51,15 +48,19 @@ std::string DefaultModels::Recognizer() const {
   // As in "pt-BR".
   for (const std::string& code : {whole, whole.substr(0, whole.find_first_of("-_"))}) {
     for (const auto& [model, languages] : kRecognizers) {
-      if (!is_plain || !absl::StrContains(languages, " " + code + " ")) continue;
-      // The tiny recogniser has no kana.
-      const bool has_tiny = model == kRecognizers[0].model && code != "ja" && code != "japan";
-      return NameOnHub(is_quick && has_tiny ? "PP-OCRv6_tiny_rec" : model);
+      if (is_plain && absl::StrContains(languages, " " + code + " ")) return NameOnHub(model);
     }
   }
   throw UsageError(
       "--lang: no recogniser is known for " + Quoted(language) +
       "; give a code such as en, de, zh, ja, ko, ru, el, ar, hi or th, or a model with --rec");
+}
+
+std::string DefaultModels::Draft() const {
+  // The tiny recogniser has no kana, so it would doubt every line of Japanese.
+  const bool has_draft = Recognizer() == NameOnHub(kRecognizers[0].model) &&
+                         !absl::StartsWithIgnoreCase(language, "ja");
+  return has_draft ? NameOnHub("PP-OCRv6_tiny_rec") : "";
 }
 
 std::filesystem::path DefaultModels::FolderOf(const std::string& name) const {
@@ -77,8 +78,7 @@ std::filesystem::path DefaultModels::FolderOf(const std::string& name) const {
 }
 
 std::string DefaultModels::CommandToFetch() const {
-  return absl::StrCat("skiff pull ocr", language.empty() ? "" : " --lang ", language,
-                      is_quick ? " --quick" : "");
+  return absl::StrCat("skiff pull ocr", language.empty() ? "" : " --lang ", language);
 }
 
 }  // namespace skiff::cli

@@ -94,8 +94,6 @@ void AddDefaultModelFlags(CLI::App& command, DefaultModels& defaults) {
       .add_option("--lang", defaults.language,
                   "Take the recogniser for this language, such as ko, ru or ar")
       ->type_name("CODE");
-  command.add_flag("--quick", defaults.is_quick,
-                   "Take PP-OCRv6 tiny: three times as fast, and less exact");
 }
 
 void AddOcr(CLI::App& app, OcrFlags& flags, const InputFiles& op_files) {

@@ -50,18 +50,22 @@ class OcrModels {
  public:
   explicit OcrModels(const OcrFlags& flags) : flags_(flags), options_(flags.options) {
     const std::string default_recognizer = flags.defaults.Recognizer();
-    detector_ = flags.detector.empty() ? flags.defaults.FolderOf(flags.defaults.Detector())
+    detector_ = flags.detector.empty() ? flags.defaults.FolderOf(DefaultModels::Detector())
                                        : PathOrCachedModel(flags.detector);
     recognizer_ = flags.recognizer.empty() ? flags.defaults.FolderOf(default_recognizer)
                                            : PathOrCachedModel(flags.recognizer);
+    fs::path& draft = options_.ocr_options.draft_recognizer;
     for (fs::path* path :
-         {&options_.layout_model, &options_.table_model, &options_.ocr_options.classifier})
+         {&options_.layout_model, &options_.table_model, &options_.ocr_options.classifier, &draft})
       *path = PathOrCachedModel(*path);
+    if (flags.recognizer.empty() && draft.empty() && !flags.defaults.Draft().empty())
+      draft = flags.defaults.FolderOf(flags.defaults.Draft());
   }
 
   void AddTo(InputFiles& input_files) const {
-    for (const fs::path& model : {detector_, recognizer_, options_.layout_model,
-                                  options_.table_model, options_.ocr_options.classifier}) {
+    for (const fs::path& model :
+         {detector_, recognizer_, options_.layout_model, options_.table_model,
+          options_.ocr_options.classifier, options_.ocr_options.draft_recognizer}) {
       if (!model.empty()) input_files.AddWithSettings(model);
     }
     input_files.Add(options_.ocr_options.dictionary);

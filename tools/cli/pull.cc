@@ -7,9 +7,10 @@ namespace skiff::cli {
 void PullModels(const PullFlags& flags) {
   std::vector<std::string> names = {flags.request.name};
   if (names[0] == "ocr") {
-    names = {flags.defaults.Detector(), flags.defaults.Recognizer()};
-  } else if (!flags.defaults.language.empty() || flags.defaults.is_quick) {
-    throw UsageError("--lang and --quick are only for `skiff pull ocr`");
+    names = {DefaultModels::Detector(), flags.defaults.Recognizer(), flags.defaults.Draft()};
+    std::erase(names, "");
+  } else if (!flags.defaults.language.empty()) {
+    throw UsageError("--lang is only for `skiff pull ocr`");
   }
   for (const std::string& name : names)
     std::cout << PullModel({name, flags.request.files, flags.request.revision}).string() << '\n'

@@ -19,7 +19,7 @@ int ShareThreads(size_t pages, LoadOptions& options) {
     return readers;
   }
   // With fewer, half of the threads would wait too long for the last page.
-  constexpr size_t kFewestPages = 6;
+  constexpr size_t kFewestPages = 4;
   if (pages < kFewestPages || usable % 2 != 0) return 1;
   threads = usable / 2;
   return 2;

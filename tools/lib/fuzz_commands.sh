@@ -16,7 +16,7 @@ build_fuzzers() {
     -DCMAKE_{EXE,SHARED}_LINKER_FLAGS="-Wl,-rpath,$CMAKE_PREFIX_PATH/lib,-rpath-link,$CMAKE_PREFIX_PATH/lib" \
     -DCMAKE_BUILD_TYPE=Sanitize -DSKIFF_SANITIZE=address,undefined,fuzzer-no-link \
     -DSKIFF_PINNED=OFF -DSKIFF_FUZZ=ON -DSKIFF_TESTS=OFF -DSKIFF_JAVA=OFF -DSKIFF_CSHARP=OFF
-  cmake --build build/fuzz --parallel "$(nproc)" --target fuzz_{program,weights,meta,npy,image}
+  cmake --build build/fuzz --parallel "$(nproc)" --target fuzz_{program,weights,meta,npy,image,pdf}
 }
 
 # run_fuzzer TARGET SECONDS. The corpus grows from one call to the next.
@@ -24,7 +24,7 @@ run_fuzzer() {
   local target=$1 seconds=$2 folder=build/fuzz/$1 binary=$1
   [[ $target == pdmodel || $target == json || $target == onnx ]] && binary=program
   "$(python_environment mypy)/bin/python" tools/lib/fuzz_seeds.py "$target" "$folder" \
-    tools/demo tests/vision build/conformance build/onnx
+    tools/demo tests/vision tests/fuzz/seeds build/conformance build/onnx
   mkdir -p "$folder/corpus"
   say "Fuzzing $target for $seconds seconds, with its log in $folder/log"
   if ! "build/fuzz/bin/fuzz_$binary" "$folder/corpus" "$folder/seeds" -dict="$folder/dictionary" \
@@ -37,7 +37,7 @@ run_fuzzer() {
 }
 
 command_fuzz() {
-  local all=(pdmodel json onnx weights meta npy image) targets=() seconds=600 target
+  local all=(pdmodel json onnx weights meta npy image pdf) targets=() seconds=600 target
   while (($#)); do
     if [[ $1 == --seconds && ${2:-} =~ ^[1-9][0-9]*$ ]]; then
       seconds=$2

@@ -17,7 +17,8 @@ SUFFIXES = {
     "weights": ".pdiparams",
     "meta": ".meta",
     "npy": ".npy",
-    "image": ".[jp][pn]g",
+    "image": ".[gjptw][einp][bfg]*",
+    "pdf": ".pdf",
 }
 MOST_BYTES = 40_000
 # What tests/fuzz/exercise.cc expects between a program and its weights.

@@ -32,7 +32,11 @@ void CheckImage(const pdfium::Turn& pdfium, pdfium::Handle image, const CallLimi
 
   bool is_sound = true;
   if (filter == "FlateDecode") {
-    is_sound = Inflates(data, limits);
+    int64_t size = 0;
+    is_sound = Inflate(data, [&](std::string_view bytes) {
+      limits.CheckTime();
+      About("an image on it", [&] { vision::CheckFileSize(size += std::ssize(bytes)); });
+    });
   } else if (ByteSource bytes{std::string_view(data)}; IsUsualJpeg(bytes, height)) {
     About("an image on it", [&] { DecodeJpeg(bytes, limits); });
   } else {

@@ -18,6 +18,16 @@ void CheckEnd(ByteSource& bytes) {
     Fail(ErrorCode::kDataLoss, "the PDF is cut short");
 }
 
+// PDFium would draw what it can of a page whose streams are lost or damaged, and say nothing.
+void CheckContents(PdfObjects& objects, int index) {
+  for (const PdfValue& reference : objects.ContentsOf(objects.Resolved(objects.pages()[index]))) {
+    const PdfValue stream = objects.Resolved(reference);
+    if (!stream.stream && reference.kind == PdfValue::Kind::kReference)
+      Fail(ErrorCode::kDataLoss, "the PDF is damaged: it lacks what this page draws");
+    objects.Decoded(stream);
+  }
+}
+
 class PdfSource : public Source {
  public:
   PdfSource(const ByteSource& bytes, std::string password)
@@ -25,9 +35,15 @@ class PdfSource : public Source {
     CheckEnd(bytes_);
     const pdfium::Turn pdfium;
     page_count_ = pdfium->FPDF_GetPageCount(Document(pdfium));
-    if (page_count_ > 0) return;
+    // A file that PDFium has had to mend may not be what its own table says.
+    is_mended_ = pdfium->FPDF_DocumentHasValidCrossReferenceTable(document_.get()) == 0;
+    if (!password_.empty() && Open(pdfium, "") == nullptr) {
+      lock_ = {password_, static_cast<uint32_t>(pdfium->FPDF_GetDocPermissions(document_.get()))};
+    }
+    // It may be closed only within a turn, and what follows may throw.
     document_.reset();
-    Fail(ErrorCode::kDataLoss, "the PDF is damaged: it has no pages");
+    if (page_count_ <= 0) Fail(ErrorCode::kDataLoss, "the PDF is damaged: it has no pages");
+    objects_ = OwnObjects();
   }
 
   ~PdfSource() override {
@@ -42,6 +58,7 @@ class PdfSource : public Source {
     limits.CheckTime();
     PdfPage page(pdfium, Document(pdfium), index);
     NoteOverhead();
+    if (objects_ != nullptr) CheckContents(*objects_, index);
     page.CheckImages(limits);
     SourcePage read{page.Render(limits), page.TakeLines(limits)};
     if (!read.own_lines.empty()) read.ground = page.Render(limits);
@@ -51,11 +68,34 @@ class PdfSource : public Source {
 
   OriginalPage Original(int index, bool keep_text, const CallLimits& limits) const override {
     const pdfium::Turn pdfium;
-    const pdfium::Handle document = Document(pdfium);
-    const PdfPage page(pdfium, document, index);
+    const PdfPage page(pdfium, Document(pdfium), index);
     NoteOverhead();
-    if (page.has_text() && !keep_text) return {.picture = page.Render(limits)};
+    OriginalPage original{.pixels_to_pdf = page.pixels_to_pdf()};
+    if (page.has_text() && !keep_text) original.picture = page.Render(limits);
+    CheckReading();
+    return original;
+  }
 
+  std::unique_ptr<PdfObjects> Objects() const override {
+    const pdfium::Turn pdfium;
+    return objects_ != nullptr ? std::make_unique<PdfObjects>(bytes_)
+                               : std::make_unique<PdfObjects>(Rewritten(pdfium));
+  }
+
+  std::optional<PdfLock> lock() const override { return lock_; }
+
+ private:
+  // Null if only PDFium can make them out.
+  std::unique_ptr<PdfObjects> OwnObjects() const try {
+    auto objects = is_mended_ ? nullptr : std::make_unique<PdfObjects>(bytes_);
+    return objects && std::ssize(objects->pages()) == page_count_ ? std::move(objects) : nullptr;
+  } catch (const Error&) {
+    return nullptr;
+  }
+
+  // The whole file, mended and decrypted.
+  std::string Rewritten(const pdfium::Turn& pdfium) const {
+    vision::CheckFileSize(bytes_.size());
     struct Collector : pdfium::FileWriter {
       std::string bytes;
     } collector;
@@ -67,17 +107,21 @@ class PdfSource : public Source {
       }
       return 1;
     };
-    const pdfium::Owned copy(pdfium->FPDF_CreateNewDocument(), pdfium->FPDF_CloseDocument);
-    if (pdfium->FPDF_ImportPagesByIndex(copy.get(), document, &index, 1, 0) == 0 ||
-        pdfium->FPDF_SaveAsCopy(copy.get(), &collector, pdfium::kSaveWhole) == 0) {
-      Fail(ErrorCode::kDataLoss, "the PDF's page cannot be copied");
-    }
+    const pdfium::Owned document = Open(pdfium, password_);
+    // PDFium saves the title of a file that it has mended only if it has been asked for it.
+    pdfium->FPDF_GetMetaText(document.get(), "Title", nullptr, 0);
+    const bool is_saved =
+        pdfium->FPDF_SaveAsCopy(document.get(), &collector, pdfium::kSaveDecrypted) != 0;
     CheckReading();
-    if (absl::StrContains(collector.bytes, "/Type/OCG")) return {.picture = page.Render(limits)};
-    return {.pdf = std::move(collector.bytes), .pixels_to_pdf = page.pixels_to_pdf()};
+    if (!is_saved) Fail(ErrorCode::kDataLoss, "the PDF cannot be copied");
+    return std::move(collector.bytes);
   }
 
- private:
+  pdfium::Owned Open(const pdfium::Turn& pdfium, const std::string& password) const {
+    return {pdfium->FPDF_LoadCustomDocument(&access_, password.c_str()),
+            pdfium->FPDF_CloseDocument};
+  }
+
   static int Supply(void* self, unsigned long offset, unsigned char* to, unsigned long count) {
     const PdfSource& source = *static_cast<const PdfSource*>(self);
     try {
@@ -102,8 +146,7 @@ class PdfSource : public Source {
     if (document_ != nullptr && bytes_read_ < kMostKept + 2 * overhead_) return document_.get();
     document_.reset();
     bytes_read_ = overhead_ = 0;
-    document_ = {pdfium->FPDF_LoadCustomDocument(&access_, password_.c_str()),
-                 pdfium->FPDF_CloseDocument};
+    document_ = Open(pdfium, password_);
     if (document_ != nullptr) return document_.get();
     CheckReading();
     const unsigned long error = pdfium->FPDF_GetLastError();
@@ -137,6 +180,9 @@ class PdfSource : public Source {
   mutable int64_t overhead_ = 0;
   mutable std::exception_ptr failure_;
   int page_count_ = 0;
+  bool is_mended_ = false;
+  std::optional<PdfLock> lock_;
+  std::unique_ptr<PdfObjects> objects_;
 };
 
 }  // namespace

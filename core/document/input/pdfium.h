@@ -53,16 +53,17 @@ inline constexpr int kDrawAnnotations = 0x01;
 inline constexpr int kFormField = 20;
 inline constexpr int kInvisibleText = 3;
 inline constexpr int kRedFirst = 0x10;
-inline constexpr unsigned long kSaveWhole = 2;
+inline constexpr unsigned long kSaveDecrypted = 4;
 
 #define SKIFF_PDFIUM_FUNCTIONS(X)                                                           \
   X(FPDF_InitLibrary, void())                                                               \
   X(FPDF_GetLastError, unsigned long())                                                     \
   X(FPDF_LoadCustomDocument, Handle(FileAccess*, const char*))                              \
-  X(FPDF_CreateNewDocument, Handle())                                                       \
   X(FPDF_CloseDocument, void(Handle))                                                       \
   X(FPDF_GetPageCount, int(Handle))                                                         \
-  X(FPDF_ImportPagesByIndex, int(Handle, Handle, const int*, unsigned long, int))           \
+  X(FPDF_GetMetaText, unsigned long(Handle, const char*, void*, unsigned long))             \
+  X(FPDF_GetDocPermissions, unsigned long(Handle))                                          \
+  X(FPDF_DocumentHasValidCrossReferenceTable, int(Handle))                                  \
   X(FPDF_SaveAsCopy, int(Handle, FileWriter*, unsigned long))                               \
   X(FPDF_GetFormType, int(Handle))                                                          \
   X(FPDFDOC_InitFormFillEnvironment, Handle(Handle, FormHost*))                             \

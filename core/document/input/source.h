@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/document/affine.h"
+#include "core/document/input/pdf_objects.h"
 
 namespace skiff::document {
 
@@ -20,13 +21,19 @@ struct SourcePage {
   std::optional<Picture> ground = {};
 };
 
-// A page as its file has it, for a copy that loses nothing. Exactly one of the first three is set.
+// A page as its file has it, for a copy that loses nothing. An image sets one of the first two. A
+// PDF sets the last, and the picture only where that is to replace what the page draws.
 struct OriginalPage {
   std::optional<Picture> picture = {};
   std::string jpeg = {};
-  // A PDF of this page alone, and the map from the pixels of its SourcePage to its own space.
-  std::string pdf = {};
+  // From the pixels of its SourcePage to its own space.
   Affine pixels_to_pdf = {};
+};
+
+// What a PDF that needs a password allows to one who has it.
+struct PdfLock {
+  std::string password;
+  uint32_t permissions;
 };
 
 // The pages of a file. Thread-safe. Errors leave the file and the page for the caller to name.
@@ -39,9 +46,11 @@ class Source {
 
   virtual int page_count() const = 0;
   virtual SourcePage Page(int index, const CallLimits& limits) const = 0;
-  // Without `keep_text`, a page that has text of its own is given as its picture. So is one with
-  // layers, whose states a copy would lose.
+  // Without `keep_text`, a page that has text of its own is given as its picture.
   virtual OriginalPage Original(int index, bool keep_text, const CallLimits& limits) const = 0;
+  // These give nothing but for a PDF. The objects must not outlive the source.
+  virtual std::unique_ptr<PdfObjects> Objects() const { return nullptr; }
+  virtual std::optional<PdfLock> lock() const { return std::nullopt; }
 };
 
 std::unique_ptr<const Source> OpenPdf(const ByteSource& bytes, const std::string& password);

@@ -24,6 +24,15 @@ bool EndsSentence(std::string_view text) {
                              [&](std::string_view end) { return text.ends_with(end); });
 }
 
+// Whether a row of dots leads to its last word, as in a table of contents.
+bool EndsWithLeader(std::string text) {
+  std::erase(text, ' ');
+  constexpr size_t kLongestNumber = 8;
+  const size_t dots = std::min(text.rfind("...."), text.rfind("……"));
+  return dots != std::string::npos && text.size() - dots <= 6 + kLongestNumber &&
+         absl::ascii_isalnum(text.back());
+}
+
 bool StartsSmall(const TextRow& row) { return absl::ascii_islower(row.text[0]); }
 
 class ProseCutter {
@@ -92,6 +101,7 @@ class ProseCutter {
 
   // Whether the first word of `row` had no room on the row before, within that right margin.
   bool IsWrappedTo(const TextRow& row, double margin) const {
+    if (EndsWithLeader(Before(row).text)) return false;
     const Line& line = *row.lines[0];
     const Word& first = frame_.is_right_to_left() ? line.words.back() : line.words.front();
     const bool breaks_anywhere = ocr::IsWrittenWithoutSpaces(CodePointsOf(first.text)[0]);
@@ -153,7 +163,7 @@ class ProseCutter {
       kind = first.zone->kind;
     const bool goes_on = kind == BlockKind::kList && !parts_.empty() &&
                          parts_.back().kind == kind &&
-                         PitchTo(first) < 2 * leading_ * first.type.size;
+                         PitchTo(first) < 2 * leading_ * std::max(first.type.size, body_.size);
     if (!goes_on)
       parts_.push_back(
           {.kind = kind, .area = first.area, .level = kind == BlockKind::kTitle ? *level : 0});

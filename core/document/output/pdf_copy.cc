@@ -1,213 +1,230 @@
 #include "core/document/output/pdf_copy.h"
 
-#include "absl/strings/ascii.h"
+#include "absl/cleanup/cleanup.h"
 #include "absl/strings/match.h"
-#include "absl/strings/numbers.h"
 
 namespace skiff::document {
 namespace {
 
-constexpr int kDeepestPdf = 200;
-
-[[noreturn]] void RefuseCopy() { Fail(ErrorCode::kDataLoss, "the PDF's page cannot be copied"); }
-
-int64_t IntegerIn(std::string_view word) {
-  int64_t number = 0;
-  if (!absl::SimpleAtoi(word, &number)) RefuseCopy();
-  return number;
-}
-
-struct PdfValue {
-  enum class Kind { kWord, kReference, kArray, kDictionary };
-
-  static PdfValue Word(std::string text) { return {Kind::kWord, std::move(text)}; }
-
-  // The value of a dictionary's key, which is added as null if it is missing.
-  PdfValue& operator[](std::string_view key) {
-    if (kind != Kind::kDictionary) *this = {Kind::kDictionary, ""};
-    for (size_t i = 0; i + 1 < members.size(); i += 2) {
-      if (members[i].text == key) return members[i + 1];
-    }
-    members.push_back(Word(std::string(key)));
-    return members.emplace_back(Word("null"));
-  }
-
-  Kind kind;
-  // A word is written as it stands: a number, a name or a string. A reference is its object's
-  // number.
-  std::string text;
-  // A dictionary's keys and values take turns.
-  std::vector<PdfValue> members = {};
-  std::optional<std::string_view> stream = {};
-};
 using PdfKind = PdfValue::Kind;
 
-class PdfParser {
- public:
-  PdfParser(std::string_view file, size_t offset)
-      : rest_(file.substr(std::min(offset, file.size()))) {}
+// Of bookmarks, and of names.
+constexpr int kDeepestTree = 64;
 
-  std::string_view Token() {
-    rest_ = absl::StripLeadingAsciiWhitespace(rest_);
-    if (rest_.empty()) RefuseCopy();
-    size_t size = 1;
-    if (rest_.starts_with("<<") || rest_.starts_with(">>")) {
-      size = 2;
-    } else if (rest_[0] == '<') {
-      size = std::min(rest_.find('>'), rest_.size() - 1) + 1;
-    } else if (rest_[0] == '(') {
-      for (int open = 1; open > 0 && size < rest_.size(); ++size) {
-        open += rest_[size] == '(' ? 1 : rest_[size] == ')' ? -1 : 0;
-        if (rest_[size] == '\\') ++size;
-      }
-    } else if (rest_[0] != '[' && rest_[0] != ']') {
-      size = rest_.find_first_of(" \t\r\n/[]<>(", 1);
-    }
-    return Take(size);
-  }
+// Pages are copied only when they are asked for. A signature would not hold for another file.
+bool IsLeftBehind(const PdfValue& object) {
+  const PdfValue& type = object["/Type"];
+  return type.is("/Page") || type.is("/Pages") || type.is("/Catalog") ||
+         !object["/ByteRange"].is_null();
+}
 
-  PdfValue Value(int depth = 0) { return ValueFrom(Token(), depth); }
+std::string NameOfDestination(const PdfValue& name) {
+  return name.is_string() ? name.bytes() : name.text;
+}
 
-  // From "1 0 obj" on.
-  PdfValue Object() {
-    for (int i = 0; i < 3; ++i) Token();
-    PdfValue value = Value();
-    if (value.kind != PdfKind::kDictionary || Token() != "stream") return value;
-    Take(rest_.starts_with('\r') ? 2 : 1);
-    value.stream = Take(IntegerIn(value["/Length"].text));
-    return value;
-  }
-
- private:
-  std::string_view Take(size_t size) {
-    const std::string_view taken = rest_.substr(0, size);
-    rest_.remove_prefix(taken.size());
-    return taken;
-  }
-
-  PdfValue ValueFrom(std::string_view token, int depth) {
-    if (token != "[" && token != "<<") return PdfValue::Word(std::string(token));
-    if (depth > kDeepestPdf) RefuseCopy();
-    PdfValue value{token == "[" ? PdfKind::kArray : PdfKind::kDictionary, ""};
-    std::vector<PdfValue>& members = value.members;
-    for (token = Token(); token != "]" && token != ">>"; token = Token()) {
-      if (token == "R" && members.size() >= 2) {
-        members.pop_back();
-        members.back().kind = PdfKind::kReference;
-      } else {
-        members.push_back(ValueFrom(token, depth + 1));
-      }
-    }
-    return value;
-  }
-
-  std::string_view rest_;
-};
-
-class PageCopier {
- public:
-  PageCopier(std::string_view pdf, PdfFile& to) : pdf_(pdf), to_(to) {
-    PdfParser end(pdf, pdf.rfind("startxref"));
-    end.Token();
-    PdfParser table(pdf, IntegerIn(end.Token()));
-    if (table.Token() != "xref") RefuseCopy();
-    for (std::string_view first = table.Token(); first != "trailer"; first = table.Token()) {
-      for (int64_t object = IntegerIn(first), left = IntegerIn(table.Token()); left > 0;
-           --left, ++object) {
-        const int64_t offset = IntegerIn(table.Token());
-        table.Token();
-        if (table.Token() == "n") offsets_[object] = offset;
-      }
-    }
-    trailer_ = table.Value();
-  }
-
-  int Copy(const Overlay& overlay) {
-    PdfValue kids = Resolved(Resolved(Resolved(trailer_["/Root"])["/Pages"])["/Kids"]);
-    if (kids.members.size() != 1) RefuseCopy();
-    const int number = numbers_[IntegerIn(kids.members[0].text)] = to_.Reserve();
-    PdfValue page = Resolved(kids.members[0]);
-
-    PdfValue& resources = page["/Resources"];
-    resources = Resolved(resources);
-    PdfValue& fonts = resources["/Font"];
-    fonts = Resolved(fonts);
-    // The page may have been through here before.
-    std::string name = "/SkiffText";
-    while (fonts[name].text != "null") name += '_';
-    fonts[name] = PdfValue::Word(PdfReference(overlay.font));
-    const int text = to_.Add(PdfFile::DeflatedStream(overlay.contents(name)));
-
-    // The page's own streams may leave the graphics state as they like.
-    PdfValue& contents = page["/Contents"];
-    const PdfValue own = Resolved(contents);
-    PdfValue all{
-        PdfKind::kArray, "", {PdfValue::Word(PdfReference(to_.Add(PdfFile::Stream("", "q"))))}};
-    if (own.kind == PdfKind::kArray)
-      all.members.insert(all.members.end(), own.members.begin(), own.members.end());
-    if (own.stream) all.members.push_back(contents);
-    for (const int added : {to_.Add(PdfFile::Stream("", "Q")), text})
-      all.members.push_back(PdfValue::Word(PdfReference(added)));
-    contents = std::move(all);
-
-    int degrees = 0;
-    if (!absl::SimpleAtoi(Resolved(page["/Rotate"]).text, &degrees)) degrees = 0;
-    page["/Rotate"] = PdfValue::Word(absl::StrCat((degrees % 360 + 360 + overlay.rotation) % 360));
-    page["/Parent"] = PdfValue::Word(PdfReference(overlay.parent));
-    to_.Put(number, Written(page, 0));
-    return number;
-  }
-
- private:
-  PdfValue Resolved(const PdfValue& value) const {
-    if (value.kind != PdfKind::kReference) return value;
-    const auto found = offsets_.find(IntegerIn(value.text));
-    return found != offsets_.end() ? PdfParser(pdf_, found->second).Object()
-                                   : PdfValue::Word("null");
-  }
-
-  // An object gets its number once all that it uses has one, unless one of those leads back to it.
-  int Copied(const PdfValue& reference, int depth) {
-    const auto [entry, is_new] = numbers_.try_emplace(IntegerIn(reference.text), 0);
-    int& number = entry->second;
-    if (!is_new) return number != 0 ? number : number = to_.Reserve();
-    const PdfValue value = Resolved(reference);
-    std::string body = Written(value, depth);
-    if (value.stream) absl::StrAppend(&body, "\nstream\n", *value.stream, "\nendstream");
-    if (number == 0) return number = to_.Add(body);
-    to_.Put(number, body);
-    return number;
-  }
-
-  std::string Written(const PdfValue& value, int depth) {
-    if (depth > kDeepestPdf) RefuseCopy();
-    if (value.kind == PdfKind::kWord) return value.text;
-    if (value.kind == PdfKind::kReference) return PdfReference(Copied(value, depth + 1));
-    const bool is_array = value.kind == PdfKind::kArray;
-    std::string text = is_array ? "[" : "<<";
-    for (size_t i = 0; i < value.members.size(); ++i) {
-      // PDFium leaves these as they were in the whole file, where they led to its other pages.
-      const std::string_view key =
-          is_array || i % 2 == 0 ? "" : std::string_view(value.members[i - 1].text);
-      const bool is_stale = value.members[i].kind == PdfKind::kReference &&
-                            (key == "/Parent" || key == "/Prev" || key == "/First");
-      absl::StrAppend(&text, is_stale ? "null" : Written(value.members[i], depth + 1), " ");
-    }
-    return text + (is_array ? "]" : ">>");
-  }
-
-  std::string_view pdf_;
-  PdfFile& to_;
-  std::map<int64_t, int64_t> offsets_;
-  PdfValue trailer_;
-  // The new number of each object that has been met; zero while it is being copied.
-  std::map<int64_t, int> numbers_;
-};
+void AddNamesIn(std::string_view contents, std::set<std::string, std::less<>>& names) {
+  for (size_t start = contents.find('/'); start != std::string_view::npos;
+       start = contents.find('/', start + 1))
+    names.emplace(
+        contents.substr(start, contents.find_first_of(kPdfDelimiters, start + 1) - start));
+}
 
 }  // namespace
 
-int CopyOnlyPage(std::string_view pdf, const Overlay& overlay, PdfFile& to) {
-  return PageCopier(pdf, to).Copy(overlay);
+PdfCopier::PdfCopier(std::unique_ptr<PdfObjects> from, PdfFile& to)
+    : from_(std::move(from)), to_(to), catalog_(from_->Resolved(from_->trailer()["/Root"])) {
+  const std::vector<PdfValue> named = from_->Resolved(catalog_["/Dests"]).members;
+  for (size_t i = 0; i + 1 < named.size(); i += 2) destinations_[named[i].text] = named[i + 1];
+  std::set<int64_t> seen;
+  AddDestinations(from_->Resolved(catalog_["/Names"])["/Dests"], 0, seen);
+}
+
+int PdfCopier::CopyPage(int index, const Overlay& overlay) {
+  absl::Cleanup undo = [this, kept = to_.kept_objects()] {
+    waiting_.clear();
+    std::erase_if(numbers_, [&](const auto& entry) { return entry.second > kept; });
+  };
+  PdfValue page = PageWith(index, overlay);
+  const int64_t old = from_->pages()[index].number();
+  // A page may be asked for twice.
+  if (!numbers_.contains(old)) numbers_[old] = to_.Reserve();
+  const int number = copied_pages_.contains(old) ? to_.Reserve() : numbers_[old];
+  to_.Put(number, Renumbered(std::move(page)).Written());
+  CopyWaiting();
+  std::move(undo).Cancel();
+  is_faithful_ = is_faithful_ && index == std::ssize(copied_pages_) && overlay.image == 0;
+  copied_pages_.insert(old);
+  return number;
+}
+
+PdfValue PdfCopier::PageWith(int index, const Overlay& overlay) {
+  PdfValue page = from_->Page(index);
+  PdfValue resources;
+  std::vector<PdfValue> contents;
+  if (overlay.image == 0) {
+    resources = from_->Resolved(page["/Resources"]);
+    DropUnusedImages(page, resources);
+    // The page's own streams may leave the graphics state as they like.
+    contents = from_->ContentsOf(page);
+    contents.insert(contents.begin(), NewReference(to_.Add(PdfFile::Stream("", "q"))));
+    contents.push_back(NewReference(to_.Add(PdfFile::Stream("", "Q"))));
+  } else {
+    PdfValue images;
+    images.Set("/Scan", NewReference(overlay.image));
+    resources.Set("/XObject", std::move(images));
+    // The picture shows the other annotations.
+    std::vector<PdfValue> links = from_->Resolved(page["/Annots"]).members;
+    std::erase_if(
+        links, [&](const PdfValue& one) { return !from_->Resolved(one)["/Subtype"].is("/Link"); });
+    page.Set("/Annots", PdfValue::Array(std::move(links)));
+  }
+  PdfValue fonts = from_->Resolved(resources["/Font"]);
+  // The page may have been through here before.
+  std::string name = "/SkiffText";
+  while (!fonts[name].is_null()) name += '_';
+  fonts.Set(name, NewReference(overlay.font));
+  resources.Set("/Font", std::move(fonts));
+  contents.push_back(NewReference(to_.Add(PdfFile::DeflatedStream(overlay.contents(name)))));
+
+  const int64_t degrees = from_->Resolved(page["/Rotate"]).number() % 360;
+  page.Set("/Rotate", PdfValue::Word(absl::StrCat((degrees + 360 + overlay.rotation) % 360)));
+  page.Set("/Type", PdfValue::Word("/Page"));
+  page.Set("/Parent", NewReference(overlay.parent));
+  page.Set("/Resources", std::move(resources));
+  page.Set("/Contents", PdfValue::Array(std::move(contents)));
+  return page;
+}
+
+// Some programs give all pages one list of the file's images.
+void PdfCopier::DropUnusedImages(const PdfValue& page, PdfValue& resources) {
+  const PdfValue listed = from_->Resolved(resources["/XObject"]);
+  if (listed.kind != PdfKind::kDictionary) return;
+  std::set<std::string, std::less<>> names;
+  for (const PdfValue& stream : from_->ContentsOf(page)) {
+    const std::optional<std::string> contents = from_->Decoded(from_->Resolved(stream));
+    if (!contents) return;
+    AddNamesIn(*contents, names);
+  }
+  PdfValue used{PdfKind::kDictionary, ""};
+  for (size_t i = 0; i < listed.members.size(); i += 2) {
+    // A name with an escape may be spelt in several ways.
+    const std::string& name = listed.members[i].text;
+    if (!names.contains(name) && !absl::StrContains(name, '#')) continue;
+    // A form that has no resources of its own uses the page's.
+    const PdfValue object = from_->Resolved(listed.members[i + 1]);
+    if (object["/Subtype"].is("/Form") && object["/Resources"].is_null()) return;
+    used.members.insert(used.members.end(), {listed.members[i], listed.members[i + 1]});
+  }
+  resources.Set("/XObject", std::move(used));
+}
+
+PdfCatalog PdfCopier::CopyCatalog(bool are_alone) {
+  const bool is_whole = are_alone && is_faithful_ && copied_pages_.size() == from_->pages().size();
+  PdfCatalog copy;
+  std::set<int64_t> seen;
+  copy.bookmarks = BookmarksUnder(from_->Resolved(catalog_["/Outlines"]), is_whole, 0, seen);
+  PdfValue entries = is_whole ? catalog_ : PdfValue();
+  for (const char* key : {"/Type", "/Pages", "/Outlines", "/Perms", "/DSS"}) entries.Set(key, {});
+
+  // Those of several files are joined, so their lists are taken in.
+  const auto taken_in = [&](const PdfValue& value, std::initializer_list<const char*> lists) {
+    PdfValue dictionary = from_->Resolved(value);
+    for (const char* key : lists) {
+      if (!dictionary[key].is_null()) dictionary.Set(key, from_->Resolved(dictionary[key]));
+    }
+    return dictionary;
+  };
+  if (PdfValue layers = taken_in(catalog_["/OCProperties"], {"/OCGs"}); !layers.is_null()) {
+    layers.Set("/D", taken_in(layers["/D"], {"/ON", "/OFF", "/Order", "/AS"}));
+    entries.Set("/OCProperties", std::move(layers));
+  }
+  if (PdfValue form = taken_in(catalog_["/AcroForm"], {"/Fields"}); !form.is_null()) {
+    std::vector<PdfValue> fields = form["/Fields"].members;
+    std::erase_if(fields, [&](const PdfValue& field) {
+      return !is_whole && !numbers_.contains(field.number());
+    });
+    form.Set("/Fields", PdfValue::Array(std::move(fields)));
+    form.Set("/SigFlags", {});
+    for (const char* key : {"/XFA", "/CO"}) {
+      if (!is_whole) form.Set(key, {});
+    }
+    entries.Set("/AcroForm", std::move(form));
+  }
+  copy.entries = Renumbered(std::move(entries));
+  if (are_alone) copy.information = Renumbered(from_->trailer()["/Info"]);
+  CopyWaiting();
+  return copy;
+}
+
+std::vector<Bookmark> PdfCopier::BookmarksUnder(const PdfValue& parent, bool are_all_kept,
+                                                int depth, std::set<int64_t>& seen) {
+  std::vector<Bookmark> bookmarks;
+  for (PdfValue next = parent["/First"];
+       !next.is_null() && depth < kDeepestTree && seen.insert(next.number()).second;) {
+    PdfValue item = from_->Resolved(next);
+    next = item["/Next"];
+    Bookmark bookmark{.is_open = item["/Count"].number() > 0,
+                      .children = BookmarksUnder(item, are_all_kept, depth + 1, seen)};
+    const PdfValue target = from_->Resolved(
+        Explicit(item["/Dest"].is_null() ? from_->Resolved(item["/A"])["/D"] : item["/Dest"]));
+    const bool leads_on = are_all_kept || (!target.members.empty() &&
+                                           copied_pages_.contains(target.members[0].number()));
+    if (item["/Title"].is_null() || (!leads_on && bookmark.children.empty())) continue;
+    for (const char* key : {"/Title", "/C", "/F"}) bookmark.entries.Set(key, item[key]);
+    for (const char* key : {"/Dest", "/A"}) {
+      if (leads_on) bookmark.entries.Set(key, item[key]);
+    }
+    bookmark.entries = Renumbered(std::move(bookmark.entries));
+    bookmarks.push_back(std::move(bookmark));
+  }
+  return bookmarks;
+}
+
+void PdfCopier::AddDestinations(const PdfValue& node, int depth, std::set<int64_t>& seen) {
+  if (depth > kDeepestTree ||
+      (node.kind == PdfKind::kReference && !seen.insert(node.number()).second))
+    return;
+  const PdfValue own = from_->Resolved(node);
+  const std::vector<PdfValue> named = from_->Resolved(own["/Names"]).members;
+  for (size_t i = 0; i + 1 < named.size(); i += 2)
+    destinations_[NameOfDestination(from_->Resolved(named[i]))] = named[i + 1];
+  const PdfValue kids = from_->Resolved(own["/Kids"]);
+  for (const PdfValue& kid : kids.members) AddDestinations(kid, depth + 1, seen);
+}
+
+PdfValue PdfCopier::Explicit(const PdfValue& destination) {
+  const auto found = destinations_.find(NameOfDestination(from_->Resolved(destination)));
+  if (found == destinations_.end()) return destination;
+  const PdfValue meaning = from_->Resolved(found->second);
+  PdfValue view = meaning.kind == PdfKind::kDictionary ? from_->Resolved(meaning["/D"]) : meaning;
+  const auto is_plain = [](const PdfValue& one) { return one.members.empty(); };
+  return view.kind == PdfKind::kArray && std::ranges::all_of(view.members, is_plain) ? view
+                                                                                     : destination;
+}
+
+PdfValue PdfCopier::Renumbered(PdfValue value) {
+  if (value.kind == PdfKind::kReference) {
+    const auto [entry, is_new] = numbers_.try_emplace(value.number(), 0);
+    if (is_new) {
+      entry->second = to_.Reserve();
+      waiting_.push_back(entry->first);
+    }
+    return NewReference(entry->second);
+  }
+  // Two files may give one name to different places.
+  const char* key = value["/S"].is("/GoTo") ? "/D" : "/Dest";
+  if (!value[key].is_null()) value.Set(key, Explicit(value[key]));
+  for (PdfValue& member : value.members) member = Renumbered(std::move(member));
+  return value;
+}
+
+void PdfCopier::CopyWaiting() {
+  while (!waiting_.empty()) {
+    const int64_t old = waiting_.back();
+    waiting_.pop_back();
+    PdfValue object = from_->Resolved({PdfKind::kReference, absl::StrCat(old)});
+    if (!IsLeftBehind(object)) to_.Put(numbers_[old], Renumbered(std::move(object)).Written());
+  }
 }
 
 }  // namespace skiff::document

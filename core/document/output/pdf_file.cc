@@ -30,7 +30,9 @@ std::string PdfMatrix(const Affine& map) {
   return text;
 }
 
-PdfFile::PdfFile() : pending_(kPdfHeader) {}
+PdfFile::PdfFile(const std::optional<PdfLock>& lock) : cipher_(lock), pending_(kPdfHeader) {
+  Keep();
+}
 
 int PdfFile::Reserve() {
   offsets_.push_back(0);
@@ -38,8 +40,10 @@ int PdfFile::Reserve() {
 }
 
 void PdfFile::Put(int object, std::string_view body) {
-  offsets_[object - 1] = bytes_taken_ + std::ssize(pending_);
-  if (offsets_[object - 1] + std::ssize(body) > kMostPdfBytes)
+  const std::string encrypted = cipher_ ? cipher_->Encrypted(body) : "";
+  if (cipher_) body = encrypted;
+  offsets_[object - 1] = size();
+  if (size() + std::ssize(body) > kMostPdfBytes)
     Fail(ErrorCode::kResourceExhausted, "a PDF can have at most ", kMostPdfBytes / 1'000'000,
          " MB");
   absl::StrAppend(&pending_, object, " 0 obj\n", body, "\nendobj\n");
@@ -61,25 +65,34 @@ std::string PdfFile::DeflatedStream(std::string_view data) {
   return Stream("/Filter/FlateDecode", Deflated(data));
 }
 
-std::string PdfFile::Take() {
-  bytes_taken_ += std::ssize(pending_);
-  objects_taken_ = offsets_.size();
-  return std::exchange(pending_, {});
+void PdfFile::Keep() {
+  kept_bytes_ = size();
+  kept_objects_ = static_cast<int>(offsets_.size());
 }
 
 void PdfFile::Undo() {
-  pending_ = bytes_taken_ == 0 ? kPdfHeader : "";
-  offsets_.resize(objects_taken_);
-  std::erase_if(added_, [&](const auto& entry) { return entry.second > std::ssize(offsets_); });
+  pending_.resize(kept_bytes_ - bytes_taken_);
+  offsets_.resize(kept_objects_);
+  std::ranges::replace_if(offsets_, [&](int64_t offset) { return offset >= kept_bytes_; }, 0);
+  std::erase_if(added_, [&](const auto& entry) { return entry.second > kept_objects_; });
 }
 
-std::string PdfFile::Finish(int catalog) {
-  const int64_t table = bytes_taken_ + std::ssize(pending_);
+std::string PdfFile::Take() {
+  Keep();
+  bytes_taken_ = size();
+  return std::exchange(pending_, {});
+}
+
+std::string PdfFile::Finish(std::string_view trailer) {
+  for (int object = 1; object <= std::ssize(offsets_); ++object) {
+    if (offsets_[object - 1] == 0) Put(object, "null");
+  }
+  const int64_t table = size();
   absl::StrAppend(&pending_, "xref\n0 ", offsets_.size() + 1, "\n0000000000 65535 f \n");
   for (const int64_t offset : offsets_)
     absl::StrAppendFormat(&pending_, "%010d 00000 n \n", offset);
-  absl::StrAppend(&pending_, "trailer\n<</Size ", offsets_.size() + 1, "/Root ",
-                  PdfReference(catalog), ">>\nstartxref\n", table, "\n%%EOF\n");
+  absl::StrAppend(&pending_, "trailer\n<</Size ", offsets_.size() + 1, trailer,
+                  cipher_ ? cipher_->entries() : "", ">>\nstartxref\n", table, "\n%%EOF\n");
   return Take();
 }
 

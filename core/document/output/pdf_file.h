@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/document/affine.h"
+#include "core/document/output/pdf_cipher.h"
 
 namespace skiff::document {
 
@@ -20,28 +21,34 @@ std::string PdfMatrix(const Affine& map);
 // The numbered objects of a PDF, which leave as bytes as soon as they are made.
 class PdfFile {
  public:
-  PdfFile();
+  explicit PdfFile(const std::optional<PdfLock>& lock);
 
-  // A number for an object that is put later.
+  // A number for an object that is put later. Until then it is null.
   int Reserve();
   void Put(int object, std::string_view body);
-  // An equal object that was added before is used again, as pages share their fonts.
+  // An equal object that was added before is used again.
   int Add(std::string_view body);
   // The body of a stream. `entries` are those of its dictionary, but for the length.
   static std::string Stream(std::string_view entries, std::string_view data);
   static std::string DeflatedStream(std::string_view data);
 
-  // The bytes since the last call.
-  std::string Take();
-  // Forgets the objects since the last Take.
+  // Undo forgets all that has been put since the last Keep.
+  void Keep();
   void Undo();
-  // All the rest.
-  std::string Finish(int catalog);
+  int kept_objects() const { return kept_objects_; }
+  // Keeps the bytes since the last call, and returns them.
+  std::string Take();
+  // All the rest. `trailer` has its entries, but for the size and the encryption.
+  std::string Finish(std::string_view trailer);
 
  private:
+  int64_t size() const { return bytes_taken_ + std::ssize(pending_); }
+
+  std::optional<PdfCipher> cipher_;
   std::string pending_;
   int64_t bytes_taken_ = 0;
-  size_t objects_taken_ = 0;
+  int64_t kept_bytes_ = 0;
+  int kept_objects_ = 0;
   // Where each object starts, from number 1 on.
   std::vector<int64_t> offsets_;
   // By the size and the hash of their bodies.

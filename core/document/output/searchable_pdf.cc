@@ -1,6 +1,5 @@
 #include "core/document/output/searchable_pdf.h"
 
-#include "core/document/output/pdf_copy.h"
 #include "core/document/output/pdf_image.h"
 #include "core/document/output/text_formats.h"
 #include "core/ocr/bidi.h"
@@ -19,6 +18,12 @@ int RotationFor(const DocumentPage& page) {
   return is_vertical ? 0 : (4 - page.rotation / 90 % 4) % 4 * 90;
 }
 
+bool HasOwnText(const DocumentPage& page) {
+  return std::ranges::any_of(page.blocks, [](const DocumentPage::Block& block) {
+    return std::ranges::any_of(block.lines, &DocumentPage::Line::is_own_text);
+  });
+}
+
 Box BoxOf(const std::array<TextLine::Point, 4>& corners) {
   std::array<Vec, 4> points;
   std::ranges::transform(corners, points.begin(),
@@ -29,27 +34,61 @@ Box BoxOf(const std::array<TextLine::Point, 4>& corners) {
 
 }  // namespace
 
-std::string SearchablePdf::Add(const OriginalPage& original, const DocumentPage& page,
-                               const CallLimits& limits) {
+std::string SearchablePdf::Add(const std::shared_ptr<const Source>& source,
+                               const DocumentPage& page, const CallLimits& limits) {
+  // Text that was not used would stand beside what was read in its place.
+  const OriginalPage original =
+      source->Original(page.number - 1, HasOwnText(page) || page.text.empty(), limits);
   try {
-    if (pages_.empty()) {
-      file_.Reserve();
-      file_.Reserve();
-    }
-    if (original.pdf.empty()) {
-      pages_.push_back(AddImagePage(original, page, limits));
-    } else {
-      const auto text = [&](std::string_view font_name) {
-        return TextOf(page, /*is_copied=*/true, original.pixels_to_pdf, font_name);
-      };
-      pages_.push_back(
-          CopyOnlyPage(original.pdf, {text, kFont, kPageTree, RotationFor(page)}, file_));
-    }
+    if (source != source_) TurnTo(source);
+    pages_.push_back(copier_ ? CopyPage(original, page, limits)
+                             : AddImagePage(original, page, limits));
   } catch (...) {
-    file_.Undo();
+    if (file_) file_->Undo();
     throw;
   }
-  return file_.Take();
+  return file_->Take();
+}
+
+void SearchablePdf::TurnTo(const std::shared_ptr<const Source>& source) {
+  const std::optional<PdfLock> lock = source->lock();
+  if (lock && !pages_.empty() && lock->password != password_) {
+    Fail(ErrorCode::kInvalidArgument,
+         "it would lose its password among the pages before it; put it first, or in a PDF of its "
+         "own");
+  }
+  std::unique_ptr<PdfObjects> objects = source->Objects();
+  const std::shared_ptr<const Source> earlier_source = std::exchange(source_, nullptr);
+  const std::unique_ptr<PdfCopier> earlier = std::move(copier_);
+  if (pages_.empty()) {
+    file_.emplace(lock);
+    password_ = lock ? lock->password : "";
+    file_->Reserve();
+    file_->Reserve();
+  } else if (earlier != nullptr) {
+    catalog_.Append(earlier->CopyCatalog(/*are_alone=*/false));
+  }
+  file_->Keep();
+  if (objects != nullptr) copier_ = std::make_unique<PdfCopier>(std::move(objects), *file_);
+  source_ = source;
+  first_of_source_ = pages_.size();
+}
+
+int SearchablePdf::CopyPage(const OriginalPage& original, const DocumentPage& page,
+                            const CallLimits& limits) {
+  const Affine& map = original.pixels_to_pdf;
+  int image = 0;
+  std::string drawing;
+  if (original.picture) {
+    image = file_->Add(PdfImageOf(original, limits).object);
+    const Vec size{1.0 * original.picture->width(), 1.0 * original.picture->height()};
+    drawing = absl::StrCat("q ", PdfMatrix({map.x * size.x, map.y * -size.y, map({0, size.y})}),
+                           "cm /Scan Do Q\n");
+  }
+  const auto contents = [&](std::string_view font_name) {
+    return drawing + TextOf(page, /*is_copied=*/image == 0, map, font_name);
+  };
+  return copier_->CopyPage(page.number - 1, {contents, kFont, image, kPageTree, RotationFor(page)});
 }
 
 int SearchablePdf::AddImagePage(const OriginalPage& original, const DocumentPage& page,
@@ -65,13 +104,13 @@ int SearchablePdf::AddImagePage(const OriginalPage& original, const DocumentPage
   const Vec size = Vec{1.0 * page.width, 1.0 * page.height} * scale;
 
   const PdfImage image = PdfImageOf(original, limits);
-  const int picture = file_.Add(image.object);
-  const int contents = file_.Add(PdfFile::DeflatedStream(absl::StrCat(
+  const int picture = file_->Add(image.object);
+  const int contents = file_->Add(PdfFile::DeflatedStream(absl::StrCat(
       "q ", PdfMatrix({{size.x, 0}, {0, size.y}, {}}), "cm ", PdfMatrix(image.placement),
       "cm /Scan Do Q\n",
       TextOf(page, /*is_copied=*/false, {{scale, 0}, {0, -scale}, {0, size.y}}, kFontName))));
-  const int number = file_.Reserve();
-  file_.Put(
+  const int number = file_->Reserve();
+  file_->Put(
       number,
       absl::StrCat("<</Type/Page/Parent ", PdfReference(kPageTree), "/MediaBox[0 0 ",
                    PdfNumber(size.x), " ", PdfNumber(size.y), "]/Rotate ", RotationFor(page),
@@ -137,12 +176,14 @@ std::string SearchablePdf::TextOf(const DocumentPage::Line& line) {
 
 std::string SearchablePdf::Finish() {
   if (pages_.empty()) Fail(ErrorCode::kInvalidArgument, "a PDF needs at least one page");
-  font_.Put(kFont, file_);
+  if (const std::unique_ptr<PdfCopier> last = std::move(copier_))
+    catalog_.Append(last->CopyCatalog(/*are_alone=*/first_of_source_ == 0));
+  source_ = nullptr;
+  font_.Put(kFont, *file_);
   std::string kids;
   for (const int page : pages_) absl::StrAppend(&kids, PdfReference(page), "\n");
-  file_.Put(kPageTree, absl::StrCat("<</Type/Pages/Count ", pages_.size(), "/Kids[", kids, "]>>"));
-  return file_.Finish(
-      file_.Add(absl::StrCat("<</Type/Catalog/Pages ", PdfReference(kPageTree), ">>")));
+  file_->Put(kPageTree, absl::StrCat("<</Type/Pages/Count ", pages_.size(), "/Kids[", kids, "]>>"));
+  return file_->Finish(catalog_.Put(kPageTree, *file_));
 }
 
 }  // namespace skiff::document

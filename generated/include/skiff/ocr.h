@@ -79,6 +79,10 @@ struct OcrOptions {
   // read as an O. Any other is read as one of these, or left out. Empty allows all. Loading throws
   // kInvalidArgument for one that the recogniser lacks.
   std::string allowed_characters = {};
+  // A quicker recogniser that reads each line first, so that the other reads only the places that
+  // it doubts. By default it is the folder "draft" within the recogniser's, if there is one. It is
+  // not used on a GPU, or with `allowed_characters`.
+  std::filesystem::path draft_recognizer = {};
 };
 
 // Reads the text in images, with PP-OCR models of any version from 2 to 6. Copies are cheap and

@@ -22,6 +22,7 @@ public final class OcrOptions {
   double minConfidence = 0.5;
   LoadOptions loadOptions = new LoadOptions();
   String allowedCharacters = "";
+  Path draftRecognizer = Paths.get("");
 
   /** Starts from the defaults. */
   public OcrOptions() {}
@@ -134,6 +135,16 @@ public final class OcrOptions {
     return this;
   }
 
+  /**
+   * A quicker recogniser that reads each line first, so that the other reads only the places that
+   * it doubts. By default it is the folder "draft" within the recogniser's, if there is one. It is
+   * not used on a GPU, or with <code>allowedCharacters</code>.
+   */
+  public OcrOptions draftRecognizer(Path draftRecognizer) {
+    this.draftRecognizer = Objects.requireNonNull(draftRecognizer, "draftRecognizer");
+    return this;
+  }
+
   Packer pack(Packer packer) {
     packer.put(classifier);
     packer.put(dictionary);
@@ -147,6 +158,7 @@ public final class OcrOptions {
     packer.put(minConfidence);
     loadOptions.pack(packer);
     packer.put(allowedCharacters);
+    packer.put(draftRecognizer);
     return packer;
   }
 }

@@ -1,0 +1,200 @@
+"""What a searchable PDF keeps of the PDFs that it is made from."""
+
+import io
+
+import fpdf
+import numpy as np
+import pikepdf
+import pypdfium2
+import pytest
+from pikepdf import Array, Dictionary, Name, OutlineItem
+from reportlab.pdfgen.canvas import Canvas
+
+from harness import pages
+
+TEXTS = ["Harbour 2048 north", "Invoice 731 paid", "Voyage 96 south"]
+TITLE = "Ship's (log) \\ é"
+WAYS_TO_SAVE = {
+    "plain": {},
+    "packed": {"object_stream_mode": pikepdf.ObjectStreamMode.generate, "linearize": True},
+    "with a comment on each object": {"qdf": True},
+    "restricted": {"encryption": pikepdf.Encryption(user="", owner="other", R=4)},
+}
+
+
+def jpeg_of(text):
+    pages.draw([text], 36).image.save(file := io.BytesIO(), "JPEG")
+    return file.getvalue()
+
+
+def book():
+    """Scans that share one list of images, with bookmarks, and links by page and by name."""
+    drawn = fpdf.FPDF(unit="pt")
+    for text in TEXTS:
+        drawn.add_page()
+        drawn.image(io.BytesIO(jpeg_of(text)), 50, 100, 300)
+    pdf = pikepdf.open(io.BytesIO(drawn.output()))
+    images = {name: one for page in pdf.pages for name, one in page.Resources.XObject.items()}
+    pdf.Root.Pages.Resources = Dictionary(XObject=Dictionary(images))
+    for page in pdf.pages:
+        del page.obj["/Resources"]
+    pdf.Root.Names = Dictionary(Dests=Dictionary(Names=["end", [pdf.pages[2].obj, Name.Fit]]))
+    pdf.Root.PageLabels = Dictionary(Nums=[0, Dictionary(S=Name.r)])
+    pdf.docinfo.Title = TITLE
+    leads = [{"Dest": [pdf.pages[1].obj, Name.Fit]}, {"A": Dictionary(S=Name.GoTo, D="end")}]
+    pdf.pages[0].Annots = [
+        pdf.make_indirect(Dictionary(Subtype=Name.Link, Rect=[0, 0, 9, 9], Border=[0] * 3, **lead))
+        for lead in leads
+    ]
+    with pdf.open_outline() as outline:
+        outline.root += [OutlineItem(TITLE, 0), OutlineItem("End", pikepdf.String("end"))]
+        outline.root[0].children.append(OutlineItem("Middle", 1))
+    return pdf
+
+
+def bookmarks_in(path, password=None):
+    return [
+        (mark.level, mark.get_title(), (place := mark.get_dest()) and place.get_index())
+        for mark in pypdfium2.PdfDocument(path, password).get_toc()
+    ]
+
+
+def texts_in(path, password=None):
+    return [
+        page.get_textpage().get_text_bounded().strip()
+        for page in pypdfium2.PdfDocument(path, password)
+    ]
+
+
+def links_on(pdf, number):
+    places = [(link.Dest if "/Dest" in link else link.A.D)[0] for link in pdf.pages[number].Annots]
+    return [None if place is None else pdf.pages.index(pikepdf.Page(place)) for place in places]
+
+
+def looks(path, number=0):
+    return np.asarray(pypdfium2.PdfDocument(path)[number].render().to_pil(), dtype=int)
+
+
+def check_whole_book(path, password=""):
+    assert texts_in(path, password) == TEXTS
+    assert bookmarks_in(path, password) == [(0, TITLE, 0), (1, "Middle", 1), (0, "End", 2)]
+    with pikepdf.open(path, password=password, attempt_recovery=False) as pdf:
+        assert pdf.check_pdf_syntax() == []
+        assert links_on(pdf, 0) == [1, 2]
+        assert (pdf.docinfo.Title, pdf.pages[2].label) == (TITLE, "iii")
+
+
+@pytest.mark.parametrize("way", WAYS_TO_SAVE)
+def test_a_whole_file_keeps_its_bookmarks_links_labels_and_title(ocr, tmp_path, way):
+    book().save(source := tmp_path / "in.pdf", **WAYS_TO_SAVE[way])
+    ocr(source, "-o", out := tmp_path / "out.pdf")
+    check_whole_book(out)
+    assert np.array_equal(looks(out), looks(source))
+
+
+def test_so_does_one_with_a_wrong_table_of_objects(ocr, tmp_path):
+    book().save(source := tmp_path / "in.pdf")
+    source.write_bytes(source.read_bytes().replace(b"\n1 0 obj", b"\n% moved on\n1 0 obj"))
+    ocr(source, "-o", out := tmp_path / "out.pdf")
+    check_whole_book(out)
+
+
+def test_the_latest_update_of_a_file_is_copied(ocr, tmp_path):
+    (pdf := book()).docinfo.Title = "Stale"
+    pdf.save(source := tmp_path / "in.pdf")
+    old = source.read_bytes()
+    with pikepdf.open(source) as saved:
+        number, trailer = saved.docinfo.objgen[0], saved.trailer.unparse()[:-2]
+    update = b"%d 0 obj<</Title(Ship's \\(log\\) \\\\ \\351)>>endobj\n" % number
+    table = b"xref\n%d 1\n%010d 00000 n \ntrailer" % (number, len(old))
+    end = b"/Prev %s>>\nstartxref\n%d\n%%%%EOF\n" % (old.split()[-2], len(old + update))
+    source.write_bytes(old + update + table + trailer + end)
+    ocr(source, "-o", out := tmp_path / "out.pdf")
+    check_whole_book(out)
+
+
+def test_some_pages_take_nothing_of_the_others(ocr, tmp_path):
+    book().save(source := tmp_path / "in.pdf")
+    ocr(source, "--pages=3,1", "-o", out := tmp_path / "out.pdf")
+    assert texts_in(out) == [TEXTS[2], TEXTS[0]]
+    assert [out.read_bytes().count(jpeg_of(text)) for text in TEXTS] == [1, 0, 1]
+    assert bookmarks_in(out) == [(0, TITLE, 1), (0, "End", 0)]
+    with pikepdf.open(out, attempt_recovery=False) as pdf:
+        assert links_on(pdf, 1) == [None, 0]
+
+
+def test_each_of_several_files_leads_to_its_own_pages(ocr, tmp_path):
+    for name in "ab":
+        book().save(tmp_path / f"{name}.pdf")
+    (photo := tmp_path / "photo.jpg").write_bytes(jpeg_of("Between"))
+    ocr(tmp_path / "a.pdf", photo, tmp_path / "b.pdf", "-o", out := tmp_path / "out.pdf")
+    assert texts_in(out) == [*TEXTS, "Between", *TEXTS]
+    assert [page for _, _, page in bookmarks_in(out)] == [0, 1, 2, 4, 5, 6]
+    with pikepdf.open(out, attempt_recovery=False) as pdf:
+        assert [links_on(pdf, 0), links_on(pdf, 4)] == [[1, 2], [5, 6]]
+
+
+@pytest.mark.parametrize("revision", [4, 6])
+def test_a_password_stays(ocr, tmp_path, revision):
+    allowed = pikepdf.Permissions(print_highres=False)
+    secret = pikepdf.Encryption(user="sésame", owner="other", R=revision, allow=allowed)
+    book().save(source := tmp_path / "in.pdf", encryption=secret)
+    ocr(source, "--password=sésame", "-o", out := tmp_path / "out.pdf")
+    check_whole_book(out, "sésame")
+    with pytest.raises(pikepdf.PasswordError):
+        pikepdf.open(out)
+    with pikepdf.open(out, password="sésame") as pdf:
+        assert pdf.allow.extract and not pdf.allow.print_highres
+    assert not any(part in out.read_bytes() for part in [b"JFIF", b"Middle", b"4d6964646c65"])
+
+
+def test_pages_with_a_password_never_join_a_file_that_has_none(ocr, tmp_path):
+    book().save(plain := tmp_path / "plain.pdf")
+    book().save(secret := tmp_path / "secret.pdf", encryption=pikepdf.Encryption(user="key"))
+    result = ocr(plain, secret, "--password=key", "-o", out := tmp_path / "out.pdf", status=1)
+    assert "would lose its password" in result.stderr and texts_in(out) == TEXTS
+    ocr(secret, plain, "--password=key", "-o", out)
+    assert texts_in(out, "key") == TEXTS * 2
+
+
+def test_a_form_can_still_be_filled(ocr, tmp_path):
+    canvas = Canvas(str(source := tmp_path / "in.pdf"))
+    for name in ["vessel", "port"]:
+        canvas.acroForm.textfield(name=name, value=f"The {name}", x=80, y=650)
+        canvas.linkURL("https://example.com/", (0, 0, 9, 9))
+        canvas.showPage()
+    canvas.save()
+    ocr(source, "--pages=2", "-o", out := tmp_path / "out.pdf")
+    with pikepdf.open(out, attempt_recovery=False) as pdf:
+        assert [(field.T, field.V) for field in pdf.Root.AcroForm.Fields] == [("port", "The port")]
+        assert [one.Subtype for one in pdf.pages[0].Annots] == [Name.Widget, Name.Link]
+
+
+def test_a_hidden_layer_stays_hidden_behind_another_file(ocr, tmp_path):
+    for name in "ab":
+        pdf = book()
+        layer = pdf.make_indirect(Dictionary(Type=Name.OCG, Name="Ink"))
+        pdf.Root.OCProperties = Dictionary(OCGs=[layer], D=Dictionary(OFF=Array([layer])))
+        pdf.Root.Pages.Resources.Properties = Dictionary(Ink=layer)
+        pdf.pages[0].contents_add(b" /OC /Ink BDC 0 0 300 300 re f EMC")
+        pdf.save(tmp_path / f"{name}.pdf")
+    ocr(tmp_path / "a.pdf", tmp_path / "b.pdf", "--pages=1", "-o", out := tmp_path / "out.pdf")
+    assert out.read_bytes().count(jpeg_of(TEXTS[0])) == 2
+    assert all(np.array_equal(looks(out, page), looks(tmp_path / "a.pdf")) for page in (0, 1))
+
+
+def test_a_page_whose_text_is_not_used_keeps_its_look_and_its_links(ocr, tmp_path):
+    canvas = Canvas(str(source := tmp_path / "in.pdf"))
+    canvas.setPageRotation(180)
+    canvas.setFontSize(30)
+    canvas.drawString(100, 600, TEXTS[0])
+    canvas.linkURL("https://example.com/", (0, 0, 9, 9))
+    canvas.save()
+    ocr(source, "--no-own-text", "-o", out := tmp_path / "out.pdf")
+    assert texts_in(out) == TEXTS[:1]
+    inks = [
+        np.argwhere(look < 128).mean(axis=0) for look in (looks(out), looks(source)[::-1, ::-1])
+    ]
+    assert inks[0] == pytest.approx(inks[1], abs=2)
+    with pikepdf.open(out, attempt_recovery=False) as pdf:
+        assert pdf.pages[0].Annots[0].A.URI == "https://example.com/"
