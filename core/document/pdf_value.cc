@@ -54,8 +54,9 @@ std::string PdfValue::bytes() const {
 }
 
 int64_t PdfValue::number() const {
-  int64_t number = 0;
-  return absl::SimpleAtoi(text, &number) ? number : 0;
+  double number = 0;
+  return absl::SimpleAtod(text, &number) && std::abs(number) < 1e15 ? static_cast<int64_t>(number)
+                                                                    : 0;
 }
 
 const PdfValue& PdfValue::operator[](std::string_view key) const {

@@ -25,7 +25,7 @@ struct PdfValue {
   bool is_string() const { return text.starts_with('(') || text.starts_with('<'); }
   // What a string stands for.
   std::string bytes() const;
-  // Of a whole number, or of the object that is referred to. Zero for anything else.
+  // The whole part of a number, or the object that is referred to. Zero for anything else.
   int64_t number() const;
 
   // A dictionary's value, which is null if it has none.

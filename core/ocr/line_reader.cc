@@ -201,9 +201,8 @@ double LineReader::Vote(size_t box, int quarters) {
   const bool is_sure = forward.characters >= kEnoughCharacters && forward.confidence >= kSure;
   if (is_sure && !SeemsUpsideDown(forward)) return 1;
   const Line& backward = Read(box, quarters + 2);
+  if (std::max(forward.characters, backward.characters) < 2) return 0;
   const double difference = forward.confidence - backward.confidence;
-  // A bar or a blot reads as one character, whichever way up it is.
-  if (backward.characters < 2 && (forward.characters < 2 || difference < 0)) return 0;
   // The classifier decides only where the recogniser reads a long line as well either way up.
   if (is_sure && std::abs(difference) < kTie && !SeemsUpsideDown(backward)) return -0.5;
   return std::clamp(difference / kWholeVote, -1.0, 1.0);

@@ -98,7 +98,12 @@ class Search {
       const bool is_several_lines = size.has_value();
       if (!size) size = LetterSizeIn(box, marks, 2 * box.height);
       if (!size) {
-        if (!TouchesAccepted(box)) Accept(box, marks);
+        // From afar, a window with a little text in it looks like a word too.
+        if (marks.size() >= kFewestInParagraph) {
+          doubtful_.push_front(box);
+        } else if (!TouchesAccepted(box)) {
+          Accept(box, marks);
+        }
         continue;
       }
       const double unexplained = UnexplainedShare(marks);

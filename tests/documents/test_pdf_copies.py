@@ -1,6 +1,7 @@
 """What a searchable PDF keeps of the PDFs that it is made from."""
 
 import io
+from base64 import a85encode
 
 import fpdf
 import numpy as np
@@ -123,6 +124,32 @@ def test_some_pages_take_nothing_of_the_others(ocr, tmp_path):
         assert links_on(pdf, 1) == [None, 0]
 
 
+@pytest.mark.parametrize("way", ["no resources", "empty ones", "shared ones", "ASCII85"])
+def test_nor_does_a_page_that_draws_through_a_form(ocr, tmp_path, way):
+    pdf = book()
+    shared = pdf.Root.Pages.Resources = pdf.make_indirect(pdf.Root.Pages.Resources)
+    form = pdf.make_stream(pdf.pages[0].Contents.read_bytes(), Subtype=Name.Form)
+    form.BBox, shared.XObject.Inner = [0, 0, 999, 999], form
+    if way.endswith("ones"):
+        form.Resources = shared if way == "shared ones" else Dictionary()
+    pdf.pages[0].Contents.write(b"/Inn#65r Do")
+    if way == "ASCII85":
+        pdf.pages[0].Contents.write(a85encode(b"/Inner Do") + b"~>", filter=Name.ASCII85Decode)
+    pdf.save(source := tmp_path / "in.pdf", compress_streams=False)
+    ocr(source, "--pages=1", "-o", out := tmp_path / "out.pdf")
+    assert [out.read_bytes().count(jpeg_of(text)) for text in TEXTS] == [1, 0, 0]
+    assert np.array_equal(looks(out), looks(source))
+
+
+def test_text_lies_on_its_words_whatever_state_a_page_leaves(ocr, tmp_path):
+    (pdf := book()).save(tmp_path / "tidy.pdf")
+    pdf.pages[0].contents_add(b" .5 0 0 .5 0 0 cm q")
+    pdf.save(tmp_path / "untidy.pdf")
+    ocr(tmp_path / "tidy.pdf", tmp_path / "untidy.pdf", "--pages=1", "-o", tmp_path / "out.pdf")
+    tidy, untidy = pypdfium2.PdfDocument(tmp_path / "out.pdf")
+    assert untidy.get_textpage().get_charbox(0) == tidy.get_textpage().get_charbox(0)
+
+
 def test_each_of_several_files_leads_to_its_own_pages(ocr, tmp_path):
     for name in "ab":
         book().save(tmp_path / f"{name}.pdf")
@@ -153,8 +180,12 @@ def test_pages_with_a_password_never_join_a_file_that_has_none(ocr, tmp_path):
     book().save(secret := tmp_path / "secret.pdf", encryption=pikepdf.Encryption(user="key"))
     result = ocr(plain, secret, "--password=key", "-o", out := tmp_path / "out.pdf", status=1)
     assert "would lose its password" in result.stderr and texts_in(out) == TEXTS
+    book().save(plain, **WAYS_TO_SAVE["restricted"])
     ocr(secret, plain, "--password=key", "-o", out)
     assert texts_in(out, "key") == TEXTS * 2
+    no_copying = pikepdf.Encryption(user="key", owner="x", allow=pikepdf.Permissions(extract=False))
+    book().save(strict := tmp_path / "strict.pdf", encryption=no_copying)
+    assert "its restrictions" in ocr(secret, strict, "--password=key", "-o", out, status=1).stderr
 
 
 def test_a_form_can_still_be_filled(ocr, tmp_path):
@@ -168,6 +199,24 @@ def test_a_form_can_still_be_filled(ocr, tmp_path):
     with pikepdf.open(out, attempt_recovery=False) as pdf:
         assert [(field.T, field.V) for field in pdf.Root.AcroForm.Fields] == [("port", "The port")]
         assert [one.Subtype for one in pdf.pages[0].Annots] == [Name.Widget, Name.Link]
+
+
+def test_fields_of_other_pages_stay_behind_and_those_of_other_files_apart(ocr, tmp_path):
+    pdf = book()
+    root = pdf.make_indirect(Dictionary(T="form", Kids=[]))
+    for page, value in zip(pdf.pages, ["first", "private", "private"], strict=True):
+        widget = Dictionary(Subtype=Name.Widget, FT=Name.Tx, T=value, V=value, Rect=[0, 0, 1, 1])
+        page.Annots = [pdf.make_indirect(widget)]
+        page.Annots[0].Parent = root
+        root.Kids.append(page.Annots[0])
+    pdf.Root.AcroForm = Dictionary(Fields=[root])
+    for name in "ab":
+        pdf.save(tmp_path / f"{name}.pdf")
+    ocr(tmp_path / "a.pdf", tmp_path / "b.pdf", "--pages=1", "-o", out := tmp_path / "out.pdf")
+    assert b"private" not in out.read_bytes()
+    with pikepdf.open(out, attempt_recovery=False) as copy:
+        fields = [(field.T, [kid.V for kid in field.Kids]) for field in copy.Root.AcroForm.Fields]
+        assert fields == [("form", ["first"]), ("form_2", ["first"])]
 
 
 def test_a_hidden_layer_stays_hidden_behind_another_file(ocr, tmp_path):

@@ -12,7 +12,8 @@ void Try(std::string_view input) {
     auto objects = std::make_unique<document::PdfObjects>(std::string(input));
     const int pages = std::min(static_cast<int>(objects->pages().size()), 4);
     document::PdfFile file(std::nullopt);
-    document::PdfCopier copier(std::move(objects), file);
+    document::PdfCopier::FieldNames names = {"a"};
+    document::PdfCopier copier(std::move(objects), file, names);
     const int tree = file.Reserve();
     const auto contents = [](std::string_view font) { return std::string(font); };
     for (int index = 0; index < pages; ++index) {

@@ -23,6 +23,35 @@ int64_t CountIn(std::string_view token, int64_t most) {
   return count;
 }
 
+std::string FromAscii85(std::string_view text) {
+  std::string digits;
+  for (const char character : text.substr(0, text.find('~'))) {
+    if (character == 'z') digits += "!!!!!";
+    if (character >= '!' && character <= 'u') digits += character;
+  }
+  const size_t missing = (5 - digits.size() % 5) % 5;
+  digits.append(missing, 'u');
+  std::string bytes;
+  for (size_t start = 0; start < digits.size(); start += 5) {
+    uint32_t word = 0;
+    for (size_t i = start; i < start + 5; ++i) word = word * 85 + (digits[i] - '!');
+    for (int shift = 24; shift >= 0; shift -= 8) bytes += static_cast<char>(word >> shift);
+  }
+  bytes.resize(bytes.size() - missing);
+  return bytes;
+}
+
+std::string FromDeflate(std::string_view packed) {
+  std::string bytes;
+  const auto append = [&](std::string_view more) {
+    bytes += more;
+    vision::CheckFileSize(std::ssize(bytes));
+  };
+  if (!packed.empty() && !Inflate(packed, append))
+    Fail(ErrorCode::kDataLoss, "the PDF is damaged: a stream cannot be unpacked");
+  return bytes;
+}
+
 // Tables store each row as it is, or as its difference from the one above.
 std::string WithoutPrediction(std::string_view rows, size_t width) {
   constexpr char kFromAbove = 2;
@@ -208,22 +237,19 @@ std::vector<PdfValue> PdfObjects::ContentsOf(const PdfValue& page) {
 }
 
 std::optional<std::string> PdfObjects::Decoded(const PdfValue& stream) {
-  const auto only = [&](std::string_view key) {
-    const PdfValue value = Resolved(stream[key]);
-    const bool is_wrapped = value.kind == PdfValue::Kind::kArray && value.members.size() == 1;
-    return is_wrapped ? Resolved(value.members[0]) : value;
+  if (!stream.stream) return std::nullopt;
+  const auto list_of = [&](std::string_view key) {
+    PdfValue value = Resolved(stream[key]);
+    if (value.kind == PdfValue::Kind::kArray || value.is_null()) return std::move(value.members);
+    return std::vector{std::move(value)};
   };
-  const PdfValue filter = only("/Filter");
-  if (!stream.stream || filter.is_null() || stream.stream->empty()) return stream.stream;
-  if (!filter.is("/FlateDecode")) return std::nullopt;
-  std::string bytes;
-  const auto append = [&](std::string_view more) {
-    bytes += more;
-    vision::CheckFileSize(std::ssize(bytes));
-  };
-  if (!Inflate(*stream.stream, append))
-    Fail(ErrorCode::kDataLoss, "the PDF is damaged: a stream cannot be unpacked");
-  const PdfValue settings = only("/DecodeParms");
+  std::string bytes = *stream.stream;
+  for (const PdfValue& filter : list_of("/Filter")) {
+    if (!filter.is("/FlateDecode") && !filter.is("/ASCII85Decode")) return std::nullopt;
+    bytes = filter.is("/FlateDecode") ? FromDeflate(bytes) : FromAscii85(bytes);
+  }
+  const std::vector<PdfValue> all_settings = list_of("/DecodeParms");
+  const PdfValue settings = all_settings.empty() ? PdfValue() : Resolved(all_settings.back());
   if (settings["/Predictor"].number() <= 1) return bytes;
   if (!stream["/Type"].is("/XRef")) return std::nullopt;
   return WithoutPrediction(bytes, CountIn(settings["/Columns"].text, 24));

@@ -33,7 +33,7 @@ class PdfObjects {
   PdfValue Page(int index);
   // The streams that draw a page, as references.
   std::vector<PdfValue> ContentsOf(const PdfValue& page);
-  // Gives nothing if it has any other filter than Deflate, and throws if that is damaged.
+  // Gives nothing if it has another filter than Deflate and ASCII85, and throws if it is damaged.
   std::optional<std::string> Decoded(const PdfValue& stream);
 
  private:

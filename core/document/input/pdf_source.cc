@@ -34,10 +34,12 @@ class PdfSource : public Source {
       : bytes_(bytes), password_(std::move(password)) {
     CheckEnd(bytes_);
     const pdfium::Turn pdfium;
+    // One password may be given for many files.
+    if (!password_.empty() && Open(pdfium, "") != nullptr) password_.clear();
     page_count_ = pdfium->FPDF_GetPageCount(Document(pdfium));
     // A file that PDFium has had to mend may not be what its own table says.
     is_mended_ = pdfium->FPDF_DocumentHasValidCrossReferenceTable(document_.get()) == 0;
-    if (!password_.empty() && Open(pdfium, "") == nullptr) {
+    if (!password_.empty()) {
       lock_ = {password_, static_cast<uint32_t>(pdfium->FPDF_GetDocPermissions(document_.get()))};
     }
     // It may be closed only within a turn, and what follows may throw.

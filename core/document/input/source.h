@@ -32,6 +32,12 @@ struct OriginalPage {
 
 // What a PDF that needs a password allows to one who has it.
 struct PdfLock {
+  bool Covers(const PdfLock& other) const {
+    // The other bits are reserved.
+    constexpr uint32_t kPermissions = 0xF3C;
+    return password == other.password && (permissions & ~other.permissions & kPermissions) == 0;
+  }
+
   std::string password;
   uint32_t permissions;
 };

@@ -82,13 +82,15 @@ class RuleScanner {
       if (y < reach_) continue;
       const uint8_t* above = row(y - reach_);
       const uint8_t* own = row(y);
+      const uint8_t* next = row(y + 1);
       const uint8_t* below = row(newest);
       Stroke across;
       for (int x = reach_; x < width_ - reach_; ++x) {
-        const int light = own[x] + kLeastContrast;
-        if (light > 255) continue;
-        if (std::max(above[x], below[x]) >= light) EndLevel(y, across.Add(x, reach_ / 2));
-        if (std::max(own[x - reach_], own[x + reach_]) >= light)
+        // The samples of a thin rule that leans fall now in one row, and now in the next.
+        if (std::max(above[x], below[x]) >= std::min(own[x], next[x]) + kLeastContrast)
+          EndLevel(y, across.Add(x, reach_ / 2));
+        if (std::max(own[x - reach_], own[x + reach_]) >=
+            std::min(own[x], own[x + 1]) + kLeastContrast)
           EndUpright(x, columns[x].Add(y, reach_ / 2));
       }
       EndLevel(y, across.run);

@@ -1,7 +1,7 @@
 #include "core/document/output/pdf_copy.h"
 
 #include "absl/cleanup/cleanup.h"
-#include "absl/strings/match.h"
+#include "core/document/output/pdf_resources.h"
 
 namespace skiff::document {
 namespace {
@@ -22,17 +22,32 @@ std::string NameOfDestination(const PdfValue& name) {
   return name.is_string() ? name.bytes() : name.text;
 }
 
-void AddNamesIn(std::string_view contents, std::set<std::string, std::less<>>& names) {
-  for (size_t start = contents.find('/'); start != std::string_view::npos;
-       start = contents.find('/', start + 1))
-    names.emplace(
-        contents.substr(start, contents.find_first_of(kPdfDelimiters, start + 1) - start));
+// A view's base state would hide the layers of other files too.
+PdfValue WithEachHiddenListed(PdfValue view, const PdfValue& layers) {
+  if (!view["/BaseState"].is("/OFF")) return view;
+  std::set<int64_t> shown;
+  for (const PdfValue& layer : view["/ON"].members) shown.insert(layer.number());
+  std::vector<PdfValue> hidden = layers.members;
+  std::erase_if(hidden, [&](const PdfValue& layer) { return shown.contains(layer.number()); });
+  view.Set("/OFF", PdfValue::Array(std::move(hidden)));
+  view.Set("/BaseState", {});
+  return view;
+}
+
+PdfValue WithSuffix(const PdfValue& text, std::string_view suffix) {
+  std::string bytes = text.bytes();
+  const bool is_utf16 = bytes.starts_with("\xFE\xFF");
+  for (const char character : suffix) bytes.append(is_utf16 ? 1 : 0, '\0') += character;
+  return PdfValue::String(bytes);
 }
 
 }  // namespace
 
-PdfCopier::PdfCopier(std::unique_ptr<PdfObjects> from, PdfFile& to)
-    : from_(std::move(from)), to_(to), catalog_(from_->Resolved(from_->trailer()["/Root"])) {
+PdfCopier::PdfCopier(std::unique_ptr<PdfObjects> from, PdfFile& to, FieldNames& field_names)
+    : from_(std::move(from)),
+      to_(to),
+      field_names_(field_names),
+      catalog_(from_->Resolved(from_->trailer()["/Root"])) {
   const std::vector<PdfValue> named = from_->Resolved(catalog_["/Dests"]).members;
   for (size_t i = 0; i + 1 < named.size(); i += 2) destinations_[named[i].text] = named[i + 1];
   std::set<int64_t> seen;
@@ -43,6 +58,7 @@ int PdfCopier::CopyPage(int index, const Overlay& overlay) {
   absl::Cleanup undo = [this, kept = to_.kept_objects()] {
     waiting_.clear();
     std::erase_if(numbers_, [&](const auto& entry) { return entry.second > kept; });
+    std::erase_if(parent_fields_, [&](const auto& entry) { return entry.first > kept; });
   };
   PdfValue page = PageWith(index, overlay);
   const int64_t old = from_->pages()[index].number();
@@ -52,7 +68,8 @@ int PdfCopier::CopyPage(int index, const Overlay& overlay) {
   to_.Put(number, Renumbered(std::move(page)).Written());
   CopyWaiting();
   std::move(undo).Cancel();
-  is_faithful_ = is_faithful_ && index == std::ssize(copied_pages_) && overlay.image == 0;
+  is_in_order_ = is_in_order_ && index == std::ssize(copied_pages_);
+  has_pictures_ = has_pictures_ || overlay.image != 0;
   copied_pages_.insert(old);
   return number;
 }
@@ -62,12 +79,8 @@ PdfValue PdfCopier::PageWith(int index, const Overlay& overlay) {
   PdfValue resources;
   std::vector<PdfValue> contents;
   if (overlay.image == 0) {
-    resources = from_->Resolved(page["/Resources"]);
-    DropUnusedImages(page, resources);
-    // The page's own streams may leave the graphics state as they like.
     contents = from_->ContentsOf(page);
-    contents.insert(contents.begin(), NewReference(to_.Add(PdfFile::Stream("", "q"))));
-    contents.push_back(NewReference(to_.Add(PdfFile::Stream("", "Q"))));
+    resources = ResourcesUsedBy(contents, page["/Resources"], *from_);
   } else {
     PdfValue images;
     images.Set("/Scan", NewReference(overlay.image));
@@ -84,7 +97,9 @@ PdfValue PdfCopier::PageWith(int index, const Overlay& overlay) {
   while (!fonts[name].is_null()) name += '_';
   fonts.Set(name, NewReference(overlay.font));
   resources.Set("/Font", std::move(fonts));
-  contents.push_back(NewReference(to_.Add(PdfFile::DeflatedStream(overlay.contents(name)))));
+  // It comes first, since the page's own streams may leave the graphics state as they like.
+  contents.insert(contents.begin(),
+                  NewReference(to_.Add(PdfFile::DeflatedStream(overlay.contents(name)))));
 
   const int64_t degrees = from_->Resolved(page["/Rotate"]).number() % 360;
   page.Set("/Rotate", PdfValue::Word(absl::StrCat((degrees + 360 + overlay.rotation) % 360)));
@@ -95,36 +110,25 @@ PdfValue PdfCopier::PageWith(int index, const Overlay& overlay) {
   return page;
 }
 
-// Some programs give all pages one list of the file's images.
-void PdfCopier::DropUnusedImages(const PdfValue& page, PdfValue& resources) {
-  const PdfValue listed = from_->Resolved(resources["/XObject"]);
-  if (listed.kind != PdfKind::kDictionary) return;
-  std::set<std::string, std::less<>> names;
-  for (const PdfValue& stream : from_->ContentsOf(page)) {
-    const std::optional<std::string> contents = from_->Decoded(from_->Resolved(stream));
-    if (!contents) return;
-    AddNamesIn(*contents, names);
-  }
-  PdfValue used{PdfKind::kDictionary, ""};
-  for (size_t i = 0; i < listed.members.size(); i += 2) {
-    // A name with an escape may be spelt in several ways.
-    const std::string& name = listed.members[i].text;
-    if (!names.contains(name) && !absl::StrContains(name, '#')) continue;
-    // A form that has no resources of its own uses the page's.
-    const PdfValue object = from_->Resolved(listed.members[i + 1]);
-    if (object["/Subtype"].is("/Form") && object["/Resources"].is_null()) return;
-    used.members.insert(used.members.end(), {listed.members[i], listed.members[i + 1]});
-  }
-  resources.Set("/XObject", std::move(used));
-}
-
 PdfCatalog PdfCopier::CopyCatalog(bool are_alone) {
-  const bool is_whole = are_alone && is_faithful_ && copied_pages_.size() == from_->pages().size();
+  const bool is_whole = are_alone && is_in_order_ && copied_pages_.size() == from_->pages().size();
   PdfCatalog copy;
   std::set<int64_t> seen;
   copy.bookmarks = BookmarksUnder(from_->Resolved(catalog_["/Outlines"]), is_whole, 0, seen);
   PdfValue entries = is_whole ? catalog_ : PdfValue();
   for (const char* key : {"/Type", "/Pages", "/Outlines", "/Perms", "/DSS"}) entries.Set(key, {});
+  // Tags point into what the pages draw.
+  const bool is_exact = is_whole && !has_pictures_;
+  for (const char* key : {"/StructTreeRoot", "/MarkInfo"}) {
+    if (!is_exact) entries.Set(key, {});
+  }
+  // A field may have widgets on other pages.
+  const auto keep_reached = [&](PdfValue& owner, const char* key) {
+    std::vector<PdfValue> fields = from_->Resolved(owner[key]).members;
+    std::erase_if(
+        fields, [&](const PdfValue& one) { return !is_exact && !numbers_.contains(one.number()); });
+    owner.Set(key, PdfValue::Array(std::move(fields)));
+  };
 
   // Those of several files are joined, so their lists are taken in.
   const auto taken_in = [&](const PdfValue& value, std::initializer_list<const char*> lists) {
@@ -135,24 +139,26 @@ PdfCatalog PdfCopier::CopyCatalog(bool are_alone) {
     return dictionary;
   };
   if (PdfValue layers = taken_in(catalog_["/OCProperties"], {"/OCGs"}); !layers.is_null()) {
-    layers.Set("/D", taken_in(layers["/D"], {"/ON", "/OFF", "/Order", "/AS"}));
+    layers.Set("/D", WithEachHiddenListed(taken_in(layers["/D"], {"/ON", "/OFF", "/Order", "/AS"}),
+                                          layers["/OCGs"]));
     entries.Set("/OCProperties", std::move(layers));
   }
-  if (PdfValue form = taken_in(catalog_["/AcroForm"], {"/Fields"}); !form.is_null()) {
-    std::vector<PdfValue> fields = form["/Fields"].members;
-    std::erase_if(fields, [&](const PdfValue& field) {
-      return !is_whole && !numbers_.contains(field.number());
-    });
-    form.Set("/Fields", PdfValue::Array(std::move(fields)));
+  if (PdfValue form = from_->Resolved(catalog_["/AcroForm"]); !form.is_null()) {
+    keep_reached(form, "/Fields");
     form.Set("/SigFlags", {});
     for (const char* key : {"/XFA", "/CO"}) {
-      if (!is_whole) form.Set(key, {});
+      if (!is_exact) form.Set(key, {});
     }
     entries.Set("/AcroForm", std::move(form));
   }
   copy.entries = Renumbered(std::move(entries));
   if (are_alone) copy.information = Renumbered(from_->trailer()["/Info"]);
-  CopyWaiting();
+  for (CopyWaiting(); !parent_fields_.empty(); CopyWaiting()) {
+    auto field = parent_fields_.extract(parent_fields_.begin());
+    keep_reached(field.mapped(), "/Kids");
+    to_.Put(field.key(), Renumbered(std::move(field.mapped())).Written());
+  }
+  field_names_.merge(own_field_names_);
   return copy;
 }
 
@@ -193,8 +199,9 @@ void PdfCopier::AddDestinations(const PdfValue& node, int depth, std::set<int64_
 }
 
 PdfValue PdfCopier::Explicit(const PdfValue& destination) {
-  const auto found = destinations_.find(NameOfDestination(from_->Resolved(destination)));
-  if (found == destinations_.end()) return destination;
+  const PdfValue name = from_->Resolved(destination);
+  const auto found = destinations_.find(NameOfDestination(name));
+  if (name.kind != PdfKind::kWord || found == destinations_.end()) return destination;
   const PdfValue meaning = from_->Resolved(found->second);
   PdfValue view = meaning.kind == PdfKind::kDictionary ? from_->Resolved(meaning["/D"]) : meaning;
   const auto is_plain = [](const PdfValue& one) { return one.members.empty(); };
@@ -214,6 +221,8 @@ PdfValue PdfCopier::Renumbered(PdfValue value) {
   // Two files may give one name to different places.
   const char* key = value["/S"].is("/GoTo") ? "/D" : "/Dest";
   if (!value[key].is_null()) value.Set(key, Explicit(value[key]));
+  // This names the same place by its tag, which leads to those of all the pages.
+  if (value["/S"].is("/GoTo")) value.Set("/SD", {});
   for (PdfValue& member : value.members) member = Renumbered(std::move(member));
   return value;
 }
@@ -223,8 +232,29 @@ void PdfCopier::CopyWaiting() {
     const int64_t old = waiting_.back();
     waiting_.pop_back();
     PdfValue object = from_->Resolved({PdfKind::kReference, absl::StrCat(old)});
-    if (!IsLeftBehind(object)) to_.Put(numbers_[old], Renumbered(std::move(object)).Written());
+    if (IsLeftBehind(object)) continue;
+    if (object.stream && !object["/Resources"].is_null())
+      object.Set("/Resources", ResourcesUsedBy({&object, 1}, object["/Resources"], *from_));
+    const bool has_kids = !object["/Kids"].is_null();
+    if (object["/T"].is_string() && object["/Parent"].is_null() &&
+        (has_kids || object["/Subtype"].is("/Widget")))
+      object.Set("/T", FreeFieldName(object["/T"]));
+    if (has_kids && (object["/T"].is_string() || !object["/Parent"].is_null())) {
+      Renumbered(object["/Parent"]);
+      parent_fields_[numbers_[old]] = std::move(object);
+    } else {
+      to_.Put(numbers_[old], Renumbered(std::move(object)).Written());
+    }
   }
+}
+
+// Fields of one name would share one value.
+PdfValue PdfCopier::FreeFieldName(const PdfValue& own) {
+  PdfValue name = own;
+  for (int copy = 2; field_names_.contains(name.bytes()); ++copy)
+    name = WithSuffix(own, absl::StrCat("_", copy));
+  own_field_names_.insert(name.bytes());
+  return name;
 }
 
 }  // namespace skiff::document

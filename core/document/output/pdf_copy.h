@@ -17,7 +17,7 @@ namespace skiff::document {
 
 // What is laid over a page that is copied.
 struct Overlay {
-  // Gives a stream to draw after the page's own, from the name that its one font has there.
+  // Gives a stream to draw before the page's own, from the name that its one font has there.
   absl::FunctionRef<std::string(std::string_view font_name)> contents;
   int font;
   // If it is not zero, that stream draws this image as /Scan, in the place of all that the page
@@ -31,7 +31,10 @@ struct Overlay {
 // Copies pages of one PDF to another, each with all that it uses. Nothing is copied twice.
 class PdfCopier {
  public:
-  PdfCopier(std::unique_ptr<PdfObjects> from, PdfFile& to);
+  // Those that the forms of earlier files have taken. CopyCatalog adds this one's.
+  using FieldNames = std::set<std::string>;
+
+  PdfCopier(std::unique_ptr<PdfObjects> from, PdfFile& to, FieldNames& field_names);
 
   // Returns the new page's number. If it throws, undo the file.
   int CopyPage(int index, const Overlay& overlay);
@@ -41,7 +44,6 @@ class PdfCopier {
 
  private:
   PdfValue PageWith(int index, const Overlay& overlay);
-  void DropUnusedImages(const PdfValue& page, PdfValue& resources);
   std::vector<Bookmark> BookmarksUnder(const PdfValue& parent, bool are_all_kept, int depth,
                                        std::set<int64_t>& seen);
   // The page and the view that a destination means, if it is a name. Anything else is itself.
@@ -50,17 +52,22 @@ class PdfCopier {
   // With references to the new file's objects, which wait to be copied.
   PdfValue Renumbered(PdfValue value);
   void CopyWaiting();
+  PdfValue FreeFieldName(const PdfValue& own);
 
   std::unique_ptr<PdfObjects> from_;
   PdfFile& to_;
+  FieldNames& field_names_;
+  FieldNames own_field_names_;
   PdfValue catalog_;
   std::map<std::string, PdfValue> destinations_;
   // These go by the old numbers. A page that is referred to has a new one, but may never be copied.
   std::map<int64_t, int> numbers_;
   std::vector<int64_t> waiting_;
   std::set<int64_t> copied_pages_;
-  // Whether each page so far was the file's next, and was copied as it is.
-  bool is_faithful_ = true;
+  // By their new numbers. They wait until it is known which of their kids are copied.
+  std::map<int, PdfValue> parent_fields_;
+  bool is_in_order_ = true;
+  bool has_pictures_ = false;
 };
 
 }  // namespace skiff::document

@@ -15,7 +15,10 @@ int RotationFor(const DocumentPage& page) {
   const bool is_vertical =
       page.rotation == 90 &&
       2 * std::ranges::count_if(text, ocr::IsWrittenWithoutSpaces) > std::ssize(text);
-  return is_vertical ? 0 : (4 - page.rotation / 90 % 4) % 4 * 90;
+  // A picture's bars and blots read as a character or two, whichever way up it is.
+  const ocr::LetterCounts counts = ocr::CountLetters(page.text);
+  const bool is_picture = counts.letters() + counts.digits < 3;
+  return is_vertical || is_picture ? 0 : (4 - page.rotation / 90 % 4) % 4 * 90;
 }
 
 bool HasOwnText(const DocumentPage& page) {
@@ -52,9 +55,10 @@ std::string SearchablePdf::Add(const std::shared_ptr<const Source>& source,
 
 void SearchablePdf::TurnTo(const std::shared_ptr<const Source>& source) {
   const std::optional<PdfLock> lock = source->lock();
-  if (lock && !pages_.empty() && lock->password != password_) {
+  if (lock && !pages_.empty() && !(lock_ && lock_->Covers(*lock))) {
     Fail(ErrorCode::kInvalidArgument,
-         "it would lose its password among the pages before it; put it first, or in a PDF of its "
+         "it would lose its password or its restrictions among the pages before it; put it first, "
+         "or in a PDF of its "
          "own");
   }
   std::unique_ptr<PdfObjects> objects = source->Objects();
@@ -62,14 +66,15 @@ void SearchablePdf::TurnTo(const std::shared_ptr<const Source>& source) {
   const std::unique_ptr<PdfCopier> earlier = std::move(copier_);
   if (pages_.empty()) {
     file_.emplace(lock);
-    password_ = lock ? lock->password : "";
+    lock_ = lock;
     file_->Reserve();
     file_->Reserve();
   } else if (earlier != nullptr) {
     catalog_.Append(earlier->CopyCatalog(/*are_alone=*/false));
   }
   file_->Keep();
-  if (objects != nullptr) copier_ = std::make_unique<PdfCopier>(std::move(objects), *file_);
+  if (objects != nullptr)
+    copier_ = std::make_unique<PdfCopier>(std::move(objects), *file_, field_names_);
   source_ = source;
   first_of_source_ = pages_.size();
 }

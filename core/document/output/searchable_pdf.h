@@ -36,7 +36,8 @@ class SearchablePdf {
 
   // The first page decides whether it has a password.
   std::optional<PdfFile> file_;
-  std::string password_;
+  std::optional<PdfLock> lock_;
+  PdfCopier::FieldNames field_names_;
   PdfCatalog catalog_;
   // The source of the latest page, where its pages start, and its copier if it is a PDF.
   std::shared_ptr<const Source> source_;

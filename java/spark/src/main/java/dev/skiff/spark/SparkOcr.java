@@ -12,6 +12,7 @@ import dev.skiff.DocumentOptions;
 import dev.skiff.DocumentReader;
 import dev.skiff.Ocr;
 import dev.skiff.OcrOptions;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 import org.apache.spark.SparkContext;
@@ -139,6 +140,9 @@ public final class SparkOcr {
     Parcel.Contents contents = new Parcel.Contents();
     String det = contents.addModel("det", detector);
     String rec = contents.addModel("rec", recognizer);
+    if (Files.isDirectory(recognizer.resolve("draft"))) {
+      contents.addModel("rec/draft", recognizer.resolve("draft"));
+    }
     String cls = classifier == null ? null : contents.addModel("cls", classifier);
     String dict = dictionary == null ? null : contents.addFile("dict", dictionary);
     return Shipment.of(
