@@ -8,7 +8,7 @@ endfunction()
 
 file(GLOB sources CONFIGURE_DEPENDS *.cc api/*.cc)
 add_library(skiff_bindings STATIC ${sources})
-if(WIN32)
+if(SKIFF_SHRINK_PASSING_CODE)
   skiff_optimize(skiff_bindings size)
 endif()
 target_include_directories(skiff_bindings PUBLIC ${PROJECT_SOURCE_DIR})

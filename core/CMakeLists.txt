@@ -64,9 +64,7 @@ foreach(name api/add_ops api/examples api/graph_builder api/inspect api/model_lo
              api/op_info api/plan api/save plugin/added_ops)
   list(APPEND loading_sources ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cc)
 endforeach()
-# Windows' libraries and Clang's are the largest, so in them the code that checks calls and passes them
-# on is small too.
-if(WIN32 OR CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+if(SKIFF_SHRINK_PASSING_CODE)
   file(GLOB passing_sources CONFIGURE_DEPENDS api/*.cc plugin/*.cc ops/*.cc ops/shapes/*.cc
     ${generated}/*.cc)
   list(REMOVE_ITEM passing_sources ${foundation_sources})

@@ -24,7 +24,7 @@ struct LineOnPage {
 using Block = std::vector<LineOnPage>;
 
 // Blank ground between two columns is at least this many lines' heights wide.
-inline constexpr double kNarrowestGutter = 0.7;
+inline constexpr double kNarrowestGutter = 0.58;
 // In characters to a line.
 inline constexpr int kFewestInProse = 18;
 

@@ -32,9 +32,13 @@ constexpr int kFarthestOctave = -6;
 constexpr int kClosestOctave = 1;
 constexpr int kNoOctave = kClosestOctave + 1;
 
-int OctaveFor(double letter_size) {
-  const auto octave = static_cast<int>(std::ceil(std::log2(8 / letter_size)));
-  return std::clamp(octave, kFarthestOctave, kClosestOctave);
+// On a page that was scanned finely, marks that would need enlarging are a picture's dots.
+int ClosestOctaveFor(const Picture& picture) {
+  constexpr double kFineDots = 280;
+  constexpr double kShortestPageInches = 7;
+  const double dots = std::min(picture.dots_per_inch().x, picture.dots_per_inch().y);
+  const bool is_page = std::max(picture.width(), picture.height()) >= kShortestPageInches * dots;
+  return dots >= kFineDots && is_page ? 0 : kClosestOctave;
 }
 
 class Search {
@@ -77,6 +81,11 @@ class Search {
     // The octave of the look that the mark asks for.
     int8_t octave = kNoOctave;
   };
+
+  int OctaveFor(double letter_size) const {
+    const auto octave = static_cast<int>(std::ceil(std::log2(8 / letter_size)));
+    return std::clamp(octave, kFarthestOctave, ClosestOctaveFor(picture_));
+  }
 
   void Look(const std::vector<Rect>& regions, double scale) {
     for (const std::vector<Box>& boxes :

@@ -221,11 +221,13 @@ Recognizer::Trace Recognizer::Look(const Picture& picture, const Showing& showin
   return trace;
 }
 
+int Recognizer::Padded(int width) const { return std::min(width + 2 * height_, least_width_); }
+
 std::optional<Recognizer::Trace> Recognizer::AmendedDraft(const Picture& picture,
                                                           const Showing& showing,
                                                           const CallLimits& limits) const {
   const int width = WidthOf(showing);
-  Trace trace = draft_->Look(picture, showing, {0, width}, draft_->least_width_, limits);
+  Trace trace = draft_->Look(picture, showing, {0, width}, Padded(width), limits);
   for (Step& step : trace.steps) {
     const int64_t own = classes_of_draft_[step.free.likeliest];
     const bool is_lost = own == kBlank && step.free.likeliest != kBlank;
@@ -251,9 +253,7 @@ Reading Recognizer::Read(const Picture& picture, const Showing& showing,
   if (draft_ == nullptr) return Finish(Look(picture, showing, {0, width}, least_width_, limits));
   if (const std::optional<Trace> amended = AmendedDraft(picture, showing, limits))
     return Finish(*amended);
-  // What is short and in doubt is mostly specks, which are not worth the full padding.
-  return Finish(
-      Look(picture, showing, {0, width}, std::min(width + 2 * height_, least_width_), limits));
+  return Finish(Look(picture, showing, {0, width}, Padded(width), limits));
 }
 
 std::vector<Reading> Recognizer::ReadOnCard(const Sheet& sheet, std::span<const Showing> showings,

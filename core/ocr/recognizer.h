@@ -86,6 +86,9 @@ class Recognizer {
   // Reads those columns of the line, padded to at least `least_width`.
   Trace Look(const Picture& picture, const Showing& showing, Span columns, int least_width,
              const CallLimits& limits) const;
+  // The least width at which a whole line is shown where there is a draft. Cells and specks would
+  // otherwise be mostly padding.
+  int Padded(int width) const;
   // Gives nothing where the whole line is better read again.
   std::optional<Trace> AmendedDraft(const Picture& picture, const Showing& showing,
                                     const CallLimits& limits) const;

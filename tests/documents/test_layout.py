@@ -116,6 +116,20 @@ def test_narrow_columns_under_a_heading_make_no_table(read, tmp_path):
     assert error_rate(text_of(record), page.text) < 0.01
 
 
+@pytest.mark.parametrize("degrees", [0.7, 1.1, 1.6, 2.3])
+def test_thin_rules_that_lean_part_narrow_cells(read, tmp_path, degrees):
+    sheet = Sheet(700, 500, "OpenSans-Regular")
+    rows = [["harbour", str(n), "total", str(9 - n)] for n in range(2, 10)]
+    edges = [100, 240, 290, 430, 480]
+    for number, row in enumerate(rows):
+        for text, left, right in zip(row, edges, edges[1:], strict=False):
+            sheet.pen.rectangle((left, 80 + 38 * number, right, 118 + 38 * number), None, "grey")
+            sheet.write(text, (left + right) / 2, 99 + 38 * number, 24, "mm")
+    leaning = sheet.image.rotate(degrees, Image.Resampling.BICUBIC, fillcolor="white")
+    leaning.save(page := tmp_path / "page.png")
+    assert tables_of(read(page)[0]) == [[[(text, 1, 1) for text in row] for row in rows]]
+
+
 def test_a_table_of_contents_keeps_its_lines(ocr, tmp_path):
     titles = ["the harbour and its approaches", "water and coffee on board", "of ropes and anchors"]
     lines = [f"{title} {'.' * (45 - len(title))} {7 * n + 3}" for n, title in enumerate(titles)]

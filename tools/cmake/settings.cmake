@@ -71,6 +71,12 @@ elseif(SKIFF_STATIC_RUNTIME)
   add_link_options(-static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
 endif()
 
+# Windows' libraries and Clang's are the largest, so in them the code that checks calls and passes them
+# on is small too. Elsewhere it is quick.
+if(WIN32 OR CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  set(SKIFF_SHRINK_PASSING_CODE ON)
+endif()
+
 # skiff_optimize(TARGET none|size): for code that takes no time worth saving.
 function(skiff_optimize target goal)
   if(MSVC)
