@@ -4,6 +4,8 @@
 namespace skiff {
 namespace {
 
+using namespace std::string_view_literals;
+
 constexpr std::string_view kTexts[] = {
   "type: \"abs\"\n"
   "def {\n"
@@ -22,7 +24,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Abs\"\n"
   "  since: 6\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"abs_max\"\n"
   "def {\n"
@@ -41,7 +43,7 @@ constexpr std::string_view kTexts[] = {
   "composite {\n"
   "  nodes: \"sizes = axis == 1 ? max(abs(x), axis = [0]) : abs(x)\"\n"
   "  nodes: \"out = max(flatten_to_matrix(sizes, axis = axis < 0 ? 0 : 1), axis = [1])\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"acos\"\n"
   "def {\n"
@@ -60,7 +62,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Acos\"\n"
   "  since: 7\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"acosh\"\n"
   "def {\n"
@@ -79,7 +81,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Acosh\"\n"
   "  since: 9\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"activate\"\n"
   "def {\n"
@@ -145,7 +147,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"activation_gamma\"\n"
   "  nodes: \"product = scale(matmul(x, y, transpose_x = transA, transpose_y = transB), scale = alpha)\"\n"
   "  nodes: \"out = activate(bias ? add(product, scale(bias, scale = beta)) : product, name = activation, alpha = activation_alpha, beta = activation_beta)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"adam\"\n"
   "def {\n"
@@ -213,7 +215,7 @@ constexpr std::string_view kTexts[] = {
   "  results: \"beta1_pow_out\"\n"
   "  results: \"beta2_pow_out\"\n"
   "  write { when: \"false\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"add\"\n"
   "def {\n"
@@ -238,7 +240,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Add\"\n"
   "  since: 7\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"add_n\"\n"
   "def {\n"
@@ -273,7 +275,7 @@ constexpr std::string_view kTexts[] = {
   "  inputs: \"bias\"\n"
   "  inputs: \"skip\"\n"
   "  nodes: \"out = add(add(x, bias), skip)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"addmm\"\n"
   "def {\n"
@@ -318,7 +320,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"product = matmul(a, b, transpose_x = transA, transpose_y = transB)\"\n"
   "  nodes: \"scaled = alpha == 1 ? product : multiply(product, alpha)\"\n"
   "  nodes: \"out = !c || beta == 0 ? scaled : add(scaled, beta == 1 ? c : multiply(c, beta))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"affine_channel\"\n"
   "def {\n"
@@ -345,7 +347,7 @@ constexpr std::string_view kTexts[] = {
   "pir {\n"
   "  bind { name: \"data_format\" from: \"data_layout\" value: \"it == \\'AnyLayout\\' ? \\'NHWC\\' : it\" }\n"
   "  write { when: \"scale && bias\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"affine_grid\"\n"
   "def {\n"
@@ -371,7 +373,7 @@ constexpr std::string_view kTexts[] = {
   "  inputs: \"theta\"\n"
   "  inputs: \"output_shape\"\n"
   "  attrs: \"align_corners = 0\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"align_to_axis\"\n"
   "def {\n"
@@ -394,7 +396,7 @@ constexpr std::string_view kTexts[] = {
   "composite {\n"
   "  nodes: \"fits = has_rank(x) && has_rank(other) && rank(x) >= rank(other)\"\n"
   "  nodes: \"out = fits ? x : pad_rank(x, other, axis = axis)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"all\"\n"
   "def {\n"
@@ -422,7 +424,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "pir {\n"
   "  write { field { name: \"axis\" type: LONGS } }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"allclose\"\n"
   "def {\n"
@@ -447,7 +449,7 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"rtol\" from: \"Rtol\" from: \"rtol\" }\n"
   "  bind { name: \"atol\" from: \"Atol\" from: \"atol\" }\n"
   "  write { field { name: \"rtol\" type: STRING slot: \"Rtol\" } field { name: \"atol\" type: STRING slot: \"Atol\" } }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"anchor_generator\"\n"
   "def {\n"
@@ -469,7 +471,7 @@ constexpr std::string_view kTexts[] = {
   "kernel { }\n"
   "legacy {\n"
   "  bind { name: \"variances_out\" from: \"Variances\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"any\"\n"
   "def {\n"
@@ -497,7 +499,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "pir {\n"
   "  write { field { name: \"axis\" type: LONGS } }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"arange\"\n"
   "def {\n"
@@ -534,7 +536,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"wide = is_float(start) ? \\'float64\\' : dtype(start)\"\n"
   "  nodes: \"steps = arange(start = start, end = limit, step = delta, dtype = wide)\"\n"
   "  nodes: \"out = cast(steps, dtype = dtype(start))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"argmax\"\n"
   "def {\n"
@@ -583,7 +585,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"best = argmax(y, axis = axis, keepdims = true)\"\n"
   "  nodes: \"y = put_along_axis(full_like(y), best, full_like(best, value = 1, dtype = dtype(y)), axis = axis)\"\n"
   "  nodes: \"out = merges ? reshape_like(y, x) : y\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"argmin\"\n"
   "def {\n"
@@ -620,7 +622,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"select_last_index = 0\"\n"
   "  nodes: \"first = argmin(select_last_index ? flip(x, axis = [axis]) : x, axis = axis, keepdims = keepdims)\"\n"
   "  nodes: \"out = select_last_index ? subtract(subtract(gather(shape64(x), axis), 1), first) : first\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"argsort\"\n"
   "def {\n"
@@ -645,7 +647,7 @@ constexpr std::string_view kTexts[] = {
   "legacy { }\n"
   "pir {\n"
   "  write { field { attr: \"stable\" type: BOOLEAN value: \"true\" } }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"array_length\"\n"
   "def {\n"
@@ -672,7 +674,7 @@ constexpr std::string_view kTexts[] = {
   "  type: \"SequenceLength\"\n"
   "  since: 11\n"
   "  nodes: \"out = reshape(array_length(array), shape = [])\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"array_pop\"\n"
   "def {\n"
@@ -695,7 +697,7 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"array\" from: \"rest\" }\n"
   "  operands: \"rest\"\n"
   "  write { result { name: \"rest\" overwrites: \"rest\" } }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"array_read\"\n"
   "def {\n"
@@ -746,7 +748,7 @@ constexpr std::string_view kTexts[] = {
   "  since: 11\n"
   "  inputs: \"array\"\n"
   "  inputs: \"i\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"array_to_tensor\"\n"
   "def {\n"
@@ -778,7 +780,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"axis\"\n"
   "  attrs: \"new_axis = 0\"\n"
   "  nodes: \"out = array_to_tensor(array, axis = axis, use_stack = new_axis)[0]\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"array_write\"\n"
   "def {\n"
@@ -813,7 +815,7 @@ constexpr std::string_view kTexts[] = {
   "  operands: \"x\"\n"
   "  operands: \"i\"\n"
   "  write { field { name: \"i\" dtype: \"\\'int64\\'\" } result { name: \"out\" overwrites: \"out\" } }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"asin\"\n"
   "def {\n"
@@ -832,7 +834,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Asin\"\n"
   "  since: 7\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"asinh\"\n"
   "def {\n"
@@ -851,7 +853,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Asinh\"\n"
   "  since: 9\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"assert\"\n"
   "def {\n"
@@ -876,7 +878,7 @@ constexpr std::string_view kTexts[] = {
   "  operands: \"condition\"\n"
   "  operands: \"data\"\n"
   "  write { when: \"false\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"assign\"\n"
   "def {\n"
@@ -960,7 +962,7 @@ constexpr std::string_view kTexts[] = {
   "  type: \"OptionalGetElement\"\n"
   "  since: 15\n"
   "  nodes: \"out = x\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"assign_value\"\n"
   "def {\n"
@@ -997,7 +999,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"value_int\"\n"
   "  attrs: \"value_ints\"\n"
   "  nodes: \"out = value != none ? value : value_float != none ? full(shape = [], value = value_float) : value_int != none ? full(shape = [], value = value_int, dtype = \\'int64\\') : value_ints != none ? full_int_array(value = value_ints) : assign_value(shape = [len(value_floats)], values = value_floats)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"at_least_1d\"\n"
   "def {\n"
@@ -1015,7 +1017,7 @@ constexpr std::string_view kTexts[] = {
   "kernel { }\n"
   "stand_in {\n"
   "  nodes: \"out = has_rank(x) && rank(x) > 0 ? x : tile(x, repeat_times = [1])\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"atan\"\n"
   "def {\n"
@@ -1034,7 +1036,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Atan\"\n"
   "  since: 7\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"atan2\"\n"
   "def {\n"
@@ -1053,7 +1055,7 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  bind { name: \"x\" from: \"X1\" }\n"
   "  bind { name: \"y\" from: \"X2\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"atanh\"\n"
   "def {\n"
@@ -1072,7 +1074,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Atanh\"\n"
   "  since: 9\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"attend\"\n"
   "def {\n"
@@ -1188,7 +1190,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"seen_values = slice(values, axes = [2], starts = [0], ends = [total])\"\n"
   "  nodes: \"band = attention_band(q, seen_keys, offsets, lengths, left = local_window_size > 0 ? local_window_size - 1 : -1, right = 0)\"\n"
   "  nodes: \"out = merge_heads(attend(q, seen_keys, seen_values, mask ? add(mask, band) : band, scale = scale, softcap = softcap, shares = num_heads != kv_num_heads)[0])\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"attend_padded\"\n"
   "def {\n"
@@ -1309,7 +1311,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"v = past ? concat([gather(past, 1), v], axis = 2) : v\"\n"
   "  nodes: \"present = writes(\\'present\\') && stack([k, v])\"\n"
   "  nodes: \"out = attend_padded(q, k, v, padding, scale = scale, penalty = mask_filter_value, causal = unidirectional)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"attention_band\"\n"
   "def {\n"
@@ -1343,7 +1345,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"ends = lengths && reshape(cast(lengths, dtype = \\'int64\\'), shape = [-1, 1, 1, 1])\"\n"
   "  nodes: \"hidden = ends ? logical_or(hidden, greater_equal(keys, ends)) : hidden\"\n"
   "  nodes: \"out = where(hidden, -inf, full(shape = [], value = 0, dtype = dtype(q)))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"attention_fused\"\n"
   "def {\n"
@@ -1471,7 +1473,7 @@ constexpr std::string_view kTexts[] = {
   "  try_input { name: \"q\" shape: [2, 30, 3, 8] }\n"
   "  try_input { name: \"k\" shape: [2, 19, 3, 8] }\n"
   "  try_input { name: \"v\" shape: [2, 19, 3, 5] }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"batch_norm\"\n"
   "def {\n"
@@ -1549,7 +1551,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"common = dtype(x) == dtype(scale) && dtype(x) == dtype(mean) ? dtype(x) : \\'float32\\'\"\n"
   "  nodes: \"y = batch_norm(cast(x, dtype = common), cast(mean, dtype = common), cast(variance, dtype = common), cast(scale, dtype = common), cast(bias, dtype = common), epsilon = epsilon)\"\n"
   "  nodes: \"out = cast(y, dtype = dtype(x))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"bce_loss\"\n"
   "def {\n"
@@ -1565,7 +1567,7 @@ constexpr std::string_view kTexts[] = {
   "elementwise {\n"
   "  expr: \"(label - 1) * max(log(1 - x), -100) - label * max(log(x), -100)\"\n"
   "}\n"
-  "legacy { }\n",
+  "legacy { }\n"sv,
 
   "type: \"bernoulli\"\n"
   "def {\n"
@@ -1588,7 +1590,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"dtype\"\n"
   "  attrs: \"seed\"\n"
   "  nodes: \"out = cast(bernoulli(x), dtype = onnx_dtype(dtype) || dtype(x))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"bicubic_interp\"\n"
   "def {\n"
@@ -1646,7 +1648,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"sizes = cast(slice(shape(x), axes = [0], starts = [first], ends = [first + 2]), dtype = \\'float32\\')\"\n"
   "  nodes: \"scaled = scale_tensor ? multiply(sizes, cast(scale_tensor, dtype = \\'float32\\')) : scale ? multiply(sizes, assign_value(shape = [len(scale)], values = scale)) : none\"\n"
   "  nodes: \"out = bicubic_interp(x, out_size || scaled && cast(scaled, dtype = \\'int32\\'), size_tensor, out_h = out_h, out_w = out_w, data_format = data_format, align_corners = align_corners)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"bilinear\"\n"
   "def {\n"
@@ -1667,7 +1669,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy {\n"
   "  type: \"bilinear_tensor_product\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"bilinear_interp\"\n"
   "def {\n"
@@ -1755,7 +1757,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"y = resample(is_float(x) ? x : cast(x, dtype = \\'float64\\'), roi, scales, sizes, axes = axes || (has_rank(x) ? integers(0, rank(x)) : []), mode = mode, coordinates = coordinates, nearest_mode = nearest_mode, aspect = keep_aspect_ratio_policy, cubic_coeff_a = cubic_coeff_a, exclude_outside = exclude_outside, extrapolation_value = extrapolation_value, antialias = antialias)\"\n"
   "  nodes: \"y = is_float(x) ? y : dtype(x) == \\'uint8\\' ? clip(round(y), min = 0, max = 255) : dtype(x) == \\'int8\\' ? clip(round(y), min = -128, max = 127) : round(y)\"\n"
   "  nodes: \"out = repeats ? nearest_interp(x, scale = by) : blends ? bilinear_interp(x, scale = by, align_corners = !is_centred) : cast(y, dtype = dtype(x))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"bincount\"\n"
   "def {\n"
@@ -1776,7 +1778,7 @@ constexpr std::string_view kTexts[] = {
   "kernel { }\n"
   "legacy {\n"
   "  write { field { name: \"minlength\" slot: \"minlength\" } }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"bitwise_and\"\n"
   "def {\n"
@@ -1796,7 +1798,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"BitwiseAnd\"\n"
   "  since: 18\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"bitwise_left_shift\"\n"
   "def {\n"
@@ -1824,7 +1826,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"direction\"\n"
   "  check { that: \"direction == \\'LEFT\\' || direction == \\'RIGHT\\'\" message: \"direction must be LEFT or RIGHT\" }\n"
   "  nodes: \"out = direction == \\'LEFT\\' ? bitwise_left_shift(x, y) : bitwise_right_shift(x, y)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"bitwise_not\"\n"
   "def {\n"
@@ -1843,7 +1845,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"BitwiseNot\"\n"
   "  since: 18\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"bitwise_or\"\n"
   "def {\n"
@@ -1863,7 +1865,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"BitwiseOr\"\n"
   "  since: 18\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"bitwise_right_shift\"\n"
   "def {\n"
@@ -1879,7 +1881,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "elementwise {\n"
   "  expr: \"is_arithmetic ? shift_right(x, y) : shift_right_unsigned(x, y)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"bitwise_xor\"\n"
   "def {\n"
@@ -1899,7 +1901,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"BitwiseXor\"\n"
   "  since: 18\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"bmm\"\n"
   "def {\n"
@@ -1915,7 +1917,7 @@ constexpr std::string_view kTexts[] = {
   "composite {\n"
   "  nodes: \"out = matmul(x, y)\"\n"
   "}\n"
-  "legacy { }\n",
+  "legacy { }\n"sv,
 
   "type: \"box_clip\"\n"
   "def {\n"
@@ -1944,7 +1946,7 @@ constexpr std::string_view kTexts[] = {
   "  operands: \"input\"\n"
   "  operands: \"im_info\"\n"
   "  write { lacks: \"boxes_num\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"box_coder\"\n"
   "def {\n"
@@ -1975,7 +1977,7 @@ constexpr std::string_view kTexts[] = {
   "  operands: \"prior_box\"\n"
   "  operands: \"prior_box_var\"\n"
   "  operands: \"target_box\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"broadcast_tensors\"\n"
   "def {\n"
@@ -1987,7 +1989,7 @@ constexpr std::string_view kTexts[] = {
   "  name: \"T\"\n"
   "}\n"
   "kernel { }\n"
-  "legacy { }\n",
+  "legacy { }\n"sv,
 
   "type: \"cast\"\n"
   "def {\n"
@@ -2039,7 +2041,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"saturate\"\n"
   "  attrs: \"round_mode\"\n"
   "  nodes: \"out = cast(x, dtype = dtype(model))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"ceil\"\n"
   "def {\n"
@@ -2058,7 +2060,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Ceil\"\n"
   "  since: 6\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"celu\"\n"
   "def {\n"
@@ -2079,7 +2081,7 @@ constexpr std::string_view kTexts[] = {
   "  type: \"Celu\"\n"
   "  since: 12\n"
   "  attrs: \"alpha = 1.0\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"centre_levels\"\n"
   "def {\n"
@@ -2101,7 +2103,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"centre = zero ? spread_over(cast(zero, dtype = \\'float32\\'), x, axis = axis, block_size = block_size) : 0.0\"\n"
   "  nodes: \"is_small = (dtype(x) == \\'int8\\' || dtype(x) == \\'uint8\\') && !is_constant(x)\"\n"
   "  nodes: \"out = is_small ? level_above(levels, centre) : zero ? subtract(levels, centre) : levels\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"channel_shuffle\"\n"
   "def {\n"
@@ -2124,7 +2126,7 @@ constexpr std::string_view kTexts[] = {
   "pir {\n"
   "  type: \"shuffle_channel\"\n"
   "  bind { name: \"groups\" from: \"group\" default { i: [1] } }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"clip\"\n"
   "def {\n"
@@ -2155,7 +2157,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"min\"\n"
   "  attrs: \"max\"\n"
   "  nodes: \"out = min != none && max != none ? clip(x, min = min, max = max) : min != none ? maximum(x, min) : max != none ? minimum(x, max) : x\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"collect_fpn_proposals\"\n"
   "def {\n"
@@ -2206,7 +2208,7 @@ constexpr std::string_view kTexts[] = {
   "  operands: \"counts\"\n"
   "  lod: \"none\"\n"
   "  write { when: \"false\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"complex_arithmetic\"\n"
   "def {\n"
@@ -2307,7 +2309,7 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"how\" value: \"\\'multiply\\'\" }\n"
   "  bind { name: \"x\" value: \"holds_complex(\\'x\\') ? it : stack([it, full_like(it)], axis = -1)\" }\n"
   "  bind { name: \"y\" value: \"holds_complex(\\'y\\') ? it : stack([it, full_like(it)], axis = -1)\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"complex_movement\"\n"
   "def {\n"
@@ -2395,7 +2397,7 @@ constexpr std::string_view kTexts[] = {
   "pir {\n"
   "  type: \"complex.slice\"\n"
   "  bind { name: \"how\" value: \"\\'slice\\'\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"complex_part\"\n"
   "def {\n"
@@ -2448,7 +2450,7 @@ constexpr std::string_view kTexts[] = {
   "pir {\n"
   "  type: \"complex.angle\"\n"
   "  bind { name: \"part\" value: \"\\'angle\\'\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"concat\"\n"
   "def {\n"
@@ -2475,7 +2477,7 @@ constexpr std::string_view kTexts[] = {
   "  type: \"Concat\"\n"
   "  since: 4\n"
   "  attrs: \"axis\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"conv2d\"\n"
   "def {\n"
@@ -2552,7 +2554,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"group\"\n"
   "  attrs: \"kernel_shape\"\n"
   "  nodes: \"out = convolve(x, filter, bias, auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, group = group)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"conv2d_nhwc\"\n"
   "def {\n"
@@ -2600,7 +2602,7 @@ constexpr std::string_view kTexts[] = {
   "  replace: \"conv2d_nhwc(x, filter, allow_winograd = true, others = layer)\"\n"
   "  try_input { name: \"x\" shape: [1, 14, 14, 16] }\n"
   "  try_constant { name: \"filter\" shape: [16, 16, 3, 3] }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"conv2d_transpose\"\n"
   "def {\n"
@@ -2670,7 +2672,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"output_padding\"\n"
   "  attrs: \"output_shape\"\n"
   "  nodes: \"out = convolve_transposed(x, filter, bias, auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, group = group, output_padding = output_padding, output_shape = output_shape)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"conv2d_transpose_nhwc\"\n"
   "def {\n"
@@ -2708,7 +2710,7 @@ constexpr std::string_view kTexts[] = {
   "  regions: true\n"
   "  cpu { dtypes: [FLOAT32] }\n"
   "  variant { name: \"plain\" cpu { dtypes: [FLOAT64] } }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"conv3d\"\n"
   "def {\n"
@@ -2751,7 +2753,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "pir {\n"
   "  bind { name: \"data_format\" value: \"it == \\'NHWC\\' ? \\'NDHWC\\' : it == \\'NCHW\\' || it == \\'AnyLayout\\' ? \\'NCDHW\\' : it\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"conv3d_transpose\"\n"
   "def {\n"
@@ -2791,7 +2793,7 @@ constexpr std::string_view kTexts[] = {
   "pir {\n"
   "  bind { name: \"data_format\" value: \"it == \\'NHWC\\' ? \\'NDHWC\\' : it == \\'NCHW\\' || it == \\'AnyLayout\\' ? \\'NCDHW\\' : it\" }\n"
   "  write { field { name: \"data_format\" value: \"data_format == \\'NDHWC\\' ? \\'NHWC\\' : \\'NCHW\\'\" } }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"convolution_grad\"\n"
   "def {\n"
@@ -2815,7 +2817,7 @@ constexpr std::string_view kTexts[] = {
   "traits {\n"
   "  internal: true\n"
   "}\n"
-  "kernel { }\n",
+  "kernel { }\n"sv,
 
   "type: \"convolve\"\n"
   "def {\n"
@@ -2886,7 +2888,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"y = bias ? add(y, unsqueeze(cast(bias, dtype = wide), axis = [1])) : y\"\n"
   "  nodes: \"y = cast(y, dtype = dtype(x))\"\n"
   "  nodes: \"out = activation == \\'none\\' ? y : silu(y)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"convolve_transposed\"\n"
   "def {\n"
@@ -2939,7 +2941,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"y = is_sized ? pad(y, paddings = after) : y\"\n"
   "  nodes: \"y = bias ? add(y, align_to_axis(bias, y, axis = 1)) : y\"\n"
   "  nodes: \"out = ones ? drop_axes(y, axes = [2]) : y\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"convolve_whole\"\n"
   "def {\n"
@@ -2989,7 +2991,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"group\"\n"
   "  attrs: \"kernel_shape\"\n"
   "  nodes: \"out = convolve_whole(centre_levels(x, x_zero), centre_levels(filter, filter_zero, axis = 0), auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, group = group)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"copysign\"\n"
   "def {\n"
@@ -3008,7 +3010,7 @@ constexpr std::string_view kTexts[] = {
   "stand_in {\n"
   "  nodes: \"negative = less_than(add(y, reciprocal(y)), full_like(y))\"\n"
   "  nodes: \"out = multiply(abs(x), scale(cast(negative, dtype = dtype(x)), scale = -2, bias = 1))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"cos\"\n"
   "def {\n"
@@ -3027,7 +3029,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Cos\"\n"
   "  since: 7\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"cosh\"\n"
   "def {\n"
@@ -3046,7 +3048,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Cosh\"\n"
   "  since: 9\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"cosine_window\"\n"
   "def {\n"
@@ -3102,7 +3104,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"beta = 0.46\"\n"
   "  nodes: \"y = cosine_window(size, terms = [alpha, beta, 0.0], periodic = periodic)\"\n"
   "  nodes: \"out = cast(y, dtype = onnx_dtype(output_datatype))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"create_array\"\n"
   "def {\n"
@@ -3131,7 +3133,7 @@ constexpr std::string_view kTexts[] = {
   "  since: 11\n"
   "  attrs: \"dtype = 1\"\n"
   "  nodes: \"out = create_array(dtype = onnx_dtype(dtype))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"crf_decoding\"\n"
   "def {\n"
@@ -3159,7 +3161,7 @@ constexpr std::string_view kTexts[] = {
   "  operands: \"label\"\n"
   "  operands: \"length\"\n"
   "  write { lacks: \"lod\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"crop\"\n"
   "def {\n"
@@ -3178,7 +3180,7 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"shape\" from: \"ShapeTensor\" from: \"Shape\" from: \"shape\" }\n"
   "  bind { name: \"offsets\" from: \"OffsetsTensor\" from: \"Offsets\" from: \"offsets\" }\n"
   "  write { field { name: \"shape\" slot: \"Shape\" list_slot: \"ShapeTensor\" } field { name: \"offsets\" slot: \"Offsets\" list_slot: \"OffsetsTensor\" } }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"cross\"\n"
   "def {\n"
@@ -3195,7 +3197,7 @@ constexpr std::string_view kTexts[] = {
   "kernel { }\n"
   "legacy {\n"
   "  bind { name: \"axis\" from: \"dim\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"cross_entropy\"\n"
   "def {\n"
@@ -3225,7 +3227,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy {\n"
   "  type: \"cross_entropy2\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"cross_entropy_with_softmax\"\n"
   "def {\n"
@@ -3287,7 +3289,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"reduction\"\n"
   "  nodes: \"logs = log_softmax_strict(scores, axis = 1)\"\n"
   "  nodes: \"loss = weigh_labels(logs, labels, weights, ignore_index = ignore_index, reduction = reduction)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"cummax\"\n"
   "def {\n"
@@ -3311,7 +3313,7 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"x\" from: \"x\" }\n"
   "  bind { name: \"out\" from: \"out\" }\n"
   "  bind { name: \"indices\" from: \"indices\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"cummin\"\n"
   "def {\n"
@@ -3335,7 +3337,7 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"x\" from: \"x\" }\n"
   "  bind { name: \"out\" from: \"out\" }\n"
   "  bind { name: \"indices\" from: \"indices\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"cumprod\"\n"
   "def {\n"
@@ -3372,7 +3374,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"outer = prod(slice(sizes, axes = [0], starts = [0], ends = axis))\"\n"
   "  nodes: \"lines = reshape(x, shape = [outer, cast(gather(sizes, axis), dtype = \\'int64\\'), -1])\"\n"
   "  nodes: \"out = reshape_like(cumprod(lines, axis = 1, exclusive = exclusive, reverse = reverse), x)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"cumsum\"\n"
   "def {\n"
@@ -3404,7 +3406,7 @@ constexpr std::string_view kTexts[] = {
   "  inputs: \"axis\"\n"
   "  attrs: \"exclusive = 0\"\n"
   "  attrs: \"reverse = 0\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"cut_picture\"\n"
   "def {\n"
@@ -3429,7 +3431,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "kernel {\n"
   "  cuda { }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"deformable_columns\"\n"
   "def {\n"
@@ -3452,7 +3454,7 @@ constexpr std::string_view kTexts[] = {
   "traits {\n"
   "  internal: true\n"
   "}\n"
-  "kernel { }\n",
+  "kernel { }\n"sv,
 
   "type: \"deformable_conv\"\n"
   "def {\n"
@@ -3511,7 +3513,7 @@ constexpr std::string_view kTexts[] = {
   "  check { that: \"len(pads) == 4 && pads[[0, 1]] == pads[[2, 3]]\" message: \"it must run over two axes, with equal pads at both ends of each\" unimplemented: true }\n"
   "  nodes: \"y = deformable_conv(x, offset, filter, mask, strides = strides, paddings = pads[[0, 1]], dilations = dilations, deformable_groups = offset_group, groups = group)\"\n"
   "  nodes: \"out = bias ? add(y, align_to_axis(bias, y, axis = 1)) : y\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"density_prior_box\"\n"
   "def {\n"
@@ -3544,7 +3546,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "pir {\n"
   "  write { when: \"false\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"dequantize_affine\"\n"
   "def {\n"
@@ -3608,7 +3610,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"weights = flatten(weights, start_axis = 1)\"\n"
   "  nodes: \"weights = K % block_size ? slice(weights, axes = [1], starts = [0], ends = [K]) : weights\"\n"
   "  nodes: \"out = linear(x, weights, bias, transpose_weight = true)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"dequantize_linear\"\n"
   "def {\n"
@@ -3666,7 +3668,7 @@ constexpr std::string_view kTexts[] = {
   "  operands: \"zero_point\"\n"
   "  operands: \"in_accum\"\n"
   "  operands: \"in_state\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"det\"\n"
   "def {\n"
@@ -3686,7 +3688,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Det\"\n"
   "  since: 11\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"diag\"\n"
   "def {\n"
@@ -3706,7 +3708,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "pir {\n"
   "  write { field { name: \"padding_value\" type: FLOAT } }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"diag_embed\"\n"
   "def {\n"
@@ -3723,7 +3725,7 @@ constexpr std::string_view kTexts[] = {
   "kernel { }\n"
   "legacy {\n"
   "  bind { name: \"x\" from: \"Input\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"diagonal\"\n"
   "def {\n"
@@ -3740,7 +3742,7 @@ constexpr std::string_view kTexts[] = {
   "kernel { }\n"
   "legacy {\n"
   "  bind { name: \"x\" from: \"Input\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"dist\"\n"
   "def {\n"
@@ -3759,7 +3761,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy {\n"
   "  declares_scalar_rank: true\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"distribute_fpn_proposals\"\n"
   "def {\n"
@@ -3801,7 +3803,7 @@ constexpr std::string_view kTexts[] = {
   "pir {\n"
   "  bind { name: \"rois_num\" value: \"it || lod(fpn_rois) && offsets_to_lengths(lod(fpn_rois))\" }\n"
   "  lod: \"none\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"distribute_ragged_proposals\"\n"
   "def {\n"
@@ -3841,7 +3843,7 @@ constexpr std::string_view kTexts[] = {
   "  ignored_inputs: \"RoisNum\"\n"
   "  lod: \"offsets\"\n"
   "  write { when: \"false\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"divide\"\n"
   "def {\n"
@@ -3868,7 +3870,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Div\"\n"
   "  since: 7\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"dot\"\n"
   "def {\n"
@@ -3886,7 +3888,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy {\n"
   "  declares_scalar_rank: true\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"drop_axes\"\n"
   "def {\n"
@@ -3905,7 +3907,7 @@ constexpr std::string_view kTexts[] = {
   "kernel { }\n"
   "stand_in {\n"
   "  nodes: \"out = squeeze(x, axis = axes)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"dropout\"\n"
   "def {\n"
@@ -3952,7 +3954,7 @@ constexpr std::string_view kTexts[] = {
   "  check { that: \"!training_mode || elements_of(training_mode) == [0]\" message: \"it may run in training mode, and Skiff has only inference\" unimplemented: true }\n"
   "  nodes: \"out = x\"\n"
   "  nodes: \"mask = full_like(x, value = 1, dtype = onnx_opset() < 10 ? dtype(x) : \\'bool\\')\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"einsum\"\n"
   "def {\n"
@@ -3979,7 +3981,7 @@ constexpr std::string_view kTexts[] = {
   "  type: \"Einsum\"\n"
   "  since: 12\n"
   "  attrs: \"equation\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"elementwise_pow\"\n"
   "def {\n"
@@ -4008,7 +4010,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"base = cast(x, dtype = common)\"\n"
   "  nodes: \"power = is_number ? pow(base, y = y) : elementwise_pow(base, cast(y, dtype = common))\"\n"
   "  nodes: \"out = cast(power, dtype = dtype(x))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"elu\"\n"
   "def {\n"
@@ -4029,7 +4031,7 @@ constexpr std::string_view kTexts[] = {
   "  type: \"Elu\"\n"
   "  since: 6\n"
   "  attrs: \"alpha = 1.0\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"embedding\"\n"
   "def {\n"
@@ -4081,7 +4083,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"ids = reshape(x, shape = [-1])\"\n"
   "  nodes: \"is_used = embedding(ids, full_like(weight, value = 1), padding_idx = padding_idx)\"\n"
   "  nodes: \"weight_grad = index_add(full_like(weight), ids, multiply(reshape_like(out_grad, is_used), is_used))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"equal\"\n"
   "def {\n"
@@ -4104,7 +4106,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Equal\"\n"
   "  since: 7\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"equal_all\"\n"
   "def {\n"
@@ -4119,7 +4121,7 @@ constexpr std::string_view kTexts[] = {
   "kernel { }\n"
   "legacy {\n"
   "  declares_scalar_rank: true\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"erf\"\n"
   "def {\n"
@@ -4138,7 +4140,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Erf\"\n"
   "  since: 9\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"exp\"\n"
   "def {\n"
@@ -4157,7 +4159,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Exp\"\n"
   "  since: 6\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"expand\"\n"
   "def {\n"
@@ -4191,7 +4193,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"own = pad(own, paddings = [relu(extra), 0], pad_value = 1)\"\n"
   "  nodes: \"wanted = pad(wanted, paddings = [relu(multiply(extra, -1)), 0], pad_value = 1)\"\n"
   "  nodes: \"out = expand(x, shape = where(equal(wanted, 1), own, wanted))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"expand_as\"\n"
   "def {\n"
@@ -4226,7 +4228,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "gradient {\n"
   "  nodes: \"x_grad = reduce_as(out_grad, x)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"expm1\"\n"
   "def {\n"
@@ -4245,7 +4247,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Expm1\"\n"
   "  since: 29\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"eye\"\n"
   "def {\n"
@@ -4275,7 +4277,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"diagonal = arange(start = k, end = add(rows, k))\"\n"
   "  nodes: \"ones = equal(unsqueeze(diagonal, axis = [1]), arange(start = 0, end = columns))\"\n"
   "  nodes: \"out = cast(ones, dtype = onnx_dtype(dtype) || dtype(x))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"fake_channel_wise_dequantize_max_abs\"\n"
   "def {\n"
@@ -4301,7 +4303,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"levels = highest_level(bit_length = quant_bits[0])\"\n"
   "  nodes: \"out = !both ? restore_level(x, first, levels = levels) : restore_level(multiply(x, first), spread_scale(scales[1], x, axis = -1), levels = multiply(levels, highest_level(bit_length = quant_bits[1])))\"\n"
   "}\n"
-  "legacy { }\n",
+  "legacy { }\n"sv,
 
   "type: \"fake_channel_wise_quantize_abs_max\"\n"
   "def {\n"
@@ -4327,7 +4329,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "pir {\n"
   "  write { field { attr: \"is_test\" type: BOOLEAN value: \"false\" } }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"fake_channel_wise_quantize_dequantize_abs_max\"\n"
   "def {\n"
@@ -4350,7 +4352,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy {\n"
   "  write { lacks: \"round_type\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"fake_dequantize_max_abs\"\n"
   "def {\n"
@@ -4367,7 +4369,7 @@ constexpr std::string_view kTexts[] = {
   "composite {\n"
   "  nodes: \"out = restore_level(x, spread_scale(scale, x, axis = -1), levels = max_range)\"\n"
   "}\n"
-  "legacy { }\n",
+  "legacy { }\n"sv,
 
   "type: \"fake_quantize_abs_max\"\n"
   "def {\n"
@@ -4389,7 +4391,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy {\n"
   "  write { lacks: \"round_type\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"fake_quantize_dequantize_abs_max\"\n"
   "def {\n"
@@ -4411,7 +4413,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy {\n"
   "  write { lacks: \"round_type\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"fake_quantize_dequantize_moving_average_abs_max\"\n"
   "def {\n"
@@ -4453,7 +4455,7 @@ constexpr std::string_view kTexts[] = {
   "  operands: \"in_scale\"\n"
   "  operands: \"in_accum\"\n"
   "  operands: \"in_state\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"fake_quantize_moving_average_abs_max\"\n"
   "def {\n"
@@ -4495,7 +4497,7 @@ constexpr std::string_view kTexts[] = {
   "  operands: \"in_scale\"\n"
   "  operands: \"in_accum\"\n"
   "  operands: \"in_state\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"fake_quantize_range_abs_max\"\n"
   "def {\n"
@@ -4534,7 +4536,7 @@ constexpr std::string_view kTexts[] = {
   "  operands: \"x\"\n"
   "  operands: \"in_scale\"\n"
   "  operands: \"iter\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"fft\"\n"
   "def {\n"
@@ -4584,7 +4586,7 @@ constexpr std::string_view kTexts[] = {
   "pir {\n"
   "  type: \"complex.fft_c2r\"\n"
   "  bind { name: \"kind\" value: \"\\'c2r\\'\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"flash_attn\"\n"
   "def {\n"
@@ -4645,7 +4647,7 @@ constexpr std::string_view kTexts[] = {
   "  operands: \"fixed_seed_offset\"\n"
   "  operands: \"attn_mask\"\n"
   "  write { when: \"false\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"flatten\"\n"
   "def {\n"
@@ -4673,7 +4675,7 @@ constexpr std::string_view kTexts[] = {
   "  since: 1\n"
   "  attrs: \"axis = 1\"\n"
   "  nodes: \"out = axis >= 0 || has_rank(x) ? flatten_to_matrix(x, axis = axis >= 0 ? axis : axis + rank(x)) : flatten(unsqueeze(flatten(x, start_axis = axis), axis = [0]), stop_axis = -2)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"flatten_to_matrix\"\n"
   "def {\n"
@@ -4699,7 +4701,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "stand_in {\n"
   "  nodes: \"out = flatten(flatten(unsqueeze(x, axis = [0, -1]), stop_axis = axis), start_axis = 1)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"flip\"\n"
   "def {\n"
@@ -4736,7 +4738,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"ends = unsqueeze(lengths, axis = [time_axis])\"\n"
   "  nodes: \"sources = where(less_than(times, ends), subtract(subtract(ends, 1), times), times)\"\n"
   "  nodes: \"out = take_along_axis(x, expand_as(align_to_axis(sources, x, axis = 0), x), axis = time_axis)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"floor\"\n"
   "def {\n"
@@ -4755,7 +4757,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Floor\"\n"
   "  since: 6\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"floor_divide\"\n"
   "def {\n"
@@ -4778,7 +4780,7 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"y\" value: \"axis == -1 ? Y : align_to_axis(Y, X, axis = axis)\" }\n"
   "  attrs { name: \"axis\" default { i: [-1] } }\n"
   "  when: \"paddle_version() == 0 || paddle_version() >= 2005000\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"fmax\"\n"
   "def {\n"
@@ -4797,7 +4799,7 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  type: \"elementwise_fmax\"\n"
   "  attrs { name: \"axis\" only { i: [-1] } }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"fmin\"\n"
   "def {\n"
@@ -4816,7 +4818,7 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  type: \"elementwise_fmin\"\n"
   "  attrs { name: \"axis\" only { i: [-1] } }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"fold\"\n"
   "def {\n"
@@ -4848,7 +4850,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"dilations\"\n"
   "  check { that: \"size_of(image_shape) == 2 && is_constant([image_shape, block_shape])\" message: \"the image must have two axes, and its shape and the block\\'s must be constants\" unimplemented: true }\n"
   "  nodes: \"out = fold(x, output_sizes = elements_of(image_shape), kernel_sizes = elements_of(block_shape), strides = strides, paddings = pads, dilations = dilations)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"fourier\"\n"
   "def {\n"
@@ -4880,7 +4882,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"inverse = 0\"\n"
   "  attrs: \"onesided = 0\"\n"
   "  nodes: \"out = fourier(x, axes = [axis != none ? axis : onnx_opset() < 20 ? 1 : -2], length = length, inverse = inverse, power = inverse ? 1 : 0, from_half = onesided && inverse, to_half = onesided && !inverse)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"frame\"\n"
   "def {\n"
@@ -4895,7 +4897,7 @@ constexpr std::string_view kTexts[] = {
   "  name: \"T\"\n"
   "}\n"
   "kernel { }\n"
-  "legacy { }\n",
+  "legacy { }\n"sv,
 
   "type: \"frobenius_norm\"\n"
   "def {\n"
@@ -4925,7 +4927,7 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"axis\" value: \"reduce_all ? [] : it\" }\n"
   "  bind { name: \"keepdim\" from: \"keep_dim\" }\n"
   "  attrs { name: \"reduce_all\" default { b: [false] } }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"full\"\n"
   "def {\n"
@@ -4977,7 +4979,7 @@ constexpr std::string_view kTexts[] = {
   "  inputs: \"shape\"\n"
   "  attrs: \"value\"\n"
   "  nodes: \"out = full(shape = shape, value = value || 0, dtype = value && dtype(value))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"full_batch_size_like\"\n"
   "def {\n"
@@ -5007,7 +5009,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "pir {\n"
   "  write { field { attr: \"place\" type: PLACE } }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"full_int_array\"\n"
   "def {\n"
@@ -5026,7 +5028,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "stand_in {\n"
   "  nodes: \"out = len(value) < 2 ? full(shape = [len(value)], value = value ? value[0] : 0, dtype = dtype) : assign_value(shape = [len(value)], values = value, dtype = dtype)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"full_like\"\n"
   "def {\n"
@@ -5060,7 +5062,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "stand_in {\n"
   "  nodes: \"out = full(shape = shape(x), value = value, dtype = dtype || dtype(x))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"fused_attention\"\n"
   "def {\n"
@@ -5128,7 +5130,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs { name: \"dropout_rate\" default { f: [0.5] } }\n"
   "  attrs { name: \"dropout_implementation\" default { s: \"downgrade_in_infer\" } }\n"
   "  write { when: \"false\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"fused_conv2d\"\n"
   "def {\n"
@@ -5193,7 +5195,7 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"data_format\" value: \"it == \\'AnyLayout\\' ? \\'NCHW\\' : it\" }\n"
   "  bind { name: \"fuse_activation\" value: \"fuse_relu ? \\'relu\\' : it\" }\n"
   "  when: \"Bias || ResidualData || fuse_activation || fuse_relu\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"fused_feedforward\"\n"
   "def {\n"
@@ -5246,7 +5248,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs { name: \"dropout2_rate\" default { f: [0.5] } }\n"
   "  attrs { name: \"dropout2_implementation\" default { s: \"downgrade_in_infer\" } }\n"
   "  write { when: \"false\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"fused_rms_norm\"\n"
   "def {\n"
@@ -5310,7 +5312,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "pir {\n"
   "  type: \"fused_rms_norm_quant\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"fused_softmax_mask\"\n"
   "def {\n"
@@ -5331,7 +5333,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "pir {\n"
   "  write { when: \"false\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"fused_softmax_mask_upper_triangle\"\n"
   "def {\n"
@@ -5351,7 +5353,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "pir {\n"
   "  write { when: \"false\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"gather\"\n"
   "def {\n"
@@ -5393,7 +5395,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"before = slice(shape64(x), axes = [0], starts = [0], ends = [axis])\"\n"
   "  nodes: \"after = slice(shape64(x), axes = [0], starts = [axis == -1 ? 9223372036854775807 : axis + 1], ends = [9223372036854775807])\"\n"
   "  nodes: \"out = is_flat ? picked : reshape_exactly(picked, shape = concat([before, shape64(index), after]))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"gather_nd\"\n"
   "def {\n"
@@ -5426,7 +5428,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"batch = slice(shape64(x), axes = [0], starts = [0], ends = [batch_dims])\"\n"
   "  nodes: \"rest = slice(shape64(picked), axes = [0], starts = [1], ends = [9223372036854775807])\"\n"
   "  nodes: \"out = batch_dims > 1 ? reshape_exactly(picked, shape = concat([batch, rest])) : picked\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"gather_tree\"\n"
   "def {\n"
@@ -5440,7 +5442,7 @@ constexpr std::string_view kTexts[] = {
   "  allowed: [INT32, INT64]\n"
   "}\n"
   "kernel { }\n"
-  "legacy { }\n",
+  "legacy { }\n"sv,
 
   "type: \"gaussian\"\n"
   "def {\n"
@@ -5487,7 +5489,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"mean = 0.0\"\n"
   "  attrs: \"scale = 1.0\"\n"
   "  nodes: \"out = gaussian(shape = shape64(x), mean = mean, std = scale, dtype = onnx_dtype(dtype) || dtype(x))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"gelu\"\n"
   "def {\n"
@@ -5557,7 +5559,7 @@ constexpr std::string_view kTexts[] = {
   "  inputs: \"bias\"\n"
   "  nodes: \"values, gates = split_with_num(add(x, bias), num = 2, axis = -1)\"\n"
   "  nodes: \"out = multiply(values, gelu(gates))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"gelu_with_tail\"\n"
   "def {\n"
@@ -5574,7 +5576,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "elementwise {\n"
   "  expr: \"x < -3 ? x * 0.3989422804014327 * exp(-0.5 * x * x) / (-x + 1 / (-x + 2 / (-x + 3 / (-x + 4 / (-x + 5 / (1.5 - x)))))) : 0.5 * x * (1 + erf(x * 0.7071067811865476))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"generate_proposals\"\n"
   "def {\n"
@@ -5608,7 +5610,7 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"pre_nms_top_n\" from: \"pre_nms_topN\" }\n"
   "  bind { name: \"post_nms_top_n\" from: \"post_nms_topN\" }\n"
   "  lod: \"writes(\\'RpnRoisNum\\') ? none : [lengths_to_offsets(rpn_rois_num)]\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"generate_proposals_v1\"\n"
   "def {\n"
@@ -5642,7 +5644,7 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"pre_nms_top_n\" from: \"pre_nms_topN\" }\n"
   "  bind { name: \"post_nms_top_n\" from: \"post_nms_topN\" }\n"
   "  lod: \"writes(\\'RpnRoisNum\\') ? none : [lengths_to_offsets(rpn_rois_num)]\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"greater_equal\"\n"
   "def {\n"
@@ -5665,7 +5667,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"GreaterOrEqual\"\n"
   "  since: 12\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"greater_than\"\n"
   "def {\n"
@@ -5688,7 +5690,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Greater\"\n"
   "  since: 7\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"grid_sample\"\n"
   "def {\n"
@@ -5719,7 +5721,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"align_corners = 0\"\n"
   "  check { that: \"mode != \\'cubic\\' && mode != \\'bicubic\\'\" message: \"mode cannot be cubic\" unimplemented: true }\n"
   "  nodes: \"out = grid_sample(x, grid, mode = mode == \\'linear\\' ? \\'bilinear\\' : mode, padding_mode = padding_mode, align_corners = align_corners)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"group_norm\"\n"
   "def {\n"
@@ -5760,7 +5762,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"epsilon\"\n"
   "  attrs: \"stash_type\"\n"
   "  nodes: \"out = group_norm(x, scale, bias, groups = num_groups, epsilon = epsilon)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"gru\"\n"
   "def {\n"
@@ -5799,7 +5801,7 @@ constexpr std::string_view kTexts[] = {
   "  results: \"batch_hidden\"\n"
   "  results: \"hidden\"\n"
   "  write { lacks: \"lod\" field { attr: \"is_test\" type: BOOLEAN value: \"true\" } }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"hardshrink\"\n"
   "def {\n"
@@ -5817,7 +5819,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy {\n"
   "  type: \"hard_shrink\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"hardsigmoid\"\n"
   "def {\n"
@@ -5843,7 +5845,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"alpha = 0.2\"\n"
   "  attrs: \"beta = 0.5\"\n"
   "  nodes: \"out = hardsigmoid(x, slope = alpha, offset = beta)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"hardswish\"\n"
   "def {\n"
@@ -5882,7 +5884,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"HardSwish\"\n"
   "  since: 14\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"hardtanh\"\n"
   "def {\n"
@@ -5901,7 +5903,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy {\n"
   "  type: \"brelu\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"heaviside\"\n"
   "def {\n"
@@ -5920,7 +5922,7 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  type: \"elementwise_heaviside\"\n"
   "  attrs { name: \"axis\" only { i: [-1] } }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"highest_level\"\n"
   "def {\n"
@@ -5933,7 +5935,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "composite {\n"
   "  nodes: \"out = scale(elementwise_pow(full(shape = [], value = 2), full(shape = [], value = bit_length - 1)), bias = -1)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"increment\"\n"
   "def {\n"
@@ -5958,7 +5960,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "stand_in {\n"
   "  nodes: \"out = scale(x, bias = value)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"index_add\"\n"
   "def {\n"
@@ -5988,7 +5990,7 @@ constexpr std::string_view kTexts[] = {
   "  operands: \"index\"\n"
   "  operands: \"add_value\"\n"
   "  write { field { name: \"axis\" type: INT } }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"index_put\"\n"
   "def {\n"
@@ -6017,7 +6019,7 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"indices\" from: \"indices\" }\n"
   "  bind { name: \"value\" from: \"value\" }\n"
   "  bind { name: \"out\" from: \"out\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"index_sample\"\n"
   "def {\n"
@@ -6036,7 +6038,7 @@ constexpr std::string_view kTexts[] = {
   "composite {\n"
   "  nodes: \"out = take_along_axis(x, index, axis = 1)\"\n"
   "}\n"
-  "legacy { }\n",
+  "legacy { }\n"sv,
 
   "type: \"index_select\"\n"
   "def {\n"
@@ -6059,7 +6061,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy {\n"
   "  bind { name: \"axis\" from: \"dim\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"instance_norm\"\n"
   "def {\n"
@@ -6102,7 +6104,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"epsilon = 1e-09\"\n"
   "  nodes: \"centred = subtract(x, mean(x, axis = axes, keepdim = true))\"\n"
   "  nodes: \"out = divide(centred, add(sqrt(mean(square(centred), axis = axes, keepdim = true)), epsilon))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"interp_antialias\"\n"
   "def {\n"
@@ -6145,7 +6147,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "pir {\n"
   "  write { when: \"false\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"inverse\"\n"
   "def {\n"
@@ -6161,7 +6163,7 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  bind { name: \"x\" from: \"Input\" }\n"
   "  bind { name: \"out\" from: \"Output\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"iou_similarity\"\n"
   "def {\n"
@@ -6182,7 +6184,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "pir {\n"
   "  write { when: \"false\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"is_empty\"\n"
   "def {\n"
@@ -6198,7 +6200,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy {\n"
   "  declares_scalar_rank: true\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"isclose\"\n"
   "def {\n"
@@ -6226,7 +6228,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "pir {\n"
   "  write { field { name: \"rtol\" dtype: \"\\'float64\\'\" } field { name: \"atol\" dtype: \"\\'float64\\'\" } }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"isfinite\"\n"
   "def {\n"
@@ -6243,7 +6245,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy {\n"
   "  type: \"isfinite_v2\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"isinf\"\n"
   "def {\n"
@@ -6267,7 +6269,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"detect_negative = 1\"\n"
   "  attrs: \"detect_positive = 1\"\n"
   "  nodes: \"out = detect_negative && detect_positive ? isinf(x) : equal(x, detect_negative ? -inf : detect_positive ? inf : nan)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"isnan\"\n"
   "def {\n"
@@ -6288,7 +6290,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"IsNaN\"\n"
   "  since: 9\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"kron\"\n"
   "def {\n"
@@ -6313,7 +6315,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"blocks = multiply(unsqueeze(outer, axis = [1, 3, 5, 7][integers(0, axes)]), unsqueeze(inner, axis = [0, 2, 4, 6][integers(0, axes)]))\"\n"
   "  nodes: \"out = reshape(blocks, shape = multiply(shape64(outer), shape64(inner)))\"\n"
   "}\n"
-  "legacy { }\n",
+  "legacy { }\n"sv,
 
   "type: \"kthvalue\"\n"
   "def {\n"
@@ -6330,7 +6332,7 @@ constexpr std::string_view kTexts[] = {
   "  allowed: [UINT8, INT16, INT32, INT64, FLOAT32, FLOAT64]\n"
   "}\n"
   "kernel { }\n"
-  "legacy { }\n",
+  "legacy { }\n"sv,
 
   "type: \"layer_norm\"\n"
   "def {\n"
@@ -6455,7 +6457,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"total = segments ? add(total, embedding(segments, of_segments)) : total\"\n"
   "  nodes: \"out = layer_norm(total, scale, bias, epsilon = epsilon, begin_norm_axis = -1)\"\n"
   "  nodes: \"lengths = sum(mask || full_like(words), axis = [1], dtype = \\'int32\\')\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"leaky_relu\"\n"
   "def {\n"
@@ -6479,7 +6481,7 @@ constexpr std::string_view kTexts[] = {
   "  since: 6\n"
   "  attrs: \"alpha = 0.01\"\n"
   "  nodes: \"out = leaky_relu(x, negative_slope = alpha)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"legacy_matmul\"\n"
   "def {\n"
@@ -6516,7 +6518,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "pir {\n"
   "  write { when: \"false\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"lengths_to_offsets\"\n"
   "def {\n"
@@ -6529,7 +6531,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "composite {\n"
   "  nodes: \"out = cumsum(pad(cast(lengths, dtype = \\'int64\\'), paddings = [1, 0]), axis = 0)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"lerp\"\n"
   "def {\n"
@@ -6546,7 +6548,7 @@ constexpr std::string_view kTexts[] = {
   "elementwise {\n"
   "  expr: \"x + weight * (y - x)\"\n"
   "}\n"
-  "legacy { }\n",
+  "legacy { }\n"sv,
 
   "type: \"less_equal\"\n"
   "def {\n"
@@ -6569,7 +6571,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"LessOrEqual\"\n"
   "  since: 12\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"less_than\"\n"
   "def {\n"
@@ -6592,7 +6594,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Less\"\n"
   "  since: 7\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"level_above\"\n"
   "def {\n"
@@ -6629,7 +6631,7 @@ constexpr std::string_view kTexts[] = {
   "  try_attr { name: \"low\" f: [0] }\n"
   "  try_attr { name: \"high\" f: [255] }\n"
   "  try_attr { name: \"narrow\" s: \"uint8\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"levels_per_unit\"\n"
   "def {\n"
@@ -6647,7 +6649,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "elementwise {\n"
   "  expr: \"levels * (1 / (scale <= 1e-30 ? scale + 1e-6 : scale))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"lgamma\"\n"
   "def {\n"
@@ -6662,7 +6664,7 @@ constexpr std::string_view kTexts[] = {
   "elementwise {\n"
   "  expr: \"lgamma(x)\"\n"
   "}\n"
-  "legacy { }\n",
+  "legacy { }\n"sv,
 
   "type: \"linear\"\n"
   "def {\n"
@@ -6718,7 +6720,7 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"transpose_x\" from: \"trans_x\" }\n"
   "  bind { name: \"transpose_weight\" from: \"trans_y\" }\n"
   "  bind { name: \"activation\" value: \"it == \\'none\\' ? \\'identity\\' : it\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"linear_interp\"\n"
   "def {\n"
@@ -6778,7 +6780,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"sizes = cast(slice(shape(x), axes = [0], starts = [first], ends = [first + 1]), dtype = \\'float32\\')\"\n"
   "  nodes: \"scaled = scale_tensor ? multiply(sizes, cast(scale_tensor, dtype = \\'float32\\')) : scale ? multiply(sizes, assign_value(shape = [len(scale)], values = scale)) : none\"\n"
   "  nodes: \"out = linear_interp(x, out_size || scaled && cast(scaled, dtype = \\'int32\\'), size_tensor, out_w = out_w, data_format = data_format, align_corners = align_corners, align_mode = align_mode)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"linspace\"\n"
   "def {\n"
@@ -6802,7 +6804,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "pir {\n"
   "  write { field { name: \"num\" dtype: \"\\'int32\\'\" } field { attr: \"place\" type: PLACE } }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"load_combine\"\n"
   "def {\n"
@@ -6832,7 +6834,7 @@ constexpr std::string_view kTexts[] = {
   "pir {\n"
   "  bind { name: \"dtypes\" value: \"it || declared_dtypes(\\'out\\')\" }\n"
   "  lod: \"lod\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"lod_reset\"\n"
   "def {\n"
@@ -6854,7 +6856,7 @@ constexpr std::string_view kTexts[] = {
   "  ignored_inputs: \"Y\"\n"
   "  lod: \"Y && lod(Y) || (append ? lod(X) : []) + [Y ? cast(flatten(Y), dtype = \\'int64\\') : full_int_array(value = target_lod, dtype = \\'int64\\')]\"\n"
   "  write { when: \"false\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"log\"\n"
   "def {\n"
@@ -6873,7 +6875,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Log\"\n"
   "  since: 6\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"log10\"\n"
   "def {\n"
@@ -6888,7 +6890,7 @@ constexpr std::string_view kTexts[] = {
   "elementwise {\n"
   "  expr: \"log10(x)\"\n"
   "}\n"
-  "legacy { }\n",
+  "legacy { }\n"sv,
 
   "type: \"log1p\"\n"
   "def {\n"
@@ -6907,7 +6909,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Log1p\"\n"
   "  since: 29\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"log2\"\n"
   "def {\n"
@@ -6922,7 +6924,7 @@ constexpr std::string_view kTexts[] = {
   "elementwise {\n"
   "  expr: \"log2(x)\"\n"
   "}\n"
-  "legacy { }\n",
+  "legacy { }\n"sv,
 
   "type: \"log_loss\"\n"
   "def {\n"
@@ -6943,7 +6945,7 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"x\" from: \"Predicted\" }\n"
   "  bind { name: \"label\" from: \"Labels\" }\n"
   "  bind { name: \"out\" from: \"Loss\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"log_softmax\"\n"
   "def {\n"
@@ -6974,7 +6976,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"y = merges ? flatten(x, start_axis = axis) : x\"\n"
   "  nodes: \"y = log_softmax_strict(y, axis = merges ? -1 : axis)\"\n"
   "  nodes: \"out = merges ? reshape_like(y, x) : y\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"log_softmax_strict\"\n"
   "def {\n"
@@ -6996,7 +6998,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"ties = subtract(sum(cast(is_peak, dtype = dtype(x)), axis = [axis], keepdim = true), 1)\"\n"
   "  nodes: \"others = sum(where(is_peak, 0, exp(shifted)), axis = [axis], keepdim = true)\"\n"
   "  nodes: \"out = subtract(shifted, log1p(add(ties, others)))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"logcumsumexp\"\n"
   "def {\n"
@@ -7025,7 +7027,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"reverse = 0\"\n"
   "  nodes: \"terms = cumsum(cast(not_equal(x, -inf), dtype = \\'int64\\'), axis = axis, exclusive = exclusive, reverse = reverse)\"\n"
   "  nodes: \"out = where(equal(terms, 0), -inf, logcumsumexp(x, axis = axis, exclusive = exclusive, reverse = reverse))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"logical_and\"\n"
   "def {\n"
@@ -7044,7 +7046,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"And\"\n"
   "  since: 7\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"logical_not\"\n"
   "def {\n"
@@ -7062,7 +7064,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Not\"\n"
   "  since: 1\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"logical_or\"\n"
   "def {\n"
@@ -7081,7 +7083,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Or\"\n"
   "  since: 7\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"logical_xor\"\n"
   "def {\n"
@@ -7100,7 +7102,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Xor\"\n"
   "  since: 7\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"logit\"\n"
   "def {\n"
@@ -7116,7 +7118,7 @@ constexpr std::string_view kTexts[] = {
   "elementwise {\n"
   "  expr: \"eps > 0 ? log(clamp(x, eps, 1 - eps) / (1 - clamp(x, eps, 1 - eps))) : log(x / (1 - x))\"\n"
   "}\n"
-  "legacy { }\n",
+  "legacy { }\n"sv,
 
   "type: \"logsigmoid\"\n"
   "def {\n"
@@ -7134,7 +7136,7 @@ constexpr std::string_view kTexts[] = {
   "legacy { }\n"
   "gradient {\n"
   "  nodes: \"x_grad = multiply(out_grad, sigmoid(scale(x, scale = -1)))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"logsumexp\"\n"
   "def {\n"
@@ -7175,7 +7177,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"shift = where(isfinite(largest), largest, 0)\"\n"
   "  nodes: \"total = reduce_over(exp(subtract(x, shift)), kind = \\'sum\\', axes = axes, keep = keepdims, noop = noop_with_empty_axes)\"\n"
   "  nodes: \"out = add(log(total), reshape_like(shift, total))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"lp_pool2d\"\n"
   "def {\n"
@@ -7234,7 +7236,7 @@ constexpr std::string_view kTexts[] = {
   "  since: 2\n"
   "  attrs: \"p = 2\"\n"
   "  nodes: \"out = align_to_axis(p_norm(flatten(x, start_axis = 2), porder = p, axis = 2), x, axis = 0)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"lrn\"\n"
   "def {\n"
@@ -7279,7 +7281,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"rows = unsqueeze(flatten(unsqueeze(square(x), axis = [-1]), start_axis = 2), axis = [1])\"\n"
   "  nodes: \"energy = pool2d(rows, kernel_size = [size, 1], paddings = [(size - 1) / 2, size / 2, 0, 0], pooling_type = \\'avg\\', exclusive = false, data_format = \\'NCHW\\')\"\n"
   "  nodes: \"out = has_rank(x) && rank(x) == 4 && size % 2 == 1 ? lrn(x, n = size, k = bias, alpha = alpha / size, beta = beta) : multiply(x, pow(scale(reshape_like(energy, x), scale = alpha, bias = bias), y = -beta))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"lstm\"\n"
   "def {\n"
@@ -7318,7 +7320,7 @@ constexpr std::string_view kTexts[] = {
   "  operands: \"weight\"\n"
   "  operands: \"bias\"\n"
   "  write { lacks: \"lod\" field { attr: \"is_test\" type: BOOLEAN value: \"true\" } result { name: \"batch_gate\" } result { name: \"batch_cell_pre_act\" } }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"masked_fill\"\n"
   "def {\n"
@@ -7340,7 +7342,7 @@ constexpr std::string_view kTexts[] = {
   "stand_in {\n"
   "  nodes: \"all = broadcast_tensors([x, cast(mask, dtype = dtype(x)), value])\"\n"
   "  nodes: \"out = where(cast(all[1], dtype = \\'bool\\'), all[2], all[0])\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"masked_select\"\n"
   "def {\n"
@@ -7364,7 +7366,7 @@ constexpr std::string_view kTexts[] = {
   "  since: 9\n"
   "  attrs: \"axis\"\n"
   "  nodes: \"out = gather(axis == none ? flatten(x) : x, flatten(nonzero(mask)), axis = axis)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"matmul\"\n"
   "def {\n"
@@ -7420,7 +7422,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"x = transBatchA ? transpose(x, perm = integers(1, rank(x) - 1) + [0, rank(x) - 1]) : x\"\n"
   "  nodes: \"y = transBatchB ? transpose(y, perm = integers(1, rank(y) - 1) + [0, rank(y) - 1]) : y\"\n"
   "  nodes: \"out = scale(matmul(x, y, transpose_x = transA, transpose_y = transB), scale = alpha)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"matmul_fused\"\n"
   "def {\n"
@@ -7454,7 +7456,7 @@ constexpr std::string_view kTexts[] = {
   "  cuda { dtypes: [FLOAT32] }\n"
   "  cpu { dtypes: [FLOAT32] }\n"
   "  variant { name: \"plain\" cpu { dtypes: [INT32, INT64, FLOAT64] } }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"matmul_whole\"\n"
   "def {\n"
@@ -7498,7 +7500,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"sums = matmul(centre_levels(x, x_zero, axis = -1), centre_levels(y, y_zero, axis = -1))\"\n"
   "  nodes: \"real = multiply(cast(sums, dtype = dtype(x_scale)), multiply(x_scale, y_scale))\"\n"
   "  nodes: \"out = bias ? add(real, bias) : real\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"matmul_with_flatten\"\n"
   "def {\n"
@@ -7528,7 +7530,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy {\n"
   "  type: \"mul\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"matrix_nms\"\n"
   "def {\n"
@@ -7560,7 +7562,7 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  bind { name: \"bboxes\" from: \"BBoxes\" }\n"
   "  lod: \"writes(\\'RoisNum\\') ? none : [lengths_to_offsets(rois_num)]\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"max\"\n"
   "def {\n"
@@ -7613,7 +7615,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"keepdims = 1\"\n"
   "  attrs: \"noop_with_empty_axes = 0\"\n"
   "  nodes: \"out = reduce_over(x, kind = \\'max\\', axes = axes, keep = keepdims, noop = noop_with_empty_axes)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"max_pool2d_with_index\"\n"
   "def {\n"
@@ -7640,7 +7642,7 @@ constexpr std::string_view kTexts[] = {
   "pir {\n"
   "  attrs { name: \"dilations\" }\n"
   "  when: \"!dilations || dilations == [1, 1]\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"max_pool3d_with_index\"\n"
   "def {\n"
@@ -7667,7 +7669,7 @@ constexpr std::string_view kTexts[] = {
   "pir {\n"
   "  attrs { name: \"dilations\" }\n"
   "  when: \"!dilations || dilations == [1, 1, 1]\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"max_pool_dilated\"\n"
   "def {\n"
@@ -7704,7 +7706,7 @@ constexpr std::string_view kTexts[] = {
   "pir {\n"
   "  type: \"max_pool3d_with_index\"\n"
   "  when: \"dilations && dilations != [1, 1, 1]\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"maximum\"\n"
   "def {\n"
@@ -7731,7 +7733,7 @@ constexpr std::string_view kTexts[] = {
   "  since: 6\n"
   "  inputs: \"x*\"\n"
   "  nodes: \"out = len(x) == 1 ? x : len(x) == 2 ? maximum(x[0], x[1]) : max(stack(broadcast_tensors(x)), axis = [0])\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"maxout\"\n"
   "def {\n"
@@ -7754,7 +7756,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"largest = max(reshape(last, shape = [0, 0, 0, -1, groups]), axis = [4])\"\n"
   "  nodes: \"out = axis == 1 ? transpose(largest, perm = [0, 3, 1, 2]) : largest\"\n"
   "}\n"
-  "legacy { }\n",
+  "legacy { }\n"sv,
 
   "type: \"mean\"\n"
   "def {\n"
@@ -7801,7 +7803,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"keepdims = 1\"\n"
   "  attrs: \"noop_with_empty_axes = 0\"\n"
   "  nodes: \"out = reduce_over(x, kind = \\'mean\\', axes = axes, keep = keepdims, noop = noop_with_empty_axes)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"median\"\n"
   "def {\n"
@@ -7832,7 +7834,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "pir {\n"
   "  write { when: \"false\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"merge_heads\"\n"
   "def {\n"
@@ -7848,7 +7850,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "composite {\n"
   "  nodes: \"out = flatten(transpose(x, perm = [0, 2, 1, 3]), start_axis = 2)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"meshgrid\"\n"
   "def {\n"
@@ -7860,7 +7862,7 @@ constexpr std::string_view kTexts[] = {
   "  name: \"T\"\n"
   "}\n"
   "kernel { }\n"
-  "legacy { }\n",
+  "legacy { }\n"sv,
 
   "type: \"min\"\n"
   "def {\n"
@@ -7913,7 +7915,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"keepdims = 1\"\n"
   "  attrs: \"noop_with_empty_axes = 0\"\n"
   "  nodes: \"out = reduce_over(x, kind = \\'min\\', axes = axes, keep = keepdims, noop = noop_with_empty_axes)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"minimum\"\n"
   "def {\n"
@@ -7940,7 +7942,7 @@ constexpr std::string_view kTexts[] = {
   "  since: 6\n"
   "  inputs: \"x*\"\n"
   "  nodes: \"out = len(x) == 1 ? x : len(x) == 2 ? minimum(x[0], x[1]) : min(stack(broadcast_tensors(x)), axis = [0])\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"mish\"\n"
   "def {\n"
@@ -7963,7 +7965,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Mish\"\n"
   "  since: 18\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"mode\"\n"
   "def {\n"
@@ -7980,7 +7982,7 @@ constexpr std::string_view kTexts[] = {
   "  allowed: [INT32, INT64, FLOAT32, FLOAT64]\n"
   "}\n"
   "kernel { }\n"
-  "legacy { }\n",
+  "legacy { }\n"sv,
 
   "type: \"moving_average_abs_max_scale\"\n"
   "def {\n"
@@ -8008,7 +8010,7 @@ constexpr std::string_view kTexts[] = {
   "  operands: \"in_accum\"\n"
   "  operands: \"in_state\"\n"
   "  write { when: \"false\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"multiclass_nms3\"\n"
   "def {\n"
@@ -8068,7 +8070,7 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"rois_num\" value: \"it || lod(bboxes) && offsets_to_lengths(lod(bboxes))\" }\n"
   "  lod: \"none\"\n"
   "  write { lacks: \"mark_empty\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"multinomial\"\n"
   "def {\n"
@@ -8103,7 +8105,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"dtype = 6\"\n"
   "  attrs: \"seed\"\n"
   "  nodes: \"out = cast(multinomial(softmax_strict(x), num_samples = sample_size, replacement = true), dtype = onnx_dtype(dtype))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"multiply\"\n"
   "def {\n"
@@ -8134,7 +8136,7 @@ constexpr std::string_view kTexts[] = {
   "  since: 6\n"
   "  inputs: \"x\"\n"
   "  nodes: \"out = multiply(x, -1)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"multiply_add\"\n"
   "def {\n"
@@ -8156,7 +8158,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "stand_in {\n"
   "  nodes: \"out = add(multiply(x, factor), addend)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"mv\"\n"
   "def {\n"
@@ -8172,7 +8174,7 @@ constexpr std::string_view kTexts[] = {
   "composite {\n"
   "  nodes: \"out = matmul(x, vec)\"\n"
   "}\n"
-  "legacy { }\n",
+  "legacy { }\n"sv,
 
   "type: \"nearest_interp\"\n"
   "def {\n"
@@ -8253,7 +8255,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"mode = \\'nearest\\'\"\n"
   "  nodes: \"y = resample(is_float(x) ? x : cast(x, dtype = \\'float64\\'), none, scales, axes = has_rank(x) ? integers(0, rank(x)) : [], mode = mode == \\'bilinear\\' ? \\'linear\\' : mode, coordinates = \\'asymmetric\\', nearest_mode = \\'simple\\')\"\n"
   "  nodes: \"out = cast(y, dtype = dtype(x))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"nearest_level\"\n"
   "def {\n"
@@ -8277,7 +8279,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "stand_in {\n"
   "  nodes: \"out = clip(add(round(divide(x, scale)), zero), min = low, max = high)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"nll_loss\"\n"
   "def {\n"
@@ -8302,7 +8304,7 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  bind { name: \"total_weight\" from: \"Total_weight\" }\n"
   "  declares_scalar_rank: true\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"nms\"\n"
   "def {\n"
@@ -8335,7 +8337,7 @@ constexpr std::string_view kTexts[] = {
   "  inputs: \"score_threshold?\"\n"
   "  attrs: \"center_point_box\"\n"
   "  nodes: \"out = suppress_by_class(boxes, scores, most = most, iou_threshold = iou_threshold, score_threshold = score_threshold, center_point_box = center_point_box)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"nonzero\"\n"
   "def {\n"
@@ -8358,7 +8360,7 @@ constexpr std::string_view kTexts[] = {
   "  type: \"NonZero\"\n"
   "  since: 9\n"
   "  nodes: \"out = transpose(nonzero(x), perm = [1, 0])\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"norm\"\n"
   "def {\n"
@@ -8389,7 +8391,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"p = 2\"\n"
   "  nodes: \"length = p_norm(x, porder = p, axis = axis, keepdim = true)\"\n"
   "  nodes: \"out = divide(x, where(equal(length, 0), 1, length))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"not_equal\"\n"
   "def {\n"
@@ -8408,7 +8410,7 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"x\" value: \"axis == -1 ? X : align_to_axis(X, Y, axis = axis)\" }\n"
   "  bind { name: \"y\" value: \"axis == -1 ? Y : align_to_axis(Y, X, axis = axis)\" }\n"
   "  attrs { name: \"axis\" default { i: [-1] } }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"numel\"\n"
   "def {\n"
@@ -8430,7 +8432,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Size\"\n"
   "  since: 1\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"offsets_to_lengths\"\n"
   "def {\n"
@@ -8446,7 +8448,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"ends = slice(offsets, axes = [0], starts = [1], ends = [2147483647])\"\n"
   "  nodes: \"starts = slice(offsets, axes = [0], starts = [0], ends = [-1])\"\n"
   "  nodes: \"out = cast(subtract(ends, starts), dtype = \\'int32\\')\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"one_hot\"\n"
   "def {\n"
@@ -8489,7 +8491,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"classes = arange(start = 0, end = count)\"\n"
   "  nodes: \"aligned = axis < 0 ? reshape(classes, shape = [-1] + [1] * (-axis - 1)) : align_to_axis(classes, chosen, axis = axis)\"\n"
   "  nodes: \"out = where(equal(chosen, aligned), gather(values, 1), gather(values, 0))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"open_ends\"\n"
   "def {\n"
@@ -8516,7 +8518,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"goes_back = less_than(full_int_array(value = steps, dtype = \\'int64\\'), zero)\"\n"
   "  nodes: \"open = full_like(given, value = paddle == 2 ? -1 : -2147483648)\"\n"
   "  nodes: \"out = where(logical_and(goes_back, is_open), open, given)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"overlap_add\"\n"
   "def {\n"
@@ -8531,7 +8533,7 @@ constexpr std::string_view kTexts[] = {
   "  allowed: [INT32, INT64, FLOAT32, FLOAT64]\n"
   "}\n"
   "kernel { }\n"
-  "legacy { }\n",
+  "legacy { }\n"sv,
 
   "type: \"p_norm\"\n"
   "def {\n"
@@ -8580,7 +8582,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"noop_with_empty_axes = 0\"\n"
   "  nodes: \"total = reduce_over(square(x), kind = \\'sum\\', axes = axes, keep = keepdims, noop = noop_with_empty_axes)\"\n"
   "  nodes: \"out = is_float(x) ? sqrt(total) : cast(sqrt(cast(total, dtype = \\'float64\\')), dtype = dtype(x))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"pad\"\n"
   "def {\n"
@@ -8648,7 +8650,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"growth = subtract(axes ? scatter(own, axes, wanted) : wanted, own)\"\n"
   "  nodes: \"before = divide(growth, 2)\"\n"
   "  nodes: \"out = pad(x, paddings = stack([before, subtract(growth, before)], axis = 1))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"pad3d\"\n"
   "def {\n"
@@ -8673,7 +8675,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "pir {\n"
   "  write { field { name: \"pad_value\" type: FLOAT } }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"pad_by_halves\"\n"
   "def {\n"
@@ -8694,7 +8696,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"smaller = divide(all, 2)\"\n"
   "  nodes: \"larger = subtract(all, smaller)\"\n"
   "  nodes: \"out = pad(x, paddings = stack(odd_one_last ? [smaller, larger] : [larger, smaller], axis = 1))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"pad_rank\"\n"
   "def {\n"
@@ -8719,7 +8721,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"after = rank(other) - rank(x) - axis\"\n"
   "  nodes: \"kept = after < 0 ? flatten(x, start_axis = after - 1) : x\"\n"
   "  nodes: \"out = rank(x) >= rank(other) ? x : unsqueeze(kept, axis = [0] * axis + [-1] * after)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"pixel_shuffle\"\n"
   "def {\n"
@@ -8742,7 +8744,7 @@ constexpr std::string_view kTexts[] = {
   "  check { that: \"mode == \\'DCR\\' || mode == \\'CRD\\'\" message: \"mode must be DCR or CRD\" }\n"
   "  nodes: \"runs = mode == \\'CRD\\' ? x : channel_shuffle(x, groups = blocksize * blocksize)\"\n"
   "  nodes: \"out = pixel_shuffle(runs, upscale_factor = blocksize)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"pixel_unshuffle\"\n"
   "def {\n"
@@ -8766,7 +8768,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"runs = pixel_unshuffle(x, downscale_factor = blocksize)\"\n"
   "  nodes: \"apart = unflatten(runs, axis = 1, sizes = [gather(shape64(x), 1), blocksize * blocksize])\"\n"
   "  nodes: \"out = mode == \\'CRD\\' ? runs : flatten(transpose(apart, perm = [0, 2, 1, 3, 4]), start_axis = 1, stop_axis = 2)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"pool2d\"\n"
   "def {\n"
@@ -8852,7 +8854,7 @@ constexpr std::string_view kTexts[] = {
   "  type: \"GlobalMaxPool\"\n"
   "  since: 1\n"
   "  nodes: \"out = has_rank(x) && rank(x) > 2 ? max(x, axis = integers(2, rank(x)), keepdim = true) : align_to_axis(max(flatten(x, start_axis = 2), axis = [2]), x, axis = 0)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"pool2d_grad\"\n"
   "def {\n"
@@ -8878,7 +8880,7 @@ constexpr std::string_view kTexts[] = {
   "traits {\n"
   "  internal: true\n"
   "}\n"
-  "kernel { }\n",
+  "kernel { }\n"sv,
 
   "type: \"pool3d\"\n"
   "def {\n"
@@ -8912,7 +8914,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "pir {\n"
   "  bind { name: \"data_format\" value: \"it == \\'NHWC\\' ? \\'NDHWC\\' : it == \\'NCHW\\' || it == \\'AnyLayout\\' ? \\'NCDHW\\' : it\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"pool_quickly\"\n"
   "def {\n"
@@ -8947,7 +8949,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"is_plain = is_plain && (!ceil_mode || !count_include_pad && border[2] + steps[0] <= kernel_shape[0] && border[3] + steps[1] <= kernel_shape[1])\"\n"
   "  nodes: \"is_plain = is_plain && (!count_include_pad || auto_pad != \\'SAME_UPPER\\' && border[[0, 1]] == border[[2, 3]])\"\n"
   "  nodes: \"out = is_plain ? pool2d(x, kernel_size = kernel_shape, pooling_type = kind, strides = steps, paddings = border[[0, 2, 1, 3]], padding_algorithm = auto_pad == \\'SAME_UPPER\\' ? \\'SAME\\' : \\'EXPLICIT\\', ceil_mode = ceil_mode, exclusive = !count_include_pad) : pool_windows(x, kind = kind, kernel_shape = kernel_shape, auto_pad = auto_pad, pads = pads, strides = strides, dilations = dilations, ceil_mode = ceil_mode, count_include_pad = count_include_pad)[0]\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"pool_windows\"\n"
   "def {\n"
@@ -8977,7 +8979,7 @@ constexpr std::string_view kTexts[] = {
   "  that: \"auto_pad == \\'NOTSET\\' || auto_pad == \\'VALID\\' || auto_pad == \\'SAME_UPPER\\' || auto_pad == \\'SAME_LOWER\\' || !auto_pad\"\n"
   "  message: \"auto_pad must be NOTSET, VALID, SAME_UPPER or SAME_LOWER\"\n"
   "}\n"
-  "kernel { }\n",
+  "kernel { }\n"sv,
 
   "type: \"pow\"\n"
   "def {\n"
@@ -9001,7 +9003,7 @@ constexpr std::string_view kTexts[] = {
   "pir {\n"
   "  operands: \"x\"\n"
   "  write { field { name: \"y\" type: FLOAT } }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"prelu\"\n"
   "def {\n"
@@ -9020,7 +9022,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"slopes = mode == \\'all\\' ? reshape(alpha, shape = []) : mode == \\'element\\' ? alpha : data_format == \\'NHWC\\' ? flatten(alpha) : align_to_axis(flatten(alpha), x, axis = 1)\"\n"
   "  nodes: \"out = scale_negatives(x, slopes)\"\n"
   "}\n"
-  "legacy { }\n",
+  "legacy { }\n"sv,
 
   "type: \"prior_box\"\n"
   "def {\n"
@@ -9061,7 +9063,7 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  bind { name: \"out\" from: \"Boxes\" }\n"
   "  bind { name: \"var\" from: \"Variances\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"prod\"\n"
   "def {\n"
@@ -9103,7 +9105,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"keepdims = 1\"\n"
   "  attrs: \"noop_with_empty_axes = 0\"\n"
   "  nodes: \"out = reduce_over(x, kind = \\'prod\\', axes = axes, keep = keepdims, noop = noop_with_empty_axes)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"put_along_axis\"\n"
   "def {\n"
@@ -9153,7 +9155,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"axis = 0\"\n"
   "  attrs: \"reduction = \\'none\\'\"\n"
   "  nodes: \"out = put_reducing(x, index, values, axis = axis, reduction = reduction)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"put_reducing\"\n"
   "def {\n"
@@ -9180,7 +9182,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"kind = floors ? \\'add\\' : reduction == \\'none\\' ? \\'assign\\' : reduction == \\'max\\' ? \\'amax\\' : reduction == \\'min\\' ? \\'amin\\' : reduction\"\n"
   "  nodes: \"y = put_along_axis(x, index, values, axis = axis, reduce = kind)\"\n"
   "  nodes: \"out = floors ? floor_divide(y, put_along_axis(full_like(x, value = 1), index, full_like(values, value = 1), axis = axis, reduce = \\'add\\')) : y\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"quantize_affine\"\n"
   "def {\n"
@@ -9398,7 +9400,7 @@ constexpr std::string_view kTexts[] = {
   "  inputs: \"zero\"\n"
   "  nodes: \"real = where(condition, dequantize_affine(x, x_scale, x_zero), dequantize_affine(y, y_scale, y_zero))\"\n"
   "  nodes: \"out = quantize_affine(real, scale, zero, dtype = dtype(x))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"quantize_by_scale\"\n"
   "def {\n"
@@ -9422,7 +9424,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"spread = spread_scale(scale, x, axis = axis)\"\n"
   "  nodes: \"gain = levels_per_unit(spread, levels = levels)\"\n"
   "  nodes: \"out = round_to_level(x, spread, gain, levels = levels, ties_to_even = round_type == 0, restore = restore)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"quantize_linear\"\n"
   "def {\n"
@@ -9475,7 +9477,7 @@ constexpr std::string_view kTexts[] = {
   "  operands: \"zero_point\"\n"
   "  operands: \"in_accum\"\n"
   "  operands: \"in_state\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"quantize_to_fit\"\n"
   "def {\n"
@@ -9510,7 +9512,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"levels, scale, zero = quantize_to_fit(x)\"\n"
   "  nodes: \"real = multiply(matmul(centre_levels(levels, zero), centre_levels(y, y_zero, axis = -1)), multiply(scale, y_scale))\"\n"
   "  nodes: \"out = bias ? add(real, bias) : real\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"randint\"\n"
   "def {\n"
@@ -9543,7 +9545,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "stand_in {\n"
   "  nodes: \"out = randint(shape = shape, low = low, high = high, dtype = dtype)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"reciprocal\"\n"
   "def {\n"
@@ -9562,7 +9564,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Reciprocal\"\n"
   "  since: 6\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"recur\"\n"
   "def {\n"
@@ -9704,7 +9706,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"w = multiply(subtract(cast(transpose(w, perm = [0, 2, 1]), dtype = \\'float32\\'), reshape(cast(w_zero, dtype = \\'float32\\'), shape = shape)), reshape(w_scale, shape = shape))\"\n"
   "  nodes: \"r = multiply(subtract(cast(transpose(r, perm = [0, 2, 1]), dtype = \\'float32\\'), reshape(cast(r_zero, dtype = \\'float32\\'), shape = shape)), reshape(r_scale, shape = shape))\"\n"
   "  nodes: \"out, hidden, memory = recur(x, w, r, bias, lengths, first_hidden, first_memory, peepholes, cell = \\'LSTM\\', couples = input_forget, direction = direction, batch_first = layout, size = hidden_size, activations = activations, alphas = activation_alpha, betas = activation_beta, clip = clip)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"recur_freely\"\n"
   "def {\n"
@@ -9739,7 +9741,7 @@ constexpr std::string_view kTexts[] = {
   "traits {\n"
   "  internal: true\n"
   "}\n"
-  "kernel { }\n",
+  "kernel { }\n"sv,
 
   "type: \"reduce_as\"\n"
   "def {\n"
@@ -9761,7 +9763,7 @@ constexpr std::string_view kTexts[] = {
   "kernel { }\n"
   "gradient {\n"
   "  nodes: \"x_grad = expand_as(out_grad, x)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"reduce_over\"\n"
   "def {\n"
@@ -9785,7 +9787,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"over = !adds_axis ? axes : size_of(axes) == 0 ? [-1] : concat([where(less_than(axes, 0), subtract(axes, 1), axes), -1])\"\n"
   "  nodes: \"y = kind == \\'sum\\' ? sum(y, axis = over, keepdim = keep, dtype = is_float(y) ? none : dtype(y)) : kind == \\'mean\\' ? mean(y, axis = over, keepdim = keep) : kind == \\'prod\\' ? prod(y, axis = over, keepdim = keep) : kind == \\'max\\' ? dtype(y) == \\'bool\\' ? any(y, axis = over, keepdim = keep) : max(y, axis = over, keepdim = keep) : dtype(y) == \\'bool\\' ? all(y, axis = over, keepdim = keep) : min(y, axis = over, keepdim = keep)\"\n"
   "  nodes: \"out = adds_axis && keep ? drop_axes(y, axes = [-1]) : y\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"relu\"\n"
   "def {\n"
@@ -9805,7 +9807,7 @@ constexpr std::string_view kTexts[] = {
   "  type: \"Relu\"\n"
   "  since: 6\n"
   "  nodes: \"out = is_float(x) ? clip(x, min = 0, max = inf) : relu(x)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"relu6\"\n"
   "def {\n"
@@ -9822,7 +9824,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy {\n"
   "  attrs { name: \"threshold\" only { f: [6] } }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"remainder\"\n"
   "def {\n"
@@ -9850,7 +9852,7 @@ constexpr std::string_view kTexts[] = {
   "  since: 10\n"
   "  attrs: \"fmod = 0\"\n"
   "  nodes: \"out = !fmod ? remainder(x, y) : is_float(x) ? copysign(remainder(abs(x), abs(y)), x) : subtract(x, multiply(divide(x, y), y))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"repeat_interleave\"\n"
   "def {\n"
@@ -9878,7 +9880,7 @@ constexpr std::string_view kTexts[] = {
   "pir {\n"
   "  type: \"repeat_interleave_with_tensor_index\"\n"
   "  write { when: \"!is_constant(repeats) || len(repeats) != 1\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"resample\"\n"
   "def {\n"
@@ -9915,7 +9917,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "kernel {\n"
   "  cuda { dtypes: [FLOAT32] }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"reshape\"\n"
   "def {\n"
@@ -9947,7 +9949,7 @@ constexpr std::string_view kTexts[] = {
   "  inputs: \"shape\"\n"
   "  attrs: \"allowzero = 0\"\n"
   "  nodes: \"out = allowzero ? reshape_exactly(x, shape = shape) : reshape(x, shape = shape)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"reshape_exactly\"\n"
   "def {\n"
@@ -9966,7 +9968,7 @@ constexpr std::string_view kTexts[] = {
   "kernel { }\n"
   "stand_in {\n"
   "  nodes: \"out = reshape(x, shape = shape)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"reshape_like\"\n"
   "def {\n"
@@ -9988,7 +9990,7 @@ constexpr std::string_view kTexts[] = {
   "kernel { }\n"
   "stand_in {\n"
   "  nodes: \"out = reshape(x, shape = shape(other))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"restore_axis\"\n"
   "def {\n"
@@ -10008,7 +10010,7 @@ constexpr std::string_view kTexts[] = {
   "kernel { }\n"
   "stand_in {\n"
   "  nodes: \"out = rank(operand) == 1 ? unsqueeze(x, axis = [axis]) : x\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"restore_level\"\n"
   "def {\n"
@@ -10030,7 +10032,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "stand_in {\n"
   "  nodes: \"out = divide(multiply(x, scale), full(shape = [], value = levels, dtype = dtype(x)))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"rms_norm\"\n"
   "def {\n"
@@ -10114,7 +10116,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"out = rms_norm(total, scale, epsilon = epsilon, begin_norm_axis = -1)\"\n"
   "  nodes: \"gain = rsqrt(add(mean(square(total), axis = [-1], keepdim = true), epsilon))\"\n"
   "  nodes: \"centre = full_like(gain)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"rnn\"\n"
   "def {\n"
@@ -10173,7 +10175,7 @@ constexpr std::string_view kTexts[] = {
   "  results: \"out\"\n"
   "  results: \"dropout_state\"\n"
   "  results: \"state\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"roi_align\"\n"
   "def {\n"
@@ -10226,7 +10228,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"is_aligned = onnx_opset() >= 16 && coordinate_transformation_mode != \\'output_half_pixel\\'\"\n"
   "  nodes: \"bins = roi_align(x, gather(boxes, order), counts, pooled_height = output_height, pooled_width = output_width, spatial_scale = spatial_scale, sampling_ratio = sampling_ratio, aligned = is_aligned)\"\n"
   "  nodes: \"out = gather(bins, places)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"roi_pool\"\n"
   "def {\n"
@@ -10259,7 +10261,7 @@ constexpr std::string_view kTexts[] = {
   "pir {\n"
   "  bind { name: \"boxes_num\" value: \"it || lod(boxes) && offsets_to_lengths(lod(boxes))\" }\n"
   "  lod: \"none\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"roll\"\n"
   "def {\n"
@@ -10276,7 +10278,7 @@ constexpr std::string_view kTexts[] = {
   "legacy {\n"
   "  bind { name: \"shifts\" from: \"ShiftsTensor\" from: \"shifts\" }\n"
   "  write { field { name: \"shifts\" slot: \"ShiftsTensor\" } }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"rotate_pairs\"\n"
   "def {\n"
@@ -10337,7 +10339,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"steps = unsqueeze(arange(start = 0, end = gather(shape64(y), 2), dtype = dtype(positions)), axis = [0])\"\n"
   "  nodes: \"y = rotate_pairs(y, cosines, sines, rank(positions) == 2 ? positions : add(positions, steps), interleaved = interleaved, width = rotary_embedding_dim)\"\n"
   "  nodes: \"out = rank(x) == 3 ? merge_heads(y) : y\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"round\"\n"
   "def {\n"
@@ -10370,7 +10372,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"odd = not_equal(scale(floor(scale(below, scale = 0.5)), scale = 2), below)\"\n"
   "  nodes: \"up = half_to_even ? logical_or(greater_than(rest, half), logical_and(equal(rest, half), odd)) : greater_equal(rest, half)\"\n"
   "  nodes: \"out = divide(multiply(sign(x), add(below, cast(up, dtype = dtype(x)))), unit)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"round_to_even\"\n"
   "def {\n"
@@ -10394,7 +10396,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Round\"\n"
   "  since: 11\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"round_to_level\"\n"
   "def {\n"
@@ -10416,7 +10418,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "elementwise {\n"
   "  expr: \"(ties_to_even ? clamp(rint(gain * x), -levels - 1, levels) : round(gain * clamp(x, -scale, scale))) * (restore ? scale : 1) / (restore ? levels : 1)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"rrelu\"\n"
   "def {\n"
@@ -10441,7 +10443,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "pir {\n"
   "  write { when: \"false\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"rsqrt\"\n"
   "def {\n"
@@ -10456,7 +10458,7 @@ constexpr std::string_view kTexts[] = {
   "elementwise {\n"
   "  expr: \"1 / sqrt(x)\"\n"
   "}\n"
-  "legacy { }\n",
+  "legacy { }\n"sv,
 
   "type: \"save_combine\"\n"
   "def {\n"
@@ -10489,7 +10491,7 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"lod_owners\" value: \"lod_owners(x)\" }\n"
   "  operands: \"x\"\n"
   "  lod: \"none\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"scale\"\n"
   "def {\n"
@@ -10519,7 +10521,7 @@ constexpr std::string_view kTexts[] = {
   "stand_in {\n"
   "  nodes: \"lift = full(shape = [], value = bias, dtype = dtype(x))\"\n"
   "  nodes: \"out = bias_after_scale ? add(scale(x, scale = scale), lift) : scale(add(x, lift), scale = scale)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"scale_negatives\"\n"
   "def {\n"
@@ -10541,7 +10543,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"PRelu\"\n"
   "  since: 7\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"scale_picture\"\n"
   "def {\n"
@@ -10566,7 +10568,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "kernel {\n"
   "  cuda { }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"scatter\"\n"
   "def {\n"
@@ -10592,7 +10594,7 @@ constexpr std::string_view kTexts[] = {
   "kernel { }\n"
   "legacy {\n"
   "  bind { name: \"index\" from: \"Ids\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"scatter_nd_add\"\n"
   "def {\n"
@@ -10632,7 +10634,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"slices = reshape_exactly(updates, shape = [shape64(rows), width])\"\n"
   "  nodes: \"changed = reduction == \\'none\\' ? scatter(matrix, rows, slices) : put_reducing(matrix, expand_as(unsqueeze(rows, axis = [1]), slices), slices, axis = 0, reduction = reduction)\"\n"
   "  nodes: \"out = reshape_like(changed, x)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"searchsorted\"\n"
   "def {\n"
@@ -10652,7 +10654,7 @@ constexpr std::string_view kTexts[] = {
   "  allowed: [INT32, INT64]\n"
   "}\n"
   "kernel { }\n"
-  "legacy { }\n",
+  "legacy { }\n"sv,
 
   "type: \"select_output\"\n"
   "def {\n"
@@ -10674,7 +10676,7 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"count\" value: \"len(declared_dtypes(\\'Out\\'))\" }\n"
   "  ignored_inputs: \"Mask\"\n"
   "  write { when: \"false\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"selu\"\n"
   "def {\n"
@@ -10698,7 +10700,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"alpha\"\n"
   "  attrs: \"gamma\"\n"
   "  nodes: \"out = selu(x, scale = gamma, alpha = alpha)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"sequence_conv\"\n"
   "def {\n"
@@ -10740,7 +10742,7 @@ constexpr std::string_view kTexts[] = {
   "  operands: \"padding_data\"\n"
   "  operands: \"filter\"\n"
   "  write { when: \"false\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"sequence_expand\"\n"
   "def {\n"
@@ -10772,7 +10774,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs { name: \"ref_level\" default { i: [-1] } }\n"
   "  lod: \"lod(X) && offsets\"\n"
   "  write { when: \"false\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"sequence_mask\"\n"
   "def {\n"
@@ -10798,7 +10800,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "pir {\n"
   "  bind { name: \"dtype\" from: \"out_dtype\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"sequence_pool\"\n"
   "def {\n"
@@ -10824,7 +10826,7 @@ constexpr std::string_view kTexts[] = {
   "  operands: \"x\"\n"
   "  lod: \"outer_lod(x)\"\n"
   "  write { lacks: \"lod\" field { attr: \"is_test\" type: BOOLEAN value: \"true\" } result { name: \"max_index\" dtype: \"\\'int32\\'\" } }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"sequence_reverse\"\n"
   "def {\n"
@@ -10844,7 +10846,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "pir {\n"
   "  write { when: \"false\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"sequence_softmax\"\n"
   "def {\n"
@@ -10869,7 +10871,7 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"lod\" value: \"lod(x)\" }\n"
   "  operands: \"x\"\n"
   "  write { lacks: \"lod\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"set_value\"\n"
   "def {\n"
@@ -10915,7 +10917,7 @@ constexpr std::string_view kTexts[] = {
   "  operands: \"starts\"\n"
   "  operands: \"ends\"\n"
   "  operands: \"steps\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"sgd\"\n"
   "def {\n"
@@ -10940,7 +10942,7 @@ constexpr std::string_view kTexts[] = {
   "pir {\n"
   "  attrs { name: \"multi_precision\" only { b: [false] } }\n"
   "  write { when: \"false\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"shape\"\n"
   "def {\n"
@@ -10956,7 +10958,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy {\n"
   "  bind { name: \"x\" from: \"Input\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"shape64\"\n"
   "def {\n"
@@ -10982,7 +10984,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"end = 9223372036854775807\"\n"
   "  nodes: \"sizes = shape64(x)\"\n"
   "  nodes: \"out = start == 0 && end == 9223372036854775807 ? sizes : slice(sizes, axes = [0], starts = [start], ends = [end])\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"short_time_fourier\"\n"
   "def {\n"
@@ -11038,7 +11040,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"onesided = 1\"\n"
   "  nodes: \"x = reshape(x, shape = [0, 0, -1])\"\n"
   "  nodes: \"out = short_time_fourier(x, window, hop = hop, length = length || (window ? gather(shape64(window), 0) : gather(shape64(x), 1)), onesided = onesided)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"sigmoid\"\n"
   "def {\n"
@@ -11057,7 +11059,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Sigmoid\"\n"
   "  since: 6\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"sigmoid_cross_entropy_with_logits\"\n"
   "def {\n"
@@ -11083,7 +11085,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy {\n"
   "  bind { name: \"pos_weight\" from: \"pos_weight\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"sign\"\n"
   "def {\n"
@@ -11103,7 +11105,7 @@ constexpr std::string_view kTexts[] = {
   "  type: \"Sign\"\n"
   "  since: 9\n"
   "  nodes: \"out = is_float(x) ? where(isnan(x), x, sign(x)) : sign(x)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"silu\"\n"
   "def {\n"
@@ -11135,7 +11137,7 @@ constexpr std::string_view kTexts[] = {
   "  type: \"com.microsoft.QuickGelu\"\n"
   "  attrs: \"alpha = 1.702\"\n"
   "  nodes: \"out = alpha == 1 ? silu(x) : multiply(x, sigmoid(multiply(x, alpha)))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"sin\"\n"
   "def {\n"
@@ -11154,7 +11156,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Sin\"\n"
   "  since: 7\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"sinh\"\n"
   "def {\n"
@@ -11173,7 +11175,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Sinh\"\n"
   "  since: 9\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"slice\"\n"
   "def {\n"
@@ -11236,7 +11238,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"goes_forward = !steps || is_constant(steps) && least(elements_of(steps)) == 0\"\n"
   "  nodes: \"firsts = goes_forward ? firsts : maximum(firsts, multiply(listed ? gather(shape64(x), listed) : shape64(x), -1))\"\n"
   "  nodes: \"out = is_dense ? slice(x, axes = listed, starts = starts, ends = ends) : strided_slice(x, axes = listed || integers(0, rank(x)), starts = firsts, ends = stops, strides = strides)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"slice_array\"\n"
   "def {\n"
@@ -11268,7 +11270,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "pir {\n"
   "  write { result { name: \"out\" is_array: \"true\" } }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"snap_product\"\n"
   "def {\n"
@@ -11321,7 +11323,7 @@ constexpr std::string_view kTexts[] = {
   "  try_attr { name: \"low\" f: [-128] }\n"
   "  try_attr { name: \"high\" f: [127] }\n"
   "  try_attr { name: \"even\" b: [true] }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"snap_quotient\"\n"
   "def {\n"
@@ -11360,7 +11362,7 @@ constexpr std::string_view kTexts[] = {
   "  try_attr { name: \"low\" f: [-60] }\n"
   "  try_attr { name: \"high\" f: [70] }\n"
   "  try_attr { name: \"at_nan\" f: [-60] }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"softmax\"\n"
   "def {\n"
@@ -11397,7 +11399,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"axis = merges ? -1 : axis\"\n"
   "  nodes: \"y = softmax_strict(y, axis = axis)\"\n"
   "  nodes: \"out = merges ? reshape_like(y, x) : y\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"softmax_strict\"\n"
   "def {\n"
@@ -11423,7 +11425,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "stand_in {\n"
   "  nodes: \"out = softmax(x, axis = axis)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"softplus\"\n"
   "def {\n"
@@ -11444,7 +11446,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Softplus\"\n"
   "  since: 1\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"softshrink\"\n"
   "def {\n"
@@ -11471,7 +11473,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"real = is_float(x) ? x : cast(x, dtype = \\'float64\\')\"\n"
   "  nodes: \"above = where(greater_than(real, lambd), subtract(real, bias), 0)\"\n"
   "  nodes: \"out = cast(where(less_than(real, -lambd), add(real, bias), above), dtype = dtype(x))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"softsign\"\n"
   "def {\n"
@@ -11490,7 +11492,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Softsign\"\n"
   "  since: 1\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"solve\"\n"
   "def {\n"
@@ -11511,7 +11513,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"y_wide = cast(y, dtype = \\'float64\\')\"\n"
   "  nodes: \"out = cast(matmul(inverse(cast(x, dtype = \\'float64\\')), y_wide), dtype = dtype(x))\"\n"
   "}\n"
-  "legacy { }\n",
+  "legacy { }\n"sv,
 
   "type: \"sparse_embedding\"\n"
   "def {\n"
@@ -11553,7 +11555,7 @@ constexpr std::string_view kTexts[] = {
   "  type: \"sparse.lookup_table_v2\"\n"
   "  bind { name: \"x\" from: \"Ids\" }\n"
   "  bind { name: \"table\" from: \"W\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"splice_array\"\n"
   "def {\n"
@@ -11593,7 +11595,7 @@ constexpr std::string_view kTexts[] = {
   "  inputs: \"array\"\n"
   "  inputs: \"i?\"\n"
   "  nodes: \"out = splice_array(array, i = i || -1, removed = 1)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"split\"\n"
   "def {\n"
@@ -11631,7 +11633,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"longest = divide(add(gather(shape64(x), axis), count - 1), count)\"\n"
   "  nodes: \"sections = split ? unstack(split, num = count) : [longest] * (count - 1) + [-1]\"\n"
   "  nodes: \"out = split(x, sections = sections, axis = axis)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"split_heads\"\n"
   "def {\n"
@@ -11648,7 +11650,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "composite {\n"
   "  nodes: \"out = transpose(reshape(x, shape = [0, 0, heads, -1]), perm = [0, 2, 1, 3])\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"split_like\"\n"
   "def {\n"
@@ -11664,7 +11666,7 @@ constexpr std::string_view kTexts[] = {
   "traits {\n"
   "  internal: true\n"
   "}\n"
-  "kernel { }\n",
+  "kernel { }\n"sv,
 
   "type: \"split_to_array\"\n"
   "def {\n"
@@ -11693,7 +11695,7 @@ constexpr std::string_view kTexts[] = {
   "  since: 11\n"
   "  attrs: \"axis = 0\"\n"
   "  attrs: \"keepdims = 1\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"split_with_num\"\n"
   "def {\n"
@@ -11718,7 +11720,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "gradient {\n"
   "  nodes: \"x_grad = concat(out_grad, axis = axis)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"spread_over\"\n"
   "def {\n"
@@ -11741,7 +11743,7 @@ constexpr std::string_view kTexts[] = {
   "composite {\n"
   "  nodes: \"is_lone = size_of(numbers) == 1 || has_rank(numbers) && rank(numbers) == 0\"\n"
   "  nodes: \"out = is_lone ? reshape(numbers, shape = []) : block_size ? gather(numbers, divide(arange(start = 0, end = gather(shape64(x), axis), dtype = \\'int64\\'), block_size), axis = axis) : axis < 0 ? reshape(numbers, shape = [-1] + [1] * (-axis - 1)) : has_rank(x) && rank(x) <= 1 ? numbers : align_to_axis(numbers, x, axis = axis)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"spread_scale\"\n"
   "def {\n"
@@ -11764,7 +11766,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "composite {\n"
   "  nodes: \"out = axis < 0 ? reshape(scale, shape = []) : align_to_axis(flatten(scale), x, axis = axis)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"sqrt\"\n"
   "def {\n"
@@ -11783,7 +11785,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Sqrt\"\n"
   "  since: 6\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"square\"\n"
   "def {\n"
@@ -11798,7 +11800,7 @@ constexpr std::string_view kTexts[] = {
   "elementwise {\n"
   "  expr: \"x * x\"\n"
   "}\n"
-  "legacy { }\n",
+  "legacy { }\n"sv,
 
   "type: \"squeeze\"\n"
   "def {\n"
@@ -11831,7 +11833,7 @@ constexpr std::string_view kTexts[] = {
   "  inputs: \"axes?\"\n"
   "  attrs: \"axes\"\n"
   "  nodes: \"out = !axes || size_of(axes) == 0 ? squeeze(x) : drop_axes(x, axes = axes)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"stack\"\n"
   "def {\n"
@@ -11851,7 +11853,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "gradient {\n"
   "  nodes: \"x_grad = unstack(out_grad, axis = axis, num = len(x))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"stack_array\"\n"
   "def {\n"
@@ -11873,7 +11875,7 @@ constexpr std::string_view kTexts[] = {
   "kernel { }\n"
   "stand_in {\n"
   "  nodes: \"out = array_to_tensor(array, axis = axis, use_stack = true)[0]\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"stack_depth_taps\"\n"
   "def {\n"
@@ -11897,7 +11899,7 @@ constexpr std::string_view kTexts[] = {
   "traits {\n"
   "  internal: true\n"
   "}\n"
-  "kernel { }\n",
+  "kernel { }\n"sv,
 
   "type: \"stanh\"\n"
   "def {\n"
@@ -11914,7 +11916,7 @@ constexpr std::string_view kTexts[] = {
   "elementwise {\n"
   "  expr: \"scale_b * tanh(scale_a * x)\"\n"
   "}\n"
-  "legacy { }\n",
+  "legacy { }\n"sv,
 
   "type: \"strided_slice\"\n"
   "def {\n"
@@ -11951,7 +11953,7 @@ constexpr std::string_view kTexts[] = {
   "stand_in {\n"
   "  nodes: \"sliced = strided_slice(x, axes = axes, starts = starts, ends = ends, strides = strides)\"\n"
   "  nodes: \"out = squeeze(sliced, axis = decrease_axis)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"subtract\"\n"
   "def {\n"
@@ -11976,7 +11978,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Sub\"\n"
   "  since: 7\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"sum\"\n"
   "def {\n"
@@ -12039,7 +12041,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"keepdims = 1\"\n"
   "  attrs: \"noop_with_empty_axes = 0\"\n"
   "  nodes: \"out = log(reduce_over(x, kind = \\'sum\\', axes = axes, keep = keepdims, noop = noop_with_empty_axes))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"suppress_by_class\"\n"
   "def {\n"
@@ -12056,7 +12058,7 @@ constexpr std::string_view kTexts[] = {
   "  data_dependent_shape: true\n"
   "  internal: true\n"
   "}\n"
-  "kernel { }\n",
+  "kernel { }\n"sv,
 
   "type: \"swiglu\"\n"
   "def {\n"
@@ -12080,7 +12082,7 @@ constexpr std::string_view kTexts[] = {
   "  inputs: \"b\"\n"
   "  attrs: \"alpha = 1.0\"\n"
   "  nodes: \"out = multiply(alpha == 1 ? silu(a) : multiply(a, sigmoid(multiply(a, alpha))), b)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"swish\"\n"
   "def {\n"
@@ -12097,7 +12099,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "legacy {\n"
   "  attrs { name: \"beta\" only { f: [1] } }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"take_along_axis\"\n"
   "def {\n"
@@ -12130,7 +12132,7 @@ constexpr std::string_view kTexts[] = {
   "  type: \"GatherElements\"\n"
   "  since: 11\n"
   "  attrs: \"axis = 0\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"tan\"\n"
   "def {\n"
@@ -12149,7 +12151,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Tan\"\n"
   "  since: 7\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"tanh\"\n"
   "def {\n"
@@ -12168,7 +12170,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Tanh\"\n"
   "  since: 6\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"tanh_shrink\"\n"
   "def {\n"
@@ -12183,7 +12185,7 @@ constexpr std::string_view kTexts[] = {
   "elementwise {\n"
   "  expr: \"x - tanh(x)\"\n"
   "}\n"
-  "legacy { }\n",
+  "legacy { }\n"sv,
 
   "type: \"temporal_shift\"\n"
   "def {\n"
@@ -12198,7 +12200,7 @@ constexpr std::string_view kTexts[] = {
   "  name: \"T\"\n"
   "}\n"
   "kernel { }\n"
-  "legacy { }\n",
+  "legacy { }\n"sv,
 
   "type: \"thresholded_relu\"\n"
   "def {\n"
@@ -12226,7 +12228,7 @@ constexpr std::string_view kTexts[] = {
   "  since: 10\n"
   "  attrs: \"alpha = 1.0\"\n"
   "  nodes: \"out = where(greater_than(x, alpha), x, 0)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"tile\"\n"
   "def {\n"
@@ -12254,7 +12256,7 @@ constexpr std::string_view kTexts[] = {
   "  since: 6\n"
   "  inputs: \"x\"\n"
   "  inputs: \"repeat_times\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"topk\"\n"
   "def {\n"
@@ -12298,7 +12300,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"axis = -1\"\n"
   "  attrs: \"largest = 1\"\n"
   "  attrs: \"sorted\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"trace\"\n"
   "def {\n"
@@ -12321,7 +12323,7 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"x\" from: \"Input\" }\n"
   "  declares_scalar_rank: true\n"
   "  write { when: \"0 <= axis1 && axis1 < axis2\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"transpose\"\n"
   "def {\n"
@@ -12359,7 +12361,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"perm\"\n"
   "  nodes: \"order = perm || rank(x) > 1 && elements_of(flip(integers(0, rank(x)), axis = [0]))\"\n"
   "  nodes: \"out = order ? transpose(x, perm = order) : x\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"transpose_shape\"\n"
   "def {\n"
@@ -12375,7 +12377,7 @@ constexpr std::string_view kTexts[] = {
   "  view_of: \"x\"\n"
   "  internal: true\n"
   "}\n"
-  "kernel { }\n",
+  "kernel { }\n"sv,
 
   "type: \"tril\"\n"
   "def {\n"
@@ -12409,7 +12411,7 @@ constexpr std::string_view kTexts[] = {
   "  inputs: \"k?\"\n"
   "  attrs: \"upper = 1\"\n"
   "  nodes: \"out = upper ? triu(x, diagonal = k) : tril(x, diagonal = k)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"tril_indices\"\n"
   "def {\n"
@@ -12433,7 +12435,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "pir {\n"
   "  write { field { attr: \"place\" type: PLACE } }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"trilinear_interp\"\n"
   "def {\n"
@@ -12494,7 +12496,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"sizes = cast(slice(shape(x), axes = [0], starts = [first], ends = [first + 3]), dtype = \\'float32\\')\"\n"
   "  nodes: \"scaled = scale_tensor ? multiply(sizes, cast(scale_tensor, dtype = \\'float32\\')) : scale ? multiply(sizes, assign_value(shape = [len(scale)], values = scale)) : none\"\n"
   "  nodes: \"out = trilinear_interp(x, out_size || scaled && cast(scaled, dtype = \\'int32\\'), size_tensor, out_d = out_d, out_h = out_h, out_w = out_w, data_format = data_format, align_corners = align_corners, align_mode = align_mode)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"triu\"\n"
   "def {\n"
@@ -12519,7 +12521,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "pir {\n"
   "  write { field { name: \"diagonal\" type: INT } }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"triu_indices\"\n"
   "def {\n"
@@ -12547,7 +12549,7 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"rows\" from: \"row\" }\n"
   "  bind { name: \"cols\" from: \"col\" }\n"
   "  write { field { attr: \"place\" type: PLACE } }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"trunc\"\n"
   "def {\n"
@@ -12562,7 +12564,7 @@ constexpr std::string_view kTexts[] = {
   "elementwise {\n"
   "  expr: \"trunc(x)\"\n"
   "}\n"
-  "legacy { }\n",
+  "legacy { }\n"sv,
 
   "type: \"trunc_divide\"\n"
   "def {\n"
@@ -12593,7 +12595,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "stand_in {\n"
   "  nodes: \"out = dtype(x) == \\'int32\\' || dtype(x) == \\'int64\\' ? divide(x, y) : trunc(divide(x, y))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"unflatten\"\n"
   "def {\n"
@@ -12611,7 +12613,7 @@ constexpr std::string_view kTexts[] = {
   "  view_of: \"x\"\n"
   "  internal: true\n"
   "}\n"
-  "kernel { }\n",
+  "kernel { }\n"sv,
 
   "type: \"unfold\"\n"
   "def {\n"
@@ -12630,7 +12632,7 @@ constexpr std::string_view kTexts[] = {
   "kernel { }\n"
   "legacy {\n"
   "  bind { name: \"out\" from: \"Y\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"uniform\"\n"
   "def {\n"
@@ -12680,7 +12682,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"low = 0.0\"\n"
   "  attrs: \"high = 1.0\"\n"
   "  nodes: \"out = uniform(shape = shape64(x), min = low, max = high, dtype = onnx_dtype(dtype) || dtype(x))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"unique\"\n"
   "def {\n"
@@ -12730,7 +12732,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"indices = sorted ? indices : indices_in_order\"\n"
   "  nodes: \"inverse = sorted ? inverse : gather(places, inverse)\"\n"
   "  nodes: \"counts = sorted ? counts : gather(counts, order)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"unique_consecutive\"\n"
   "def {\n"
@@ -12764,7 +12766,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "pir {\n"
   "  write { field { attr: \"return_inverse\" type: BOOLEAN value: \"true\" } field { attr: \"return_counts\" type: BOOLEAN value: \"true\" } }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"unpack_bits\"\n"
   "def {\n"
@@ -12784,7 +12786,7 @@ constexpr std::string_view kTexts[] = {
   "composite {\n"
   "  nodes: \"shifts = bits == 2 ? [0, 2, 4, 6] : [0, 4]\"\n"
   "  nodes: \"out = bits == 8 ? x : flatten(bitwise_and(bitwise_right_shift(unsqueeze(x, axis = [-1]), shifts), bits == 2 ? 3 : 15), start_axis = -2)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"unpool\"\n"
   "def {\n"
@@ -12834,7 +12836,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"whole = output_shape || concat([slice(pooled, axes = [0], starts = [0], ends = [2]), size])\"\n"
   "  nodes: \"zeros = full(shape = prod(whole), value = 0, dtype = dtype(x))\"\n"
   "  nodes: \"out = reshape_exactly(scatter(zeros, flatten(indices), flatten(x)), shape = whole)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"unpool3d\"\n"
   "def {\n"
@@ -12863,7 +12865,7 @@ constexpr std::string_view kTexts[] = {
   "legacy { }\n"
   "pir {\n"
   "  write { field { attr: \"data_format\" type: STRING value: \"\\'NCDHW\\'\" } }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"unsqueeze\"\n"
   "def {\n"
@@ -12897,7 +12899,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"wrapped = remainder(listed, add(shape64(shape64(x)), shape64(listed)))\"\n"
   "  nodes: \"sorted, order = argsort(wrapped)\"\n"
   "  nodes: \"out = unsqueeze(x, axis = size_of(axes) == 1 ? axes : sorted)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"unstack\"\n"
   "def {\n"
@@ -12930,7 +12932,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "gradient {\n"
   "  nodes: \"x_grad = stack(out_grad, axis = axis)\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"var\"\n"
   "def {\n"
@@ -12956,7 +12958,7 @@ constexpr std::string_view kTexts[] = {
   "}\n"
   "pir {\n"
   "  write { when: \"false\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"viterbi_decode\"\n"
   "def {\n"
@@ -12980,7 +12982,7 @@ constexpr std::string_view kTexts[] = {
   "  bind { name: \"potentials\" from: \"Input\" }\n"
   "  bind { name: \"transition_params\" from: \"Transition\" }\n"
   "  bind { name: \"lengths\" from: \"Length\" }\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"weigh_labels\"\n"
   "def {\n"
@@ -13014,7 +13016,7 @@ constexpr std::string_view kTexts[] = {
   "  nodes: \"shares = weights ? reshape_like(gather(weights, flatten(classes)), labels) : full_like(picked, value = 1)\"\n"
   "  nodes: \"losses = where(counts, multiply(multiply(picked, shares), -1), 0)\"\n"
   "  nodes: \"out = reduction == \\'none\\' ? losses : reduction == \\'sum\\' ? sum(losses) : divide(sum(losses), sum(where(counts, shares, 0)))\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"where\"\n"
   "def {\n"
@@ -13034,7 +13036,7 @@ constexpr std::string_view kTexts[] = {
   "onnx {\n"
   "  type: \"Where\"\n"
   "  since: 9\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"write_cache\"\n"
   "def {\n"
@@ -13070,7 +13072,7 @@ constexpr std::string_view kTexts[] = {
   "  attrs: \"mode = \\'linear\\'\"\n"
   "  check { that: \"mode == \\'linear\\' || mode == \\'circular\\'\" message: \"mode must be linear or circular\" }\n"
   "  nodes: \"out = write_cache(cache, tokens, offsets, axis = axis, wraps = mode == \\'circular\\')\"\n"
-  "}\n",
+  "}\n"sv,
 
   "type: \"yolo_box\"\n"
   "def {\n"
@@ -13100,7 +13102,7 @@ constexpr std::string_view kTexts[] = {
   "kernel {\n"
   "  cuda { dtypes: [FLOAT32] }\n"
   "}\n"
-  "legacy { }\n",
+  "legacy { }\n"sv,
 
 };
 
