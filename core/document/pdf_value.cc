@@ -25,15 +25,16 @@ std::string BytesOfLiteral(std::string_view inner) {
   constexpr std::string_view kEscaped = "\n\r\t\b\f";
   std::string bytes;
   for (size_t i = 0; i < inner.size(); ++i) {
-    if (inner[i] != '\\' || ++i == inner.size()) {
-      if (i < inner.size()) bytes += inner[i];
-    } else if (const std::string_view octal = inner.substr(
-                   i, std::min<size_t>(inner.substr(i).find_first_not_of("01234567"), 3));
-               !octal.empty()) {
+    if (inner[i] != '\\' || i + 1 == inner.size()) {
+      bytes += inner[i];
+      continue;
+    }
+    const std::string_view next = inner.substr(++i, 3);
+    if (const auto octal = next.substr(0, next.find_first_not_of("01234567")); !octal.empty()) {
       bytes += static_cast<char>(std::stoi(std::string(octal), nullptr, 8));
       i += octal.size() - 1;
     } else if (inner[i] == '\r' || inner[i] == '\n') {
-      if (inner.substr(i).starts_with("\r\n")) ++i;
+      if (next.starts_with("\r\n")) ++i;
     } else {
       const size_t escape = kEscapes.find(inner[i]);
       bytes += escape != std::string_view::npos ? kEscaped[escape] : inner[i];

@@ -109,7 +109,8 @@ def test_scans_that_are_turned_or_in_columns(read, tmp_path):
 
 
 def test_text_that_the_recogniser_cannot_spell_is_kept(read, tmp_path):
-    texts = ["Привет, мир: счёт оплачен", "ТОВАР СОРТ МЕТР", "Καλημέρα κόσμε", "שלום עולם"]
+    look_alikes = "ТОВАР СОРТ МЕТР"  # noqa: RUF001
+    texts = ["Привет, мир: счёт оплачен", look_alikes, "Καλημέρα κόσμε", "שלום עולם"]
     text_by_fpdf(path := tmp_path / "file.pdf", [*texts[:-1], texts[-1][::-1]])
     assert list(map(text_of, read(path))) == texts
 

@@ -37,7 +37,7 @@ PdfValue ResourcesUsedBy(std::span<const PdfValue> streams, const PdfValue& reso
     PdfValue name;
     PdfValue value;
   };
-  const PdfValue all = objects.Resolved(resources);
+  PdfValue all = objects.Resolved(resources);
   std::multimap<std::string, Entry> unused;
   std::map<std::string_view, PdfValue> used;
   for (const char* kind : {"/XObject", "/Pattern", "/Shading", "/Font"}) {
@@ -66,9 +66,8 @@ PdfValue ResourcesUsedBy(std::span<const PdfValue> streams, const PdfValue& reso
       }
     }
   }
-  PdfValue result = all;
-  for (auto& [kind, list] : used) result.Set(kind, std::move(list));
-  return result;
+  for (auto& [kind, list] : used) all.Set(kind, std::move(list));
+  return all;
 }
 
 }  // namespace skiff::document
