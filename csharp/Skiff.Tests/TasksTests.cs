@@ -35,6 +35,7 @@ internal static class TasksTests
         var late = detector.DetectAsync(Photo, new() { Timeout = TimeSpan.Zero });
         detector.Dispose();
         Array.ForEach(tasks, task => Assert.Same<Detection>(objects, [.. task.Result]));
+        Task.WaitAny(cancelled);
         Assert.Equal(true, cancelled.IsCanceled);
         Assert.Throws<DeadlineExceededException>(() => late.GetAwaiter().GetResult());
     }
