@@ -17,9 +17,12 @@ case(
     labels,
     use_softmax=False,
 )
+# The targets are inputs of their own. Where they came from x, Paddle at times freed x too soon.
 case(
     "reduce_as",
-    lambda x: [paddle.reduce_as(x, x[0, :, :1]), paddle.reduce_as(x, x)],
+    lambda x, column, same: [paddle.reduce_as(x, column), paddle.reduce_as(x, same)],
+    rand(2, 3, 4),
+    rand(3, 1),
     rand(2, 3, 4),
     only=PIR,
 )
