@@ -3,6 +3,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "core/base/text.h"
+#include "skiff/error.h"
 #include "skiff/format_of_name.h"
 #include "tools/cli/draw.h"
 #include "tools/cli/hub/http.h"

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/base/os.h"
+#include "skiff/error.h"
 
 namespace skiff::cli {
 
