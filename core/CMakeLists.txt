@@ -33,6 +33,9 @@ endforeach()
 add_library(skiff_foundation OBJECT ${foundation_sources})
 target_link_libraries(skiff_foundation PUBLIC skiff_base)
 skiff_unite(skiff_foundation)
+if(SKIFF_SHRINK_PASSING_CODE)
+  skiff_optimize(skiff_foundation size)
+endif()
 
 # It reads schemas: the built-in ones for opgen, and those that a program adds for the library.
 file(GLOB schema_sources CONFIGURE_DEPENDS schema/*.cc)
