@@ -38,14 +38,14 @@ class PdfSource : public Source {
     if (!password_.empty() && Open(pdfium, "") != nullptr) password_.clear();
     page_count_ = pdfium->FPDF_GetPageCount(Document(pdfium));
     // A file that PDFium has had to mend may not be what its own table says.
-    is_mended_ = pdfium->FPDF_DocumentHasValidCrossReferenceTable(document_.get()) == 0;
+    const bool is_mended = pdfium->FPDF_DocumentHasValidCrossReferenceTable(document_.get()) == 0;
     if (!password_.empty()) {
       lock_ = {password_, static_cast<uint32_t>(pdfium->FPDF_GetDocPermissions(document_.get()))};
     }
     // It may be closed only within a turn, and what follows may throw.
     document_.reset();
     if (page_count_ <= 0) Fail(ErrorCode::kDataLoss, "the PDF is damaged: it has no pages");
-    objects_ = OwnObjects();
+    if (!is_mended) objects_ = OwnObjects();
   }
 
   ~PdfSource() override {
@@ -89,8 +89,8 @@ class PdfSource : public Source {
  private:
   // Null if only PDFium can make them out.
   std::unique_ptr<PdfObjects> OwnObjects() const try {
-    auto objects = is_mended_ ? nullptr : std::make_unique<PdfObjects>(bytes_);
-    return objects && std::ssize(objects->pages()) == page_count_ ? std::move(objects) : nullptr;
+    auto objects = std::make_unique<PdfObjects>(bytes_);
+    return std::ssize(objects->pages()) == page_count_ ? std::move(objects) : nullptr;
   } catch (const Error&) {
     return nullptr;
   }
@@ -182,7 +182,6 @@ class PdfSource : public Source {
   mutable int64_t overhead_ = 0;
   mutable std::exception_ptr failure_;
   int page_count_ = 0;
-  bool is_mended_ = false;
   std::optional<PdfLock> lock_;
   std::unique_ptr<PdfObjects> objects_;
 };

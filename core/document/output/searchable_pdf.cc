@@ -58,8 +58,7 @@ void SearchablePdf::TurnTo(const std::shared_ptr<const Source>& source) {
   if (lock && !pages_.empty() && !(lock_ && lock_->Covers(*lock))) {
     Fail(ErrorCode::kInvalidArgument,
          "it would lose its password or its restrictions among the pages before it; put it first, "
-         "or in a PDF of its "
-         "own");
+         "or in a PDF of its own");
   }
   std::unique_ptr<PdfObjects> objects = source->Objects();
   const std::shared_ptr<const Source> earlier_source = std::exchange(source_, nullptr);
