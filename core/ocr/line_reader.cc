@@ -35,6 +35,16 @@ Box WithoutMargin(const Box& box) {
           height};
 }
 
+// Ink that is thinner than this is far smaller than the page's text, and hardly legible.
+double SpeckHeightAmong(std::span<const Box> boxes) {
+  constexpr double kSmallestLegible = 10;
+  std::vector<double> heights;
+  for (const Box& box : boxes) {
+    if (box.length > kElongated * box.height) heights.push_back(WithoutMargin(box).height);
+  }
+  return heights.empty() ? 0 : std::min(Quantile(std::move(heights), 0.5) / 3, kSmallestLegible);
+}
+
 // A closer look may take a part of a large character for a line of its own.
 void DropPartsOfLetters(std::vector<Line>& lines, Rect whole) {
   GridIndex index(whole);
@@ -64,6 +74,7 @@ LineReader::LineReader(const Recognizer& recognizer, const Classifier* classifie
       threads_(threads),
       limits_(limits),
       boxes_(std::move(boxes)),
+      speck_height_(SpeckHeightAmong(boxes_)),
       findings_(boxes_.size()) {
   // The slope of a short box says more about the shapes of its letters than about its line.
   const PageAxes axes(boxes_);
@@ -102,7 +113,7 @@ const Line& LineReader::Read(size_t box, int quarters) {
   // Time goes with the width, and large, clean letters read as well a little narrower.
   constexpr double kTallEnough = 24;
   const double stretch = is_clean_ && ink.height >= kTallEnough ? 0.9 : 1;
-  Line line{questions_.Read({WithMargin(ink), stretch}), outline, ink};
+  Line line{questions_.Read({WithMargin(ink), stretch, ink.height < speck_height_}), outline, ink};
   // An ideograph may have a blank row, and one part of it then passes for all the ink.
   if (line.characters <= 2 && ink.height < 0.65 * outline.height &&
       std::ranges::any_of(CodePointsOf(line.text), IsWrittenWithoutSpaces)) {
@@ -114,7 +125,7 @@ const Line& LineReader::Read(size_t box, int quarters) {
 // A line that the recogniser doubts is shown to it in other ways.
 void LineReader::Reconsider(Line& line) {
   const auto try_as = [&](const Box& box, double stretch) {
-    Reading other = questions_.Read({box, stretch});
+    Reading other = questions_.Read({box, stretch, line.ink.height < speck_height_});
     // A character that is more likely wrong than right is no gain.
     const auto worth = [](const Reading& one) { return (one.confidence - 0.5) * one.characters; };
     if (other.characters > 0 && (line.characters == 0 || worth(other) > worth(line)))
@@ -235,9 +246,9 @@ Line LineReader::BestReading(size_t box) {
   return is_better ? turned : *best;
 }
 
-Line LineReader::ReadInk(const Box& ink) {
+Line LineReader::ReadInk(const Box& ink, bool is_long_shot) {
   const Box outline = WithMargin(ink);
-  return {questions_.Read({outline}), outline, ink};
+  return {questions_.Read({.line = outline, .is_long_shot = is_long_shot}), outline, ink};
 }
 
 std::vector<Line> LineReader::ReadAll() {

@@ -32,7 +32,7 @@ class LineReader {
   std::vector<Line> ReadAll();
   // Reads letters that the detector has not found, taking them to run to the right. Call it only
   // within a job that is Settled.
-  Line ReadInk(const Box& ink);
+  Line ReadInk(const Box& ink, bool is_long_shot);
   const CallLimits& limits() const { return limits_; }
 
   // What `job` gives once all its questions have answers. It may be called several times.
@@ -69,6 +69,7 @@ class LineReader {
   int threads_;
   const CallLimits& limits_;
   std::vector<Box> boxes_;
+  double speck_height_;
   // Whether the first lines were read with no doubt at all.
   bool is_clean_ = false;
   // Threads that read different boxes share nothing.

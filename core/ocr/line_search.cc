@@ -65,7 +65,12 @@ class Search {
       if (!states_[mark].is_explained && states_[mark].octave == kNoOctave && MayBeText(mark))
         states_[mark].octave = OctaveFor(LetterSize(marks_[mark]));
     }
-    while (++octave_ <= last_octave_) Look(RegionsToLookAt(), std::exp2(octave_));
+    while (++octave_ <= last_octave_) {
+      // A look from only a little farther than the first would show nothing new.
+      constexpr double kNearlySame = 0.8;
+      const double scale = std::exp2(octave_);
+      if (scale >= first_scale || scale < kNearlySame * first_scale) Look(RegionsToLookAt(), scale);
+    }
     // A doubtful box is better than none.
     for (const Box& box : doubtful_) {
       const std::vector<int> marks = MarksIn(box);

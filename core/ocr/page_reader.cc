@@ -85,7 +85,7 @@ std::vector<Line> PageReader::ReadInks(const Picture& picture, std::span<const B
   LineReader reader = ReaderOf(sheet, {}, limits);
   return reader.Settled([&] {
     std::vector<Line> lines;
-    for (const Box& ink : inks) lines.push_back(reader.ReadInk(ink));
+    for (const Box& ink : inks) lines.push_back(reader.ReadInk(ink, /*is_long_shot=*/false));
     return lines;
   });
 }

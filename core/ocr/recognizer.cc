@@ -107,7 +107,7 @@ Recognizer::Recognizer(const std::filesystem::path& path, const OcrOptions& opti
                    last_steps, bytes_per_column_ / height_, budget);
 }
 
-void Recognizer::SetDraft(std::unique_ptr<const Recognizer> draft) {
+void Recognizer::SetDraft(std::unique_ptr<Recognizer> draft) {
   if (draft->height_ != height_) {
     Fail(ErrorCode::kInvalidArgument, "it takes lines that are ", draft->height_,
          " pixels tall, and the recogniser ", height_);
@@ -116,6 +116,14 @@ void Recognizer::SetDraft(std::unique_ptr<const Recognizer> draft) {
   for (int64_t i = 0; i < std::ssize(alphabet_); ++i) classes.emplace(alphabet_[i], i);
   for (const std::string& character : draft->alphabet_)
     classes_of_draft_.push_back(classes[character]);
+  // A larger model is hardly better at telling curly quotes from straight ones.
+  for (const std::string_view quotes : {"\"“”", "'‘’"}) {
+    std::vector<int64_t>& set = draft->step_maker_.look_alikes.emplace_back();
+    for (int64_t i = 0; const std::string& character : draft->alphabet_) {
+      if (!character.empty() && quotes.find(character) != std::string_view::npos) set.push_back(i);
+      ++i;
+    }
+  }
   draft_ = std::move(draft);
 }
 
@@ -136,9 +144,9 @@ Tensor Recognizer::Scores(const Tensor& input, const RunOptions& options) const 
 
 int Recognizer::WidthOf(const Showing& showing) const {
   constexpr double kWidest = 1 << 22;
-  const auto& [line, stretch] = showing;
+  const Box& line = showing.line;
   return static_cast<int>(
-      std::clamp(std::ceil(stretch * height_ * line.length / line.height), 1.0, kWidest));
+      std::clamp(std::ceil(showing.stretch * height_ * line.length / line.height), 1.0, kWidest));
 }
 
 std::vector<Recognizer::Window> Recognizer::WindowsOf(const Showing& showing, Span columns) const {
@@ -223,9 +231,8 @@ Recognizer::Trace Recognizer::Look(const Picture& picture, const Showing& showin
 
 int Recognizer::Padded(int width) const { return std::min(width + 2 * height_, least_width_); }
 
-std::optional<Recognizer::Trace> Recognizer::AmendedDraft(const Picture& picture,
-                                                          const Showing& showing,
-                                                          const CallLimits& limits) const {
+Recognizer::Trace Recognizer::Draft(const Picture& picture, const Showing& showing,
+                                    const CallLimits& limits) const {
   const int width = WidthOf(showing);
   Trace trace = draft_->Look(picture, showing, {0, width}, Padded(width), limits);
   for (Step& step : trace.steps) {
@@ -233,26 +240,34 @@ std::optional<Recognizer::Trace> Recognizer::AmendedDraft(const Picture& picture
     const bool is_lost = own == kBlank && step.free.likeliest != kBlank;
     step.free = {own, is_lost ? 0 : step.free.probability};
   }
+  return trace;
+}
+
+bool Recognizer::AmendDraft(Trace& trace, const Picture& picture, const Showing& showing,
+                            const CallLimits& limits) const {
+  const int width = WidthOf(showing);
   const std::vector<Span> doubts = DoubtfulColumns(trace.steps, trace.inked, height_);
   int doubted = 0;
   for (const Span columns : doubts) doubted += columns.size();
-  if (4 * doubted > 3 * width) return std::nullopt;
+  if (4 * doubted > 3 * width) return false;
   for (const Span columns : doubts) {
     // Models are used to some padding after a line's end.
     const int shown = columns.size() + (columns.end == width ? height_ : 0);
     if (!Amend(trace.steps, Look(picture, showing, columns, shown, limits).steps, columns, width,
                height_))
-      return std::nullopt;
+      return false;
   }
-  return trace;
+  return true;
 }
 
 Reading Recognizer::Read(const Picture& picture, const Showing& showing,
                          const CallLimits& limits) const {
   const int width = WidthOf(showing);
   if (draft_ == nullptr) return Finish(Look(picture, showing, {0, width}, least_width_, limits));
-  if (const std::optional<Trace> amended = AmendedDraft(picture, showing, limits))
-    return Finish(*amended);
+  Trace trace = Draft(picture, showing, limits);
+  constexpr double kLeastHope = 0.65;
+  if (showing.is_long_shot && Finish(trace).confidence < kLeastHope) return {};
+  if (AmendDraft(trace, picture, showing, limits)) return Finish(trace);
   return Finish(Look(picture, showing, {0, width}, Padded(width), limits));
 }
 

@@ -48,6 +48,8 @@ struct Showing {
 
   Box line;
   double stretch = 1;
+  // It is more likely dirt than text, so it is blank if a draft can make nothing of it.
+  bool is_long_shot = false;
 };
 
 // Reads lines. What the model is shown of one never depends on the others.
@@ -56,7 +58,7 @@ class Recognizer {
   Recognizer(const std::filesystem::path& path, const OcrOptions& options, Budget& budget);
 
   // From now on that model reads each line first, and this one only the places that it doubts.
-  void SetDraft(std::unique_ptr<const Recognizer> draft);
+  void SetDraft(std::unique_ptr<Recognizer> draft);
 
   bool is_on_card() const { return on_card_.has_value(); }
   // Whether its dictionary has every character of the text.
@@ -89,9 +91,11 @@ class Recognizer {
   // The least width at which a whole line is shown where there is a draft. Cells and specks would
   // otherwise be mostly padding.
   int Padded(int width) const;
-  // Gives nothing where the whole line is better read again.
-  std::optional<Trace> AmendedDraft(const Picture& picture, const Showing& showing,
-                                    const CallLimits& limits) const;
+  // The draft's look at the whole line, in this model's classes.
+  Trace Draft(const Picture& picture, const Showing& showing, const CallLimits& limits) const;
+  // Returns false where the whole line is better read again.
+  bool AmendDraft(Trace& trace, const Picture& picture, const Showing& showing,
+                  const CallLimits& limits) const;
   Tensor Scores(const Tensor& input, const RunOptions& options) const;
   // The model was shown the window in `shown` columns.
   void Add(const Window& window, int shown, Steps steps, const std::vector<uint8_t>& contrasts,

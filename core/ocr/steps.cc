@@ -44,6 +44,11 @@ Steps StepMaker::Of(const Tensor& scores) const {
     const auto classes = scores.values<float>().subspan(i++ * count, count);
     const int64_t likeliest = PositionOfLargest(classes);
     step.free = {likeliest, classes[likeliest]};
+    for (const std::vector<int64_t>& set : look_alikes) {
+      if (std::ranges::find(set, likeliest) == set.end()) continue;
+      for (const int64_t other : set)
+        step.free.probability += other != likeliest ? classes[other] : 0;
+    }
     if (!allowed.empty()) step.restricted = GuessAmong(allowed, classes);
     for (const int64_t space : spaces) step.space_probability += classes[space];
   }

@@ -40,6 +40,9 @@ struct StepMaker {
 
   // The classes that are a space.
   std::vector<int64_t> spaces;
+  // Sets of classes between which the model need not choose: each has the probability of its set.
+  // Only on the host.
+  std::vector<std::vector<int64_t>> look_alikes;
   // The blank, the spaces and the allowed characters. Empty if all are allowed.
   std::vector<int64_t> allowed;
 };

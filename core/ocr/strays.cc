@@ -40,7 +40,7 @@ std::vector<Line> ConvincingAmong(std::span<const Box> inks, LineReader& reader)
   int failures_left = kPatience;
   std::vector<Line> strays;
   for (const Box& ink : inks) {
-    if (Line stray = reader.ReadInk(ink); IsConvincing(stray)) {
+    if (Line stray = reader.ReadInk(ink, /*is_long_shot=*/true); IsConvincing(stray)) {
       failures_left = kPatience;
       strays.push_back(std::move(stray));
     } else if (--failures_left == 0) {
