@@ -1,5 +1,7 @@
 #include "core/document/pdf_value.h"
 
+#include <array>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/numbers.h"
@@ -8,16 +10,11 @@
 namespace skiff::document {
 namespace {
 
+// The characters that end a name or a number.
+constexpr std::string_view kPdfDelimiters{"\0 \t\r\n\f/[]<>()%", 14};
+
 bool IsUnsigned(std::string_view token) {
   return !token.empty() && std::ranges::all_of(token, absl::ascii_isdigit);
-}
-
-std::string BytesOfHex(std::string_view written) {
-  std::string digits;
-  std::ranges::copy_if(written, std::back_inserter(digits), absl::ascii_isxdigit);
-  digits.resize(digits.size() + digits.size() % 2, '0');
-  std::string bytes;
-  return absl::HexStringToBytes(digits, &bytes) ? bytes : "";
 }
 
 std::string BytesOfLiteral(std::string_view inner) {
@@ -44,6 +41,31 @@ std::string BytesOfLiteral(std::string_view inner) {
 }
 
 }  // namespace
+
+std::string BytesOfHex(std::string_view written) {
+  std::string digits;
+  std::ranges::copy_if(written, std::back_inserter(digits), absl::ascii_isxdigit);
+  digits.resize(digits.size() + digits.size() % 2, '0');
+  std::string bytes;
+  return absl::HexStringToBytes(digits, &bytes) ? bytes : "";
+}
+
+std::string Unescaped(std::string_view name) {
+  std::string plain;
+  for (size_t i = 0; i < name.size(); ++i) {
+    const bool is_escape = name[i] == '#' && i + 2 < name.size();
+    plain += is_escape ? BytesOfHex(name.substr(i + 1, 2)) : std::string(1, name[i]);
+    if (is_escape) i += 2;
+  }
+  return plain;
+}
+
+std::map<std::string, int64_t> NamesIn(std::string_view drawing) {
+  std::map<std::string, int64_t> names;
+  for (size_t at = drawing.find('/'); at != std::string_view::npos; at = drawing.find('/', at + 1))
+    ++names[Unescaped(drawing.substr(at, drawing.find_first_of(kPdfDelimiters, at + 1) - at))];
+  return names;
+}
 
 PdfValue PdfValue::String(std::string_view bytes) {
   return Word(absl::StrCat("<", absl::BytesToHexString(bytes), ">"));
@@ -117,6 +139,36 @@ std::optional<std::string_view> PdfParser::StreamAndRest() {
     if (rest_.starts_with(blank)) rest_.remove_prefix(1);
   }
   return rest_;
+}
+
+PdfValue PdfParser::InlineImage() {
+  constexpr std::array<std::string_view, 5> kKeys = {"/Width", "/Height", "/Filter", "/DecodeParms",
+                                                     "/BitsPerComponent"};
+  constexpr std::array<std::string_view, 5> kShortKeys = {"/W", "/H", "/F", "/DP", "/BPC"};
+  PdfValue image;
+  image.Set("/Subtype", PdfValue::Word("/Image"));
+  for (std::string_view key; (key = Token()).starts_with('/');) {
+    const PdfValue value = Value();
+    for (size_t i = 0; i < kKeys.size(); ++i) {
+      if (key == kKeys[i] || key == kShortKeys[i]) image.Set(kKeys[i], value);
+    }
+  }
+  // Nothing gives the length of its bytes, but text follows the keyword that ends them.
+  const auto is_end = [&](size_t at) {
+    const std::string_view next = rest_.substr(at + 2, 10);
+    const auto is_text = [](char one) {
+      return absl::ascii_isprint(one) || absl::ascii_isspace(one);
+    };
+    return (absl::ascii_isspace(rest_[at - 1]) || rest_[at - 1] == '>') &&
+           (next.empty() || absl::ascii_isspace(next[0])) && std::ranges::all_of(next, is_text);
+  };
+  size_t end = 0;
+  do {
+    end = std::min(rest_.find("EI", end + 1), rest_.size());
+  } while (end < rest_.size() && !is_end(end));
+  image.stream = rest_.substr(std::min<size_t>(1, end), end - 1);
+  rest_.remove_prefix(end);
+  return image;
 }
 
 PdfValue PdfParser::ValueFrom(std::string_view token, int depth) {

@@ -3,6 +3,7 @@
 #define SKIFF_CORE_DOCUMENT_PDF_VALUE_H_
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -55,6 +56,8 @@ class PdfParser {
   PdfValue Value() { return ValueFrom(Token(), 0); }
   // If a stream starts here: its bytes, and all that follows them.
   std::optional<std::string_view> StreamAndRest();
+  // After a drawing's BI: that image, as it would be as an object.
+  PdfValue InlineImage();
 
  private:
   PdfValue ValueFrom(std::string_view token, int depth);
@@ -62,8 +65,13 @@ class PdfParser {
   std::string_view rest_;
 };
 
-// The characters that end a name or a number.
-inline constexpr std::string_view kPdfDelimiters{"\0 \t\r\n\f/[]<>()%", 14};
+// Other characters than digits are passed over.
+std::string BytesOfHex(std::string_view written);
+// "/A#42" is "/AB".
+std::string Unescaped(std::string_view name);
+// Each name, unescaped, and how often it comes. So does what looks like one in a string or an
+// image.
+std::map<std::string, int64_t> NamesIn(std::string_view drawing);
 
 }  // namespace skiff::document
 

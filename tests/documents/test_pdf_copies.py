@@ -1,6 +1,7 @@
 """What a searchable PDF keeps of the PDFs that it is made from."""
 
 import io
+import random
 from base64 import a85encode
 
 import fpdf
@@ -9,11 +10,12 @@ import pikepdf
 import pypdfium2
 import pytest
 from pikepdf import Array, Dictionary, Name, OutlineItem
+from PIL import Image
 from reportlab.pdfgen.canvas import Canvas
 
 from harness import pages
+from harness.pdf_files import TEXTS, encoded, strip_of
 
-TEXTS = ["Harbour 2048 north", "Invoice 731 paid", "Voyage 96 south"]
 TITLE = "Ship's (log) \\ é"
 WAYS_TO_SAVE = {
     "plain": {},
@@ -24,8 +26,7 @@ WAYS_TO_SAVE = {
 
 
 def jpeg_of(text):
-    pages.draw([text], 36).image.save(file := io.BytesIO(), "JPEG")
-    return file.getvalue()
+    return encoded(pages.draw([text], 36).image, "JPEG")
 
 
 def book():
@@ -93,9 +94,14 @@ def test_a_whole_file_keeps_its_bookmarks_links_labels_and_title(ocr, tmp_path, 
     assert np.array_equal(looks(out), looks(source))
 
 
-def test_so_does_one_with_a_wrong_table_of_objects(ocr, tmp_path):
-    book().save(source := tmp_path / "in.pdf")
-    source.write_bytes(source.read_bytes().replace(b"\n1 0 obj", b"\n% moved on\n1 0 obj"))
+@pytest.mark.parametrize("way", ["plain", "packed", "restricted"])
+def test_so_does_one_with_a_wrong_table_of_objects(ocr, tmp_path, way):
+    # The objects of this other file must not be taken for its own.
+    (other := book()).docinfo.Title = "Attached"
+    other.save(attached := io.BytesIO())
+    (pdf := book()).attachments["other.pdf"] = attached.getvalue()
+    pdf.save(source := tmp_path / "in.pdf", compress_streams=False, **WAYS_TO_SAVE[way])
+    source.write_bytes(source.read_bytes().replace(b"\n", b"\n% moved on\n", 1))
     ocr(source, "-o", out := tmp_path / "out.pdf")
     check_whole_book(out)
 
@@ -124,7 +130,7 @@ def test_some_pages_take_nothing_of_the_others(ocr, tmp_path):
         assert links_on(pdf, 1) == [None, 0]
 
 
-@pytest.mark.parametrize("way", ["no resources", "empty ones", "shared ones", "ASCII85"])
+@pytest.mark.parametrize("way", ["no resources", "empty ones", "shared ones"])
 def test_nor_does_a_page_that_draws_through_a_form(ocr, tmp_path, way):
     pdf = book()
     shared = pdf.Root.Pages.Resources = pdf.make_indirect(pdf.Root.Pages.Resources)
@@ -133,12 +139,64 @@ def test_nor_does_a_page_that_draws_through_a_form(ocr, tmp_path, way):
     if way.endswith("ones"):
         form.Resources = shared if way == "shared ones" else Dictionary()
     pdf.pages[0].Contents.write(b"/Inn#65r Do")
-    if way == "ASCII85":
-        pdf.pages[0].Contents.write(a85encode(b"/Inner Do") + b"~>", filter=Name.ASCII85Decode)
     pdf.save(source := tmp_path / "in.pdf", compress_streams=False)
     ocr(source, "--pages=1", "-o", out := tmp_path / "out.pdf")
     assert [out.read_bytes().count(jpeg_of(text)) for text in TEXTS] == [1, 0, 0]
     assert np.array_equal(looks(out), looks(source))
+
+
+def as_png_rows(data):
+    """Pillow chooses one of PNG's five predictions for each row."""
+    png = encoded(Image.frombytes("RGB", (8, len(data) // 24), data), "PNG")
+    return png[png.index(b"IDAT") + 4 : png.index(b"IEND") - 8]
+
+
+PACKINGS = {
+    "ASCII85": (lambda data: a85encode(data) + b"~>", Name.ASCII85Decode, None),
+    "hex": (lambda data: data.hex(" ", 9).encode() + b">", Name.AHx, None),
+    "runs": (lambda data: strip_of(as_row(data), "packbits"), Name.RunLengthDecode, None),
+    "LZW": (lambda data: strip_of(as_row(data), "tiff_lzw"), Name.LZWDecode, None),
+    "PNG's rows": (as_png_rows, Name.FlateDecode, Dictionary(Predictor=15, Colors=3, Columns=8)),
+    "TIFF's rows": (
+        lambda data: strip_of(as_row(data), "tiff_adobe_deflate", tiffinfo={317: 2}),
+        Name.FlateDecode,
+        Dictionary(Predictor=2, Columns=24_000),
+    ),
+}
+
+
+def as_row(data):
+    return Image.frombytes("L", (len(data), 1), data)
+
+
+@pytest.mark.parametrize("way", PACKINGS)
+def test_nor_one_whose_drawing_is_packed_in_another_way(ocr, tmp_path, way):
+    pack, name, settings = PACKINGS[way]
+    contents = (pdf := book()).pages[0].Contents
+    comment = b"%" + random.Random(0).randbytes(10_000).hex().encode() + b"\n"
+    drawing = (comment + contents.read_bytes()).ljust(24_000)
+    contents.write(pack(drawing), filter=name, decode_parms=settings)
+    pdf.save(source := tmp_path / "in.pdf", compress_streams=False)
+    ocr(source, "--pages=1", "-o", out := tmp_path / "out.pdf")
+    assert [out.read_bytes().count(jpeg_of(text)) for text in TEXTS] == [1, 0, 0]
+    assert np.array_equal(looks(out), looks(source))
+
+
+def test_nor_other_pages_fonts_and_patterns(ocr, tmp_path):
+    shared = (pdf := book()).Root.Pages.Resources
+    shared.Font = Dictionary(Other=Dictionary(BaseFont=Name.Private))
+    shared.Pattern = Dictionary(Other=pdf.make_stream(b"(Private) Tj"))
+    pdf.save(source := tmp_path / "in.pdf", compress_streams=False)
+    ocr(source, "--pages=1", "-o", out := tmp_path / "out.pdf")
+    assert source.read_bytes().count(b"Private") == 2 and b"Private" not in out.read_bytes()
+
+
+def test_nor_the_tags_that_a_link_names(ocr, tmp_path):
+    tag = (pdf := book()).make_indirect(Dictionary(S=Name.P, ActualText="Private"))
+    pdf.pages[0].Annots[1].A.SD = [tag, Name.Fit]
+    pdf.save(source := tmp_path / "in.pdf")
+    ocr(source, "--pages=1", "-o", out := tmp_path / "out.pdf")
+    assert b"Private" in source.read_bytes() and b"Private" not in out.read_bytes()
 
 
 def test_text_lies_on_its_words_whatever_state_a_page_leaves(ocr, tmp_path):
@@ -161,18 +219,38 @@ def test_each_of_several_files_leads_to_its_own_pages(ocr, tmp_path):
         assert [links_on(pdf, 0), links_on(pdf, 4)] == [[1, 2], [5, 6]]
 
 
-@pytest.mark.parametrize("revision", [4, 6])
-def test_a_password_stays(ocr, tmp_path, revision):
-    allowed = pikepdf.Permissions(print_highres=False)
-    secret = pikepdf.Encryption(user="sésame", owner="other", R=revision, allow=allowed)
-    book().save(source := tmp_path / "in.pdf", encryption=secret)
-    ocr(source, "--password=sésame", "-o", out := tmp_path / "out.pdf")
-    check_whole_book(out, "sésame")
+CIPHERS = {
+    "RC4-40": {"R": 2, "aes": False, "metadata": False},
+    "RC4-128": {"R": 3, "aes": False, "metadata": False},
+    "AES-128": {"R": 4, "metadata": False},
+    "AES-256": {"R": 6},
+}
+
+
+@pytest.mark.parametrize("given", ["sésame", "other"])
+@pytest.mark.parametrize("cipher", CIPHERS)
+def test_both_passwords_stay(ocr, tmp_path, cipher, given):
+    allowed = pikepdf.Permissions(print_highres=False, print_lowres=False)
+    secret = pikepdf.Encryption(user="sésame", owner="other", allow=allowed, **CIPHERS[cipher])
+    book().save(source := tmp_path / "in.pdf", encryption=secret, **WAYS_TO_SAVE["packed"])
+    ocr(source, f"--password={given}", "-o", out := tmp_path / "out.pdf")
+    check_whole_book(out, "other")
     with pytest.raises(pikepdf.PasswordError):
         pikepdf.open(out)
-    with pikepdf.open(out, password="sésame") as pdf:
-        assert pdf.allow.extract and not pdf.allow.print_highres
+    spelt = "sésame".encode("utf-8" if cipher == "AES-256" else "latin-1")
+    with pikepdf.open(out, password=spelt) as pdf:
+        assert pdf.allow.extract and not pdf.allow.print_lowres and not pdf.owner_password_matched
     assert not any(part in out.read_bytes() for part in [b"JFIF", b"Middle", b"4d6964646c65"])
+
+
+def test_so_do_the_restrictions_of_a_file_that_needs_none(ocr, tmp_path):
+    lock = pikepdf.Encryption(owner="other", allow=pikepdf.Permissions(modify_other=False))
+    book().save(source := tmp_path / "in.pdf", encryption=lock)
+    ocr(source, source, "-o", out := tmp_path / "out.pdf")
+    with pikepdf.open(out) as pdf:
+        assert (len(pdf.pages), pdf.allow) == (6, lock.allow)
+    book().save(plain := tmp_path / "plain.pdf")
+    assert "its restrictions" in ocr(plain, source, "-o", out, status=1).stderr
 
 
 def test_pages_with_a_password_never_join_a_file_that_has_none(ocr, tmp_path):
@@ -219,11 +297,13 @@ def test_fields_of_other_pages_stay_behind_and_those_of_other_files_apart(ocr, t
         assert fields == [("form", ["first"]), ("form_2", ["first"])]
 
 
-def test_a_hidden_layer_stays_hidden_behind_another_file(ocr, tmp_path):
+@pytest.mark.parametrize("is_listed", [True, False])
+def test_a_hidden_layer_stays_hidden_behind_another_file(ocr, tmp_path, is_listed):
     for name in "ab":
         pdf = book()
         layer = pdf.make_indirect(Dictionary(Type=Name.OCG, Name="Ink"))
-        pdf.Root.OCProperties = Dictionary(OCGs=[layer], D=Dictionary(OFF=Array([layer])))
+        view = Dictionary(OFF=Array([layer])) if is_listed else Dictionary(BaseState=Name.OFF)
+        pdf.Root.OCProperties = Dictionary(OCGs=[layer], D=view)
         pdf.Root.Pages.Resources.Properties = Dictionary(Ink=layer)
         pdf.pages[0].contents_add(b" /OC /Ink BDC 0 0 300 300 re f EMC")
         pdf.save(tmp_path / f"{name}.pdf")
@@ -247,3 +327,18 @@ def test_a_page_whose_text_is_not_used_keeps_its_look_and_its_links(ocr, tmp_pat
     assert inks[0] == pytest.approx(inks[1], abs=2)
     with pikepdf.open(out, attempt_recovery=False) as pdf:
         assert pdf.pages[0].Annots[0].A.URI == "https://example.com/"
+
+
+def test_and_its_notes_and_fields_stay_apart_from_its_picture(ocr, tmp_path):
+    canvas = Canvas(str(source := tmp_path / "in.pdf"))
+    canvas.drawString(80, 700, TEXTS[0])
+    canvas.acroForm.textfield(name="vessel", value="Morning Star", x=80, y=400)
+    canvas.textAnnotation("A note", Rect=(80, 200, 110, 230))
+    canvas.save()
+    ocr(source, "--no-own-text", "-o", out := tmp_path / "out.pdf")
+    with pikepdf.open(out, attempt_recovery=False) as pdf:
+        assert [one.Subtype for one in pdf.pages[0].Annots] == [Name.Widget, Name.Text]
+        assert [field.V for field in pdf.Root.AcroForm.Fields] == ["Morning Star"]
+        scan = np.asarray(pikepdf.PdfImage(pdf.pages[0].Resources.XObject.Scan).as_pil_image())
+    above, below = np.array_split(scan, [len(scan) // 4])
+    assert above.min() < 50 and below.min() == 255

@@ -1,91 +1,27 @@
 """PDFs, as several programs write them: scans, text, and both."""
 
-import io
 import random
 
-import fpdf
-import img2pdf
 import pikepdf
 import pytest
-from matplotlib.backends.backend_pdf import PdfPages
-from matplotlib.figure import Figure
-from PIL import Image
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import SimpleDocTemplate, Table
 
 from harness import pages
 from harness.document_scores import error_rate, tables_of, text_of
-from harness.sheet import font
-
-TEXTS = ["Harbour 2048 north", "Invoice 731 paid", "Voyage 96 south"]
-IMAGES = [pages.draw([text], 36).image for text in TEXTS]
-
-
-def encoded(image, kind, **settings):
-    image.save(file := io.BytesIO(), kind, **settings)
-    return file.getvalue()
-
-
-def scans_by_pillow(path, images=IMAGES):
-    images[0].save(path, save_all=True, append_images=images[1:])
-
-
-def scans_by_img2pdf(path):
-    fax = encoded(IMAGES[2].convert("1", dither=Image.Dither.NONE), "TIFF", compression="group4")
-    path.write_bytes(img2pdf.convert([encoded(IMAGES[0], "JPEG"), encoded(IMAGES[1], "PNG"), fax]))
-
-
-def scans_by_reportlab(path):
-    canvas = Canvas(str(path))
-    for image in IMAGES:
-        canvas.drawImage(ImageReader(image), 50, 600, image.width / 2, image.height / 2)
-        canvas.showPage()
-    canvas.save()
-
-
-def text_by_reportlab(path):
-    canvas = Canvas(str(path))
-    for number, text in enumerate(TEXTS):
-        canvas.setPageRotation(90 * number)
-        canvas.drawString(100, 400, text)
-        canvas.showPage()
-    canvas.save()
-
-
-def text_by_fpdf(path, texts=TEXTS):
-    pdf = fpdf.FPDF()
-    pdf.add_font("own", fname=font("DejaVuSans", 12).path)
-    pdf.set_font("own", size=12)
-    for text in texts:
-        pdf.add_page()
-        pdf.text(30, 100, text)
-    pdf.output(path)
-
-
-def text_by_matplotlib(path):
-    with PdfPages(path) as pdf:
-        for text in TEXTS:
-            (figure := Figure()).text(0.2, 0.5, text, size=14)
-            pdf.savefig(figure)
-
-
-def rewritten(path, write, change=lambda pdf: None, **settings):
-    write(path)
-    with pikepdf.open(path, allow_overwriting_input=True) as pdf:
-        change(pdf)
-        pdf.save(path, **settings)
-    return path
-
-
-def text_by_qpdf(path):
-    rewritten(
-        path, text_by_fpdf, linearize=True, object_stream_mode=pikepdf.ObjectStreamMode.generate
-    )
-
-
-SCANS = [scans_by_pillow, scans_by_img2pdf, scans_by_reportlab]
-TYPED = [text_by_reportlab, text_by_fpdf, text_by_matplotlib, text_by_qpdf]
+from harness.pdf_files import (
+    IMAGES,
+    SCANS,
+    TEXTS,
+    TYPED,
+    rewritten,
+    scans_by_img2pdf,
+    scans_by_pillow,
+    text_by_fpdf,
+    text_by_qpdf,
+    text_by_reportlab,
+)
 
 
 def own_lines(record):
@@ -222,31 +158,6 @@ def test_a_cut_pdf_is_refused(read, tmp_path, write):
     for tenths, path in enumerate(paths, 1):
         path.write_bytes(whole.read_bytes()[: whole.stat().st_size * tenths // 10])
     assert ["cut short" in one["error"] for one in read(*paths, status=1)] == [True] * 9
-
-
-@pytest.mark.parametrize("page", [0, 1])
-def test_a_damaged_image_is_named_and_the_rest_are_read(read, tmp_path, page):
-    def spoil(pdf):
-        (image,) = pdf.pages[page].Resources.XObject.values()
-        data = image.read_raw_bytes()
-        damaged = data[: len(data) // 2] + (b"" if page == 0 else b"\xff" * 2000)
-        image.write(damaged, filter=image.Filter, decode_parms=image.get("/DecodeParms"))
-
-    records = read(rewritten(tmp_path / "file.pdf", scans_by_img2pdf, spoil), status=1)
-    assert f"page {page + 1}: an image on it" in records.pop(page)["error"]
-    assert list(map(text_of, records)) == TEXTS[:page] + TEXTS[page + 1 :]
-
-
-@pytest.mark.parametrize("is_lost", [False, True])
-def test_a_page_whose_drawing_is_damaged_is_named(read, tmp_path, is_lost):
-    text_by_fpdf(path := tmp_path / "file.pdf")
-    with pikepdf.open(path) as pdf:
-        contents = pdf.pages[1].Contents
-        old = b"\n%d 0 obj" % contents.objgen[0] if is_lost else contents.read_raw_bytes()
-    path.write_bytes(path.read_bytes().replace(old, old[:-9] + bytes(min(len(old), 9))))
-    first, second, third = read(path, status=1)
-    assert "page 2: the PDF is damaged" in second["error"]
-    assert [text_of(first), text_of(third)] == TEXTS[::2]
 
 
 def test_damaged_files_never_end_the_command(ocr, tmp_path):

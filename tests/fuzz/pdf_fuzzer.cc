@@ -1,22 +1,23 @@
-// A PDF, whose objects are copied and encrypted as for a searchable one. The public API would put
+// A PDF, whose pages are checked, and copied as for a searchable one. The public API would put
 // PDFium first, and spend its time there.
+#include "core/document/input/pdf_check.h"
 #include "core/document/output/pdf_copy.h"
 #include "tests/fuzz/exercise.h"
 
 namespace skiff::fuzz {
 
 void Try(std::string_view input) {
-  static const document::PdfCipher kCipher({"password", 0});
-  MayFail([&] { kCipher.Encrypted(input); });
   MayFail([&] {
-    auto objects = std::make_unique<document::PdfObjects>(std::string(input));
-    const int pages = std::min(static_cast<int>(objects->pages().size()), 4);
-    document::PdfFile file(std::nullopt);
+    const document::PdfObjects objects(vision::ByteSource(input), "", /*is_table_wrong=*/false);
+    const int pages = std::min(static_cast<int>(objects.pages().size()), 4);
+    const document::PdfChecker checker(objects);
+    document::PdfFile file(objects.cipher());
     document::PdfCopier::FieldNames names = {"a"};
-    document::PdfCopier copier(std::move(objects), file, names);
+    document::PdfCopier copier(objects, file, names);
     const int tree = file.Reserve();
     const auto contents = [](std::string_view font) { return std::string(font); };
     for (int index = 0; index < pages; ++index) {
+      MayFail([&] { checker.CheckPage(index, {.memory_limit = 64 << 20}); });
       file.Keep();
       MayFail([&] {
         copier.CopyPage(index, {contents, tree, index == 3 ? tree : 0, tree, 90});

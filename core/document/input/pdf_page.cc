@@ -1,50 +1,14 @@
 #include "core/document/input/pdf_page.h"
 
 #include <algorithm>
-#include <array>
 
+#include "core/document/input/pdf_image_check.h"
 #include "core/document/input/text_layer.h"
-#include "core/document/zlib_streams.h"
 
 namespace skiff::document {
 namespace {
 
 constexpr double kPointsInAnInch = 72;
-
-// Whether Skiff's own decoder, which is stricter than PDFium's, can judge the JPEG.
-bool IsUsualJpeg(ByteSource bytes, unsigned height) try {
-  return ReadJpegHeader(bytes).height == static_cast<int>(height);
-} catch (const Error&) {
-  return false;
-}
-
-void CheckImage(const pdfium::Turn& pdfium, pdfium::Handle image, const CallLimits& limits) {
-  unsigned width = 0;
-  unsigned height = 0;
-  pdfium->FPDFImageObj_GetImagePixelSize(image, &width, &height);
-  vision::CheckImageSize(std::max(width, 1U), std::max(height, 1U));
-  std::array<char, 32> name = {};
-  pdfium->FPDFImageObj_GetImageFilter(image, 0, name.data(), name.size());
-  const std::string_view filter = name.data();
-  if (filter != "DCTDecode" && filter != "FlateDecode") return;
-  std::string data(pdfium->FPDFImageObj_GetImageDataRaw(image, nullptr, 0), '\0');
-  pdfium->FPDFImageObj_GetImageDataRaw(image, data.data(), data.size());
-
-  bool is_sound = true;
-  if (filter == "FlateDecode") {
-    int64_t size = 0;
-    is_sound = Inflate(data, [&](std::string_view bytes) {
-      limits.CheckTime();
-      About("an image on it", [&] { vision::CheckFileSize(size += std::ssize(bytes)); });
-    });
-  } else if (ByteSource bytes{std::string_view(data)}; IsUsualJpeg(bytes, height)) {
-    About("an image on it", [&] { DecodeJpeg(bytes, limits); });
-  } else {
-    is_sound =
-        pdfium::Owned(pdfium->FPDFImageObj_GetBitmap(image), pdfium->FPDFBitmap_Destroy) != nullptr;
-  }
-  if (!is_sound) Fail(ErrorCode::kDataLoss, "an image on it is damaged");
-}
 
 bool HasFields(const pdfium::Turn& pdfium, pdfium::Handle page) {
   for (int i = 0; i < pdfium->FPDFPage_GetAnnotCount(page); ++i) {
@@ -127,10 +91,11 @@ void PdfPage::Survey(pdfium::Handle object, const Affine& outer, int depth) {
   constexpr double kLeastShare = 0.005;
   const double area = map.x.length() * map.y.length();
   if (!(area >= kLeastShare * points_.x * points_.y)) return;
-  images_.push_back(object);
   unsigned width = 0;
   unsigned height = 0;
   pdfium_->FPDFImageObj_GetImagePixelSize(object, &width, &height);
+  vision::CheckImageSize(std::max(width, 1U), std::max(height, 1U));
+  images_.push_back(object);
   const double fineness = std::max(width / map.x.length(), height / map.y.length());
   finest_ = std::max(finest_, fineness);
   if (4 * area > points_.x * points_.y) finest_scan_ = std::max(finest_scan_, fineness);
@@ -155,11 +120,24 @@ void PdfPage::ChooseSize() {
   bounds_ = {0, 0, side(points_.x), side(points_.y)};
 }
 
-void PdfPage::CheckImages(const CallLimits& limits) const {
-  for (const pdfium::Handle image : images_) CheckImage(pdfium_, image, limits);
+void PdfPage::DecodeImages(const CallLimits& limits) const {
+  for (const pdfium::Handle image : images_) {
+    limits.CheckTime();
+    const pdfium::Owned pixels(pdfium_->FPDFImageObj_GetBitmap(image), pdfium_->FPDFBitmap_Destroy);
+    if (pixels == nullptr) RefuseImage();
+  }
 }
 
 Picture PdfPage::Render(const CallLimits& limits) const {
+  return Render(page_.get(), pdfium::kDrawAnnotations, limits);
+}
+
+Picture PdfPage::RenderBare(pdfium::Handle untouched, int index, const CallLimits& limits) const {
+  const pdfium::Owned page(pdfium_->FPDF_LoadPage(untouched, index), pdfium_->FPDF_ClosePage);
+  return Render(page.get(), 0, limits);
+}
+
+Picture PdfPage::Render(pdfium::Handle page, int flags, const CallLimits& limits) const {
   limits.CheckDecodedBytes(7 * bounds_.area());
   const Picture canvas(bounds_.right, bounds_.bottom, 4);
   std::fill_n(canvas.mutable_row(0), 4 * bounds_.area(), 255);
@@ -171,13 +149,13 @@ Picture PdfPage::Render(const CallLimits& limits) const {
 
   // It pauses at every chance, so that the limits are checked.
   pdfium::Pause pause{.is_due = [](pdfium::Pause*) { return 1; }, .user = nullptr};
-  const pdfium::Owned rendering(page_.get(), pdfium_->FPDF_RenderPage_Close);
-  int state = pdfium_->FPDF_RenderPageBitmap_Start(
-      bitmap.get(), page_.get(), 0, 0, bounds_.right, bounds_.bottom, 0,
-      pdfium::kDrawAnnotations | pdfium::kRedFirst, &pause);
+  const pdfium::Owned rendering(page, pdfium_->FPDF_RenderPage_Close);
+  int state =
+      pdfium_->FPDF_RenderPageBitmap_Start(bitmap.get(), page, 0, 0, bounds_.right, bounds_.bottom,
+                                           0, flags | pdfium::kRedFirst, &pause);
   while (state == pdfium::kRenderingPaused) {
     limits.CheckTime();
-    state = pdfium_->FPDF_RenderPage_Continue(page_.get(), &pause);
+    state = pdfium_->FPDF_RenderPage_Continue(page, &pause);
   }
   if (state != pdfium::kRenderingDone) Fail(ErrorCode::kDataLoss, "the PDF's page cannot be drawn");
   Picture picture = Packed(canvas);

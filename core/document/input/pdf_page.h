@@ -16,10 +16,13 @@ class PdfPage {
   const Affine& pixels_to_pdf() const { return pixels_to_pdf_; }
   bool has_text() const { return has_text_; }
 
-  // Throws if one is damaged. PDFium would draw what it can, and say nothing.
-  void CheckImages(const CallLimits& limits) const;
+  // Throws if PDFium cannot. It would leave such an image out, and say nothing.
+  void DecodeImages(const CallLimits& limits) const;
   // A scan has the pixels that it was stored with, and any other page 200 to the inch.
   Picture Render(const CallLimits& limits) const;
+  // The same without annotations and fields. `untouched` is the document, opened anew, since a
+  // PdfPage makes the fields a part of their page.
+  Picture RenderBare(pdfium::Handle untouched, int index, const CallLimits& limits) const;
   // As in SourcePage. From then on, Render does not draw them.
   std::vector<Line> TakeLines(const CallLimits& limits);
 
@@ -27,6 +30,7 @@ class PdfPage {
   // `outer` is the map from the space that the object is in to the page's.
   void Survey(pdfium::Handle object, const Affine& outer, int depth);
   void ChooseSize();
+  Picture Render(pdfium::Handle page, int flags, const CallLimits& limits) const;
 
   const pdfium::Turn& pdfium_;
   pdfium::Owned page_;

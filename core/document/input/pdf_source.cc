@@ -1,51 +1,21 @@
 #include <algorithm>
 #include <limits>
 
-#include "absl/strings/match.h"
+#include "core/document/input/pdf_check.h"
 #include "core/document/input/pdf_page.h"
 #include "core/document/input/source.h"
 
 namespace skiff::document {
 namespace {
 
-// PDFium would mend a file that is cut short, and give blank pages for what is lost.
-void CheckEnd(ByteSource& bytes) {
-  constexpr int64_t kMostPadding = 1 << 20;
-  const std::string_view tail =
-      bytes.Read(std::max<int64_t>(bytes.size() - kMostPadding, 0), kMostPadding);
-  const size_t end = tail.rfind("startxref");
-  if (end == std::string_view::npos || absl::StrContains(tail.substr(end), " 0 obj"))
-    Fail(ErrorCode::kDataLoss, "the PDF is cut short");
-}
-
-// PDFium would draw what it can of a page whose streams are lost or damaged, and say nothing.
-void CheckContents(PdfObjects& objects, int index) {
-  for (const PdfValue& reference : objects.ContentsOf(objects.Resolved(objects.pages()[index]))) {
-    const PdfValue stream = objects.Resolved(reference);
-    if (!stream.stream && reference.kind == PdfValue::Kind::kReference)
-      Fail(ErrorCode::kDataLoss, "the PDF is damaged: it lacks what this page draws");
-    objects.Decoded(stream);
-  }
-}
-
 class PdfSource : public Source {
  public:
-  PdfSource(const ByteSource& bytes, std::string password)
-      : bytes_(bytes), password_(std::move(password)) {
-    CheckEnd(bytes_);
-    const pdfium::Turn pdfium;
-    // One password may be given for many files.
-    if (!password_.empty() && Open(pdfium, "") != nullptr) password_.clear();
-    page_count_ = pdfium->FPDF_GetPageCount(Document(pdfium));
-    // A file that PDFium has had to mend may not be what its own table says.
-    const bool is_mended = pdfium->FPDF_DocumentHasValidCrossReferenceTable(document_.get()) == 0;
-    if (!password_.empty()) {
-      lock_ = {password_, static_cast<uint32_t>(pdfium->FPDF_GetDocPermissions(document_.get()))};
-    }
-    // It may be closed only within a turn, and what follows may throw.
-    document_.reset();
+  PdfSource(const ByteSource& bytes, const std::string& password)
+      : bytes_(bytes), password_(password) {
+    OffsetOfTable(bytes_);
+    const bool is_table_wrong = Survey();
     if (page_count_ <= 0) Fail(ErrorCode::kDataLoss, "the PDF is damaged: it has no pages");
-    if (!is_mended) objects_ = OwnObjects();
+    checker_.emplace(objects_.emplace(bytes_, password, is_table_wrong));
   }
 
   ~PdfSource() override {
@@ -56,12 +26,12 @@ class PdfSource : public Source {
   int page_count() const override { return page_count_; }
 
   SourcePage Page(int index, const CallLimits& limits) const override {
+    const ImageVerdict images = checker_->CheckPage(index, limits);
     const pdfium::Turn pdfium;
     limits.CheckTime();
     PdfPage page(pdfium, Document(pdfium), index);
     NoteOverhead();
-    if (objects_ != nullptr) CheckContents(*objects_, index);
-    page.CheckImages(limits);
+    if (images == ImageVerdict::kNeedsDecoding) page.DecodeImages(limits);
     SourcePage read{page.Render(limits), page.TakeLines(limits)};
     if (!read.own_lines.empty()) read.ground = page.Render(limits);
     CheckReading();
@@ -73,50 +43,24 @@ class PdfSource : public Source {
     const PdfPage page(pdfium, Document(pdfium), index);
     NoteOverhead();
     OriginalPage original{.pixels_to_pdf = page.pixels_to_pdf()};
-    if (page.has_text() && !keep_text) original.picture = page.Render(limits);
+    if (page.has_text() && !keep_text)
+      original.picture = page.RenderBare(Open(pdfium, password_).get(), index, limits);
     CheckReading();
     return original;
   }
 
-  std::unique_ptr<PdfObjects> Objects() const override {
-    const pdfium::Turn pdfium;
-    return objects_ != nullptr ? std::make_unique<PdfObjects>(bytes_)
-                               : std::make_unique<PdfObjects>(Rewritten(pdfium));
-  }
-
-  std::optional<PdfLock> lock() const override { return lock_; }
+  const PdfObjects* objects() const override { return &*objects_; }
 
  private:
-  // Null if only PDFium can make them out.
-  std::unique_ptr<PdfObjects> OwnObjects() const try {
-    auto objects = std::make_unique<PdfObjects>(bytes_);
-    return std::ssize(objects->pages()) == page_count_ ? std::move(objects) : nullptr;
-  } catch (const Error&) {
-    return nullptr;
-  }
-
-  // The whole file, mended and decrypted.
-  std::string Rewritten(const pdfium::Turn& pdfium) const {
-    vision::CheckFileSize(bytes_.size());
-    struct Collector : pdfium::FileWriter {
-      std::string bytes;
-    } collector;
-    collector.write = [](pdfium::FileWriter* self, const void* bytes, unsigned long count) {
-      try {
-        static_cast<Collector*>(self)->bytes.append(static_cast<const char*>(bytes), count);
-      } catch (const std::bad_alloc&) {
-        return 0;
-      }
-      return 1;
-    };
-    const pdfium::Owned document = Open(pdfium, password_);
-    // PDFium saves the title of a file that it has mended only if it has been asked for it.
-    pdfium->FPDF_GetMetaText(document.get(), "Title", nullptr, 0);
-    const bool is_saved =
-        pdfium->FPDF_SaveAsCopy(document.get(), &collector, pdfium::kSaveDecrypted) != 0;
-    CheckReading();
-    if (!is_saved) Fail(ErrorCode::kDataLoss, "the PDF cannot be copied");
-    return std::move(collector.bytes);
+  // Counts the pages, and returns whether PDFium has had to search for the objects.
+  bool Survey() {
+    const pdfium::Turn pdfium;
+    // One password may be given for many files.
+    if (!password_.empty() && Open(pdfium, "") != nullptr) password_.clear();
+    page_count_ = pdfium->FPDF_GetPageCount(Document(pdfium));
+    // It may be closed only within a turn, and the constructor may yet throw.
+    const pdfium::Owned document = std::move(document_);
+    return pdfium->FPDF_DocumentHasValidCrossReferenceTable(document.get()) == 0;
   }
 
   pdfium::Owned Open(const pdfium::Turn& pdfium, const std::string& password) const {
@@ -182,8 +126,8 @@ class PdfSource : public Source {
   mutable int64_t overhead_ = 0;
   mutable std::exception_ptr failure_;
   int page_count_ = 0;
-  std::optional<PdfLock> lock_;
-  std::unique_ptr<PdfObjects> objects_;
+  std::optional<PdfObjects> objects_;
+  std::optional<PdfChecker> checker_;
 };
 
 }  // namespace

@@ -20,11 +20,6 @@ struct FileAccess {
   void* self;
 };
 
-struct FileWriter {
-  int version = 1;
-  int (*write)(FileWriter* self, const void* bytes, unsigned long count);
-};
-
 struct Pause {
   int version = 1;
   int (*is_due)(Pause* self);
@@ -53,7 +48,6 @@ inline constexpr int kDrawAnnotations = 0x01;
 inline constexpr int kFormField = 20;
 inline constexpr int kInvisibleText = 3;
 inline constexpr int kRedFirst = 0x10;
-inline constexpr unsigned long kSaveDecrypted = 4;
 
 #define SKIFF_PDFIUM_FUNCTIONS(X)                                                           \
   X(FPDF_InitLibrary, void())                                                               \
@@ -61,10 +55,7 @@ inline constexpr unsigned long kSaveDecrypted = 4;
   X(FPDF_LoadCustomDocument, Handle(FileAccess*, const char*))                              \
   X(FPDF_CloseDocument, void(Handle))                                                       \
   X(FPDF_GetPageCount, int(Handle))                                                         \
-  X(FPDF_GetMetaText, unsigned long(Handle, const char*, void*, unsigned long))             \
-  X(FPDF_GetDocPermissions, unsigned long(Handle))                                          \
   X(FPDF_DocumentHasValidCrossReferenceTable, int(Handle))                                  \
-  X(FPDF_SaveAsCopy, int(Handle, FileWriter*, unsigned long))                               \
   X(FPDF_GetFormType, int(Handle))                                                          \
   X(FPDFDOC_InitFormFillEnvironment, Handle(Handle, FormHost*))                             \
   X(FPDFDOC_ExitFormFillEnvironment, void(Handle))                                          \
@@ -88,8 +79,6 @@ inline constexpr unsigned long kSaveDecrypted = 4;
   X(FPDFPageObj_GetType, int(Handle))                                                       \
   X(FPDFPageObj_GetMatrix, int(Handle, Matrix*))                                            \
   X(FPDFImageObj_GetImagePixelSize, int(Handle, unsigned*, unsigned*))                      \
-  X(FPDFImageObj_GetImageFilter, unsigned long(Handle, int, void*, unsigned long))          \
-  X(FPDFImageObj_GetImageDataRaw, unsigned long(Handle, void*, unsigned long))              \
   X(FPDFImageObj_GetBitmap, Handle(Handle))                                                 \
   X(FPDFTextObj_SetTextRenderMode, int(Handle, int))                                        \
   X(FPDFPage_GetAnnotCount, int(Handle))                                                    \

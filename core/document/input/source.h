@@ -30,18 +30,6 @@ struct OriginalPage {
   Affine pixels_to_pdf = {};
 };
 
-// What a PDF that needs a password allows to one who has it.
-struct PdfLock {
-  bool Covers(const PdfLock& other) const {
-    // The other bits are reserved.
-    constexpr uint32_t kPermissions = 0xF3C;
-    return password == other.password && (permissions & ~other.permissions & kPermissions) == 0;
-  }
-
-  std::string password;
-  uint32_t permissions;
-};
-
 // The pages of a file. Thread-safe. Errors leave the file and the page for the caller to name.
 class Source {
  public:
@@ -52,11 +40,11 @@ class Source {
 
   virtual int page_count() const = 0;
   virtual SourcePage Page(int index, const CallLimits& limits) const = 0;
-  // Without `keep_text`, a page that has text of its own is given as its picture.
+  // Without `keep_text`, a page that has text of its own is given as its picture, less its
+  // annotations.
   virtual OriginalPage Original(int index, bool keep_text, const CallLimits& limits) const = 0;
-  // These give nothing but for a PDF. The objects must not outlive the source.
-  virtual std::unique_ptr<PdfObjects> Objects() const { return nullptr; }
-  virtual std::optional<PdfLock> lock() const { return std::nullopt; }
+  // Null but for a PDF.
+  virtual const PdfObjects* objects() const { return nullptr; }
 };
 
 std::unique_ptr<const Source> OpenPdf(const ByteSource& bytes, const std::string& password);

@@ -43,15 +43,15 @@ PdfValue WithSuffix(const PdfValue& text, std::string_view suffix) {
 
 }  // namespace
 
-PdfCopier::PdfCopier(std::unique_ptr<PdfObjects> from, PdfFile& to, FieldNames& field_names)
-    : from_(std::move(from)),
+PdfCopier::PdfCopier(const PdfObjects& from, PdfFile& to, FieldNames& field_names)
+    : from_(from),
       to_(to),
       field_names_(field_names),
-      catalog_(from_->Resolved(from_->trailer()["/Root"])) {
-  const std::vector<PdfValue> named = from_->Resolved(catalog_["/Dests"]).members;
+      catalog_(from_.Resolved(from_.trailer()["/Root"])) {
+  const std::vector<PdfValue> named = from_.Resolved(catalog_["/Dests"]).members;
   for (size_t i = 0; i + 1 < named.size(); i += 2) destinations_[named[i].text] = named[i + 1];
   std::set<int64_t> seen;
-  AddDestinations(from_->Resolved(catalog_["/Names"])["/Dests"], 0, seen);
+  AddDestinations(from_.Resolved(catalog_["/Names"])["/Dests"], 0, seen);
 }
 
 int PdfCopier::CopyPage(int index, const Overlay& overlay) {
@@ -61,7 +61,7 @@ int PdfCopier::CopyPage(int index, const Overlay& overlay) {
     std::erase_if(parent_fields_, [&](const auto& entry) { return entry.first > kept; });
   };
   PdfValue page = PageWith(index, overlay);
-  const int64_t old = from_->pages()[index].number();
+  const int64_t old = from_.pages()[index].number();
   // A page may be asked for twice.
   if (!numbers_.contains(old)) numbers_[old] = to_.Reserve();
   const int number = copied_pages_.contains(old) ? to_.Reserve() : numbers_[old];
@@ -75,23 +75,18 @@ int PdfCopier::CopyPage(int index, const Overlay& overlay) {
 }
 
 PdfValue PdfCopier::PageWith(int index, const Overlay& overlay) {
-  PdfValue page = from_->Page(index);
+  PdfValue page = from_.Page(index);
   PdfValue resources;
   std::vector<PdfValue> contents;
   if (overlay.image == 0) {
-    contents = from_->ContentsOf(page);
-    resources = ResourcesUsedBy(contents, page["/Resources"], *from_);
+    contents = from_.ContentsOf(page);
+    resources = ResourcesUsedBy(contents, page["/Resources"], from_);
   } else {
     PdfValue images;
     images.Set("/Scan", NewReference(overlay.image));
     resources.Set("/XObject", std::move(images));
-    // The picture shows the other annotations.
-    std::vector<PdfValue> links = from_->Resolved(page["/Annots"]).members;
-    std::erase_if(
-        links, [&](const PdfValue& one) { return !from_->Resolved(one)["/Subtype"].is("/Link"); });
-    page.Set("/Annots", PdfValue::Array(std::move(links)));
   }
-  PdfValue fonts = from_->Resolved(resources["/Font"]);
+  PdfValue fonts = from_.Resolved(resources["/Font"]);
   // The page may have been through here before.
   std::string name = "/SkiffText";
   while (!fonts[name].is_null()) name += '_';
@@ -101,7 +96,7 @@ PdfValue PdfCopier::PageWith(int index, const Overlay& overlay) {
   contents.insert(contents.begin(),
                   NewReference(to_.Add(PdfFile::DeflatedStream(overlay.contents(name)))));
 
-  const int64_t degrees = from_->Resolved(page["/Rotate"]).number() % 360;
+  const int64_t degrees = from_.Resolved(page["/Rotate"]).number() % 360;
   page.Set("/Rotate", PdfValue::Word(absl::StrCat((degrees + 360 + overlay.rotation) % 360)));
   page.Set("/Type", PdfValue::Word("/Page"));
   page.Set("/Parent", NewReference(overlay.parent));
@@ -111,10 +106,10 @@ PdfValue PdfCopier::PageWith(int index, const Overlay& overlay) {
 }
 
 PdfCatalog PdfCopier::CopyCatalog(bool are_alone) {
-  const bool is_whole = are_alone && is_in_order_ && copied_pages_.size() == from_->pages().size();
+  const bool is_whole = are_alone && is_in_order_ && copied_pages_.size() == from_.pages().size();
   PdfCatalog copy;
   std::set<int64_t> seen;
-  copy.bookmarks = BookmarksUnder(from_->Resolved(catalog_["/Outlines"]), is_whole, 0, seen);
+  copy.bookmarks = BookmarksUnder(from_.Resolved(catalog_["/Outlines"]), is_whole, 0, seen);
   PdfValue entries = is_whole ? catalog_ : PdfValue();
   for (const char* key : {"/Type", "/Pages", "/Outlines", "/Perms", "/DSS"}) entries.Set(key, {});
   // Tags point into what the pages draw.
@@ -124,7 +119,7 @@ PdfCatalog PdfCopier::CopyCatalog(bool are_alone) {
   }
   // A field may have widgets on other pages.
   const auto keep_reached = [&](PdfValue& owner, const char* key) {
-    std::vector<PdfValue> fields = from_->Resolved(owner[key]).members;
+    std::vector<PdfValue> fields = from_.Resolved(owner[key]).members;
     std::erase_if(
         fields, [&](const PdfValue& one) { return !is_exact && !numbers_.contains(one.number()); });
     owner.Set(key, PdfValue::Array(std::move(fields)));
@@ -132,9 +127,9 @@ PdfCatalog PdfCopier::CopyCatalog(bool are_alone) {
 
   // Those of several files are joined, so their lists are taken in.
   const auto taken_in = [&](const PdfValue& value, std::initializer_list<const char*> lists) {
-    PdfValue dictionary = from_->Resolved(value);
+    PdfValue dictionary = from_.Resolved(value);
     for (const char* key : lists) {
-      if (!dictionary[key].is_null()) dictionary.Set(key, from_->Resolved(dictionary[key]));
+      if (!dictionary[key].is_null()) dictionary.Set(key, from_.Resolved(dictionary[key]));
     }
     return dictionary;
   };
@@ -143,7 +138,7 @@ PdfCatalog PdfCopier::CopyCatalog(bool are_alone) {
                                           layers["/OCGs"]));
     entries.Set("/OCProperties", std::move(layers));
   }
-  if (PdfValue form = from_->Resolved(catalog_["/AcroForm"]); !form.is_null()) {
+  if (PdfValue form = from_.Resolved(catalog_["/AcroForm"]); !form.is_null()) {
     keep_reached(form, "/Fields");
     form.Set("/SigFlags", {});
     for (const char* key : {"/XFA", "/CO"}) {
@@ -152,7 +147,7 @@ PdfCatalog PdfCopier::CopyCatalog(bool are_alone) {
     entries.Set("/AcroForm", std::move(form));
   }
   copy.entries = Renumbered(std::move(entries));
-  if (are_alone) copy.information = Renumbered(from_->trailer()["/Info"]);
+  if (are_alone) copy.information = Renumbered(from_.trailer()["/Info"]);
   for (CopyWaiting(); !parent_fields_.empty(); CopyWaiting()) {
     auto field = parent_fields_.extract(parent_fields_.begin());
     keep_reached(field.mapped(), "/Kids");
@@ -167,12 +162,12 @@ std::vector<Bookmark> PdfCopier::BookmarksUnder(const PdfValue& parent, bool are
   std::vector<Bookmark> bookmarks;
   for (PdfValue next = parent["/First"];
        !next.is_null() && depth < kDeepestTree && seen.insert(next.number()).second;) {
-    PdfValue item = from_->Resolved(next);
+    PdfValue item = from_.Resolved(next);
     next = item["/Next"];
     Bookmark bookmark{.is_open = item["/Count"].number() > 0,
                       .children = BookmarksUnder(item, are_all_kept, depth + 1, seen)};
-    const PdfValue target = from_->Resolved(
-        Explicit(item["/Dest"].is_null() ? from_->Resolved(item["/A"])["/D"] : item["/Dest"]));
+    const PdfValue target = from_.Resolved(
+        Explicit(item["/Dest"].is_null() ? from_.Resolved(item["/A"])["/D"] : item["/Dest"]));
     const bool leads_on = are_all_kept || (!target.members.empty() &&
                                            copied_pages_.contains(target.members[0].number()));
     if (item["/Title"].is_null() || (!leads_on && bookmark.children.empty())) continue;
@@ -190,20 +185,20 @@ void PdfCopier::AddDestinations(const PdfValue& node, int depth, std::set<int64_
   if (depth > kDeepestTree ||
       (node.kind == PdfKind::kReference && !seen.insert(node.number()).second))
     return;
-  const PdfValue own = from_->Resolved(node);
-  const std::vector<PdfValue> named = from_->Resolved(own["/Names"]).members;
+  const PdfValue own = from_.Resolved(node);
+  const std::vector<PdfValue> named = from_.Resolved(own["/Names"]).members;
   for (size_t i = 0; i + 1 < named.size(); i += 2)
-    destinations_[NameOfDestination(from_->Resolved(named[i]))] = named[i + 1];
-  const PdfValue kids = from_->Resolved(own["/Kids"]);
+    destinations_[NameOfDestination(from_.Resolved(named[i]))] = named[i + 1];
+  const PdfValue kids = from_.Resolved(own["/Kids"]);
   for (const PdfValue& kid : kids.members) AddDestinations(kid, depth + 1, seen);
 }
 
 PdfValue PdfCopier::Explicit(const PdfValue& destination) {
-  const PdfValue name = from_->Resolved(destination);
+  const PdfValue name = from_.Resolved(destination);
   const auto found = destinations_.find(NameOfDestination(name));
   if (name.kind != PdfKind::kWord || found == destinations_.end()) return destination;
-  const PdfValue meaning = from_->Resolved(found->second);
-  PdfValue view = meaning.kind == PdfKind::kDictionary ? from_->Resolved(meaning["/D"]) : meaning;
+  const PdfValue meaning = from_.Resolved(found->second);
+  PdfValue view = meaning.kind == PdfKind::kDictionary ? from_.Resolved(meaning["/D"]) : meaning;
   const auto is_plain = [](const PdfValue& one) { return one.members.empty(); };
   return view.kind == PdfKind::kArray && std::ranges::all_of(view.members, is_plain) ? view
                                                                                      : destination;
@@ -231,10 +226,10 @@ void PdfCopier::CopyWaiting() {
   while (!waiting_.empty()) {
     const int64_t old = waiting_.back();
     waiting_.pop_back();
-    PdfValue object = from_->Resolved({PdfKind::kReference, absl::StrCat(old)});
+    PdfValue object = from_.Resolved({PdfKind::kReference, absl::StrCat(old)});
     if (IsLeftBehind(object)) continue;
     if (object.stream && !object["/Resources"].is_null())
-      object.Set("/Resources", ResourcesUsedBy({&object, 1}, object["/Resources"], *from_));
+      object.Set("/Resources", ResourcesUsedBy({&object, 1}, object["/Resources"], from_));
     const bool has_kids = !object["/Kids"].is_null();
     if (object["/T"].is_string() && object["/Parent"].is_null() &&
         (has_kids || object["/Subtype"].is("/Widget")))

@@ -2,7 +2,6 @@
 #define SKIFF_CORE_DOCUMENT_OUTPUT_PDF_COPY_H_
 
 #include <map>
-#include <memory>
 #include <set>
 #include <string>
 #include <string_view>
@@ -20,8 +19,7 @@ struct Overlay {
   // Gives a stream to draw before the page's own, from the name that its one font has there.
   absl::FunctionRef<std::string(std::string_view font_name)> contents;
   int font;
-  // If it is not zero, that stream draws this image as /Scan, in the place of all that the page
-  // shows.
+  // If it is not zero, that stream draws this image as /Scan, in the place of the page's own.
   int image;
   // Entries for the page's dictionary: its parent, and how much further to turn it, in degrees.
   int parent;
@@ -34,7 +32,7 @@ class PdfCopier {
   // Those that the forms of earlier files have taken. CopyCatalog adds this one's.
   using FieldNames = std::set<std::string>;
 
-  PdfCopier(std::unique_ptr<PdfObjects> from, PdfFile& to, FieldNames& field_names);
+  PdfCopier(const PdfObjects& from, PdfFile& to, FieldNames& field_names);
 
   // Returns the new page's number. If it throws, undo the file.
   int CopyPage(int index, const Overlay& overlay);
@@ -54,7 +52,7 @@ class PdfCopier {
   void CopyWaiting();
   PdfValue FreeFieldName(const PdfValue& own);
 
-  std::unique_ptr<PdfObjects> from_;
+  const PdfObjects& from_;
   PdfFile& to_;
   FieldNames& field_names_;
   FieldNames own_field_names_;

@@ -2,6 +2,7 @@
 
 #include "absl/hash/hash.h"
 #include "absl/strings/str_format.h"
+#include "core/document/names.h"
 #include "core/document/zlib_streams.h"
 
 namespace skiff::document {
@@ -11,6 +12,17 @@ namespace {
 constexpr std::string_view kPdfHeader = "%PDF-1.7\n%\xE2\xE3\xCF\xD3\n";
 // An offset has ten digits.
 constexpr int64_t kMostPdfBytes = 9'900'000'000;
+
+std::string Encrypted(std::string_view body, int object, const PdfCipher& cipher) {
+  PdfParser parser(body);
+  PdfValue value = parser.Value();
+  if (const std::optional<std::string_view> rest = parser.StreamAndRest()) {
+    value.stream = rest->substr(0, value["/Length"].number());
+    value.Set("/Length", {});
+  }
+  cipher.Encrypt(value, object);
+  return value.Written();
+}
 
 }  // namespace
 
@@ -30,7 +42,8 @@ std::string PdfMatrix(const Affine& map) {
   return text;
 }
 
-PdfFile::PdfFile(const std::optional<PdfLock>& lock) : cipher_(lock), pending_(kPdfHeader) {
+PdfFile::PdfFile(const PdfCipher* cipher) : pending_(kPdfHeader) {
+  if (cipher != nullptr) cipher_ = *cipher;
   Keep();
 }
 
@@ -40,7 +53,7 @@ int PdfFile::Reserve() {
 }
 
 void PdfFile::Put(int object, std::string_view body) {
-  const std::string encrypted = cipher_ ? cipher_->Encrypted(body) : "";
+  const std::string encrypted = cipher_ ? Encrypted(body, object, *cipher_) : "";
   if (cipher_) body = encrypted;
   offsets_[object - 1] = size();
   if (size() + std::ssize(body) > kMostPdfBytes)
@@ -87,12 +100,20 @@ std::string PdfFile::Finish(std::string_view trailer) {
   for (int object = 1; object <= std::ssize(offsets_); ++object) {
     if (offsets_[object - 1] == 0) Put(object, "null");
   }
+  std::string encryption;
+  // What says how to decrypt is not encrypted.
+  if (const std::optional<PdfCipher> cipher = std::exchange(cipher_, std::nullopt)) {
+    const int settings = Reserve();
+    Put(settings, cipher->settings().Written());
+    const std::string identity = PdfValue::String(cipher->identity()).text;
+    encryption = absl::StrCat("/Encrypt ", PdfReference(settings), "/ID[", identity, identity, "]");
+  }
   const int64_t table = size();
   absl::StrAppend(&pending_, "xref\n0 ", offsets_.size() + 1, "\n0000000000 65535 f \n");
   for (const int64_t offset : offsets_)
     absl::StrAppendFormat(&pending_, "%010d 00000 n \n", offset);
-  absl::StrAppend(&pending_, "trailer\n<</Size ", offsets_.size() + 1, trailer,
-                  cipher_ ? cipher_->entries() : "", ">>\nstartxref\n", table, "\n%%EOF\n");
+  absl::StrAppend(&pending_, "trailer\n<</Size ", offsets_.size() + 1, trailer, encryption,
+                  ">>\nstartxref\n", table, "\n%%EOF\n");
   return Take();
 }
 

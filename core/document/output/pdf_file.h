@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "core/document/affine.h"
-#include "core/document/output/pdf_cipher.h"
+#include "core/document/pdf_cipher.h"
 
 namespace skiff::document {
 
@@ -21,7 +21,10 @@ std::string PdfMatrix(const Affine& map);
 // The numbered objects of a PDF, which leave as bytes as soon as they are made.
 class PdfFile {
  public:
-  explicit PdfFile(const std::optional<PdfLock>& lock);
+  // Without a cipher, it is not encrypted.
+  explicit PdfFile(const PdfCipher* cipher);
+
+  const PdfCipher* cipher() const { return cipher_ ? &*cipher_ : nullptr; }
 
   // A number for an object that is put later. Until then it is null.
   int Reserve();

@@ -1,37 +1,11 @@
 #include "core/document/output/pdf_resources.h"
 
 #include <map>
-#include <set>
 
 namespace skiff::document {
-namespace {
-
-// "/A#42" is "/AB".
-std::string Unescaped(std::string_view name) {
-  std::string plain;
-  for (size_t i = 0; i < name.size(); ++i) {
-    const bool is_escape = name[i] == '#' && i + 2 < name.size();
-    plain += is_escape ? PdfValue::Word(std::string(name.substr(i + 1, 2))).bytes()
-                       : std::string(1, name[i]);
-    if (is_escape) i += 2;
-  }
-  return plain;
-}
-
-// And whatever else looks like one, within a string or an image.
-std::set<std::string> NamesIn(std::string_view contents) {
-  std::set<std::string> names;
-  for (size_t at = contents.find('/'); at != std::string_view::npos;
-       at = contents.find('/', at + 1))
-    names.insert(
-        Unescaped(contents.substr(at, contents.find_first_of(kPdfDelimiters, at + 1) - at)));
-  return names;
-}
-
-}  // namespace
 
 PdfValue ResourcesUsedBy(std::span<const PdfValue> streams, const PdfValue& resources,
-                         PdfObjects& objects) {
+                         const PdfObjects& objects) {
   struct Entry {
     const char* kind;
     PdfValue name;
@@ -55,9 +29,7 @@ PdfValue ResourcesUsedBy(std::span<const PdfValue> streams, const PdfValue& reso
     const PdfValue stream = objects.Resolved(waiting.back());
     waiting.pop_back();
     if (!stream.stream || stream["/Subtype"].is("/Image")) continue;
-    const std::optional<std::string> contents = objects.Decoded(stream);
-    if (!contents) return all;
-    for (const std::string& name : NamesIn(*contents)) {
+    for (const auto& [name, count] : NamesIn(objects.Unpack(stream, {}).bytes)) {
       while (const auto node = unused.extract(name)) {
         const Entry& entry = node.mapped();
         std::vector<PdfValue>& members = used[entry.kind].members;

@@ -10,7 +10,7 @@ namespace skiff::document {
 // `resources` with only the images, forms, patterns and fonts that those streams may draw. Many
 // programs give all pages one list, which would bring the other pages' contents along.
 PdfValue ResourcesUsedBy(std::span<const PdfValue> streams, const PdfValue& resources,
-                         PdfObjects& objects);
+                         const PdfObjects& objects);
 
 }  // namespace skiff::document
 

@@ -54,26 +54,24 @@ std::string SearchablePdf::Add(const std::shared_ptr<const Source>& source,
 }
 
 void SearchablePdf::TurnTo(const std::shared_ptr<const Source>& source) {
-  const std::optional<PdfLock> lock = source->lock();
-  if (lock && !pages_.empty() && !(lock_ && lock_->Covers(*lock))) {
+  const PdfObjects* objects = source->objects();
+  const PdfCipher* cipher = objects != nullptr ? objects->cipher() : nullptr;
+  if (cipher != nullptr && !pages_.empty() && !cipher->IsCoveredBy(file_->cipher())) {
     Fail(ErrorCode::kInvalidArgument,
          "it would lose its password or its restrictions among the pages before it; put it first, "
          "or in a PDF of its own");
   }
-  std::unique_ptr<PdfObjects> objects = source->Objects();
   const std::shared_ptr<const Source> earlier_source = std::exchange(source_, nullptr);
   const std::unique_ptr<PdfCopier> earlier = std::move(copier_);
   if (pages_.empty()) {
-    file_.emplace(lock);
-    lock_ = lock;
+    file_.emplace(cipher);
     file_->Reserve();
     file_->Reserve();
   } else if (earlier != nullptr) {
     catalog_.Append(earlier->CopyCatalog(/*are_alone=*/false));
   }
   file_->Keep();
-  if (objects != nullptr)
-    copier_ = std::make_unique<PdfCopier>(std::move(objects), *file_, field_names_);
+  if (objects != nullptr) copier_ = std::make_unique<PdfCopier>(*objects, *file_, field_names_);
   source_ = source;
   first_of_source_ = pages_.size();
 }

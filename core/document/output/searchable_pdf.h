@@ -34,9 +34,8 @@ class SearchablePdf {
                      std::string_view font_name);
   std::string TextOf(const DocumentPage::Line& line);
 
-  // The first page decides whether it has a password.
+  // The first page decides its passwords and restrictions.
   std::optional<PdfFile> file_;
-  std::optional<PdfLock> lock_;
   PdfCopier::FieldNames field_names_;
   PdfCatalog catalog_;
   // The source of the latest page, where its pages start, and its copier if it is a PDF.

@@ -1,4 +1,4 @@
-# What `skiff pull` downloads and hashes with. Of these, the library takes only AES and SHA-2.
+# What `skiff pull` downloads and hashes with. Of these, the library takes only AES, MD5 and SHA-2.
 
 library(skiff_mbedtls HEADERS ${mbedtls}/include SOURCES ${mbedtls}/library/*.c)
 target_link_libraries(skiff_mbedtls PUBLIC "$<$<PLATFORM_ID:Windows>:bcrypt;ws2_32>")

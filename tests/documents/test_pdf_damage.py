@@ -1,0 +1,210 @@
+"""A page that is damaged or vast is named, and never read in part."""
+
+import random
+import struct
+import zlib
+from pathlib import Path
+
+import img2pdf
+import pikepdf
+import pytest
+from pikepdf import Dictionary, Name
+from PIL import Image, ImageChops
+from reportlab.pdfgen.canvas import Canvas
+
+from harness import pages
+from harness.document_scores import text_of
+from harness.pdf_files import (
+    IMAGES,
+    TEXTS,
+    encoded,
+    rewritten,
+    scans_by_img2pdf,
+    strip_of,
+    text_by_fpdf,
+)
+
+LINES = [f"Harbour {number} north" for number in range(2040, 2048)]
+SHEET = pages.draw(LINES, 36).image
+BITS = SHEET.convert("1", dither=Image.Dither.NONE)
+LOCKS = {
+    "RC4": pikepdf.Encryption(owner="other", R=3, aes=False, metadata=False),
+    "AES-128": pikepdf.Encryption(owner="other", R=4),
+    "AES-256": pikepdf.Encryption(owner="other", R=6),
+}
+
+
+def fax(compression, **settings):
+    settings = Dictionary(Columns=BITS.width, BlackIs1=True, **settings)
+    return (
+        strip_of(BITS, compression),
+        1,
+        {"filter": Name.CCITTFaxDecode, "decode_parms": settings},
+    )
+
+
+def jbig2(bitmap, is_fax):
+    """A page of one region."""
+    size = struct.pack(">2I8x", *BITS.size)
+    coding = b"\1" if is_fax else struct.pack(">x8b", 3, -1, -3, -1, 2, -2, -2, -2)
+    segments = {48: size + bytes(3), 38: size + b"\0" + coding + bitmap}
+    return b"".join(
+        struct.pack(">IBxBI", number, kind, 1, len(data)) + data
+        for number, (kind, data) in enumerate(segments.items())
+    )
+
+
+CODINGS = {
+    "fax 4": lambda: fax("group4", K=-1),
+    "fax 3": lambda: fax("group3", K=0),
+    "fax runs": lambda: fax("tiff_ccitt", K=0, EncodedByteAlign=True),
+    "JBIG2": lambda: (
+        jbig2(strip_of(ImageChops.invert(BITS), "group4"), True),
+        1,
+        {"filter": Name.JBIG2Decode},
+    ),
+    "JPEG 2000": lambda: (encoded(SHEET.convert("L"), "JPEG2000"), 8, {"filter": Name.JPXDecode}),
+    "LZW": lambda: (strip_of(SHEET.convert("L"), "tiff_lzw"), 8, {"filter": Name.LZWDecode}),
+}
+HARMS = {
+    "none": lambda data: data,
+    "cut": lambda data: data[: len(data) // 2],
+    "overwritten": lambda data: (
+        data[:200] + random.Random(0).randbytes(len(data) - 204) + data[-4:]
+    ),
+    "no start": lambda data: bytes(100) + data[100:],
+}
+
+
+def write_scans(path, all_data, bits, settings):
+    pdf = pikepdf.new()
+    for data in all_data:
+        page = pdf.add_blank_page(page_size=SHEET.size)
+        image = pdf.make_stream(b"", Subtype=Name.Image, ColorSpace=Name.DeviceGray)
+        image.Width, image.Height, image.BitsPerComponent = *SHEET.size, bits
+        image.write(data, **settings)
+        page.Resources.XObject = Dictionary(Scan=image)
+        page.Contents = pdf.make_stream(b"%d 0 0 %d 0 0 cm /Scan Do" % SHEET.size)
+    pdf.save(path, compress_streams=False)
+    return path
+
+
+@pytest.mark.parametrize("coding", CODINGS)
+def test_an_image_is_read_whole_or_not_at_all(read, tmp_path, coding):
+    data, *form = CODINGS[coding]()
+    path = write_scans(tmp_path / "file.pdf", [harm(data) for harm in HARMS.values()], *form)
+    whole, cut, overwritten, headless = read(path, status=1)
+    assert text_of(whole) == " ".join(LINES)
+    # Each row of a fax 3 stands alone, so it may lose a few.
+    for record in [cut, overwritten] + [headless] * (coding != "fax 3"):
+        assert "an image on it is damaged" in record["error"]
+
+
+def test_arithmetic_coding_shows_foreign_bytes_and_zeros(read, tmp_path):
+    # The decoder takes any bytes for pixels, but an encoder writes only the first kind.
+    noise = random.Random(0).randbytes(60_000)
+    sound = noise.replace(b"\xff", b"\x7f")
+    kinds = [sound, sound[:-5000] + noise[:5000], sound[:-5000] + bytes(5000)]
+    all_data = [jbig2(data, is_fax=False) for data in kinds]
+    path = write_scans(tmp_path / "file.pdf", all_data, 1, {"filter": Name.JBIG2Decode})
+    assert ["error" in record for record in read(path, status=1)] == [False, True, True]
+
+
+@pytest.mark.parametrize("page", [0, 1])
+def test_a_damaged_image_is_named_and_the_rest_are_read(read, tmp_path, page):
+    def spoil(pdf):
+        (image,) = pdf.pages[page].Resources.XObject.values()
+        data = image.read_raw_bytes()
+        damaged = data[: len(data) // 2] + (b"" if page == 0 else b"\xff" * 2000)
+        image.write(damaged, filter=image.Filter, decode_parms=image.get("/DecodeParms"))
+
+    records = read(rewritten(tmp_path / "file.pdf", scans_by_img2pdf, spoil), status=1)
+    assert f"page {page + 1}: an image on it" in records.pop(page)["error"]
+    assert list(map(text_of, records)) == TEXTS[:page] + TEXTS[page + 1 :]
+
+
+def test_so_is_one_within_the_drawing(read, tmp_path):
+    canvas = Canvas(str(path := tmp_path / "file.pdf"), pageCompression=0)
+    for image in IMAGES[:2]:
+        canvas.drawInlineImage(image, 50, 600, image.width / 2, image.height / 2)
+        canvas.showPage()
+    canvas.save()
+    data = path.read_bytes()
+    harm = data.rindex(b"~>") - 300
+    path.write_bytes(data[:harm] + b"A" * 50 + data[harm + 50 :])
+    sound, damaged = read(path, status=1)
+    assert text_of(sound) == TEXTS[0] and "an image on it is damaged" in damaged["error"]
+
+
+def test_and_a_mask(read, tmp_path):
+    def spoil(pdf):
+        (image,) = pdf.pages[0].Resources.XObject.values()
+        image.SMask.write(zlib.compress(bytes(999)), filter=Name.FlateDecode)
+
+    def write(path):
+        path.write_bytes(img2pdf.convert(encoded(IMAGES[0].convert("RGBA"), "PNG")))
+
+    (record,) = read(rewritten(tmp_path / "file.pdf", write, spoil), status=1)
+    assert "an image on it is damaged" in record["error"]
+
+
+def spoil_object(path: Path, find, harm):
+    with pikepdf.open(path) as pdf:
+        start = b"\n%d 0 obj" % find(pdf).objgen[0]
+    data = path.read_bytes()
+    place = (
+        data.index(start) + 1 if harm == "lost" else data.index(b"stream", data.index(start)) + 40
+    )
+    path.write_bytes(data[:place] + (b"" if harm == "shortened" else bytes(9)) + data[place + 9 :])
+
+
+@pytest.mark.parametrize("lock", [None, *LOCKS])
+@pytest.mark.parametrize("harm", ["lost", "overwritten", "shortened"])
+def test_a_page_whose_drawing_is_damaged_is_named(read, tmp_path, harm, lock):
+    path = rewritten(tmp_path / "file.pdf", text_by_fpdf, encryption=LOCKS.get(lock))
+    spoil_object(path, lambda pdf: pdf.pages[1].Contents, harm)
+    first, second, third = read(path, status=1)
+    assert "page 2: the PDF is damaged" in second["error"]
+    assert [text_of(first), text_of(third)] == TEXTS[::2]
+
+
+@pytest.mark.parametrize("harm", ["lost", "overwritten"])
+def test_so_is_each_whose_font_is(read, tmp_path, harm):
+    text_by_fpdf(path := tmp_path / "file.pdf")
+    spoil_object(
+        path,
+        lambda pdf: pdf.pages[0].Resources.Font.F1.DescendantFonts[0].FontDescriptor.FontFile2,
+        harm,
+    )
+    errors = [record["error"] for record in read(path, status=1)]
+    assert ["a font of it: the PDF is damaged" in error for error in errors] == [True] * 3
+
+
+def test_damage_to_what_a_page_does_not_draw_is_no_harm_to_it(read, tmp_path):
+    def add(pdf):
+        unused = pdf.make_stream(b"no zlib", Filter=Name.FlateDecode, BBox=[0, 0, 9, 9])
+        pdf.pages[0].Resources.XObject = Dictionary(Unused=unused)
+
+    assert list(map(text_of, read(rewritten(tmp_path / "file.pdf", text_by_fpdf, add)))) == TEXTS
+
+
+@pytest.mark.parametrize("way", ["bytes", "marks", "forms", "a note"])
+def test_a_page_that_draws_too_much_is_refused(read, tmp_path, way):
+    def enlarge(pdf):
+        page, square = pdf.pages[1], b"0 0 1 1 re f\n"
+        if way == "forms":
+            inner = pdf.make_stream(square * 10_000, Subtype=Name.Form, BBox=[0, 0, 9, 9])
+            page.Resources.XObject = Dictionary(Inner=inner)
+            page.Contents.write(b"/Inner Do " * 10_000)
+            return
+        drawing = b" " * 260_000_000 if way == "bytes" else square * 5_000_001
+        stream = pdf.make_stream(zlib.compress(drawing, 1), Filter=Name.FlateDecode)
+        if way == "a note":
+            stream.BBox = [0, 0, 9, 9]
+            page.Annots = [Dictionary(Subtype=Name.Ink, Rect=stream.BBox, AP=Dictionary(N=stream))]
+        else:
+            page.Contents = stream
+
+    first, second, third = read(rewritten(tmp_path / "file.pdf", text_by_fpdf, enlarge), status=1)
+    assert "more than the limit" in second["error"]
+    assert [text_of(first), text_of(third)] == TEXTS[::2]
