@@ -3,12 +3,27 @@
 #include <set>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "core/document/output/text_formats.h"
 
 namespace skiff::document {
 namespace {
+
+// Whether English joins the two with a hyphen, which `start` ends in. "Wellness" has none.
+bool IsCompound(std::string_view start, std::string_view end) {
+  const auto is_among = [](std::string_view word, std::string_view list) {
+    return absl::StrContains(list, absl::StrCat(" ", absl::AsciiStrToLower(word), " "));
+  };
+  constexpr std::string_view kFirsts =
+      " well- self- twenty- thirty- forty- fifty- sixty- seventy- eighty- ninety- ";
+  constexpr std::string_view kEndings = " ness ing ish ishly ishness less lessly spring fold ";
+  constexpr std::string_view kLasts = " based known related specific oriented friendly ";
+  constexpr size_t kLongestPrefix = 6;
+  return (is_among(start, kFirsts) && !is_among(end, kEndings)) ||
+         (start.size() > kLongestPrefix && is_among(end, kLasts));
+}
 
 class Describer {
  public:
@@ -79,7 +94,8 @@ class Describer {
     block.csv = AsCsv(block.rows);
   }
 
-  // A hyphen between small letters broke a word, unless the page has that word with it elsewhere.
+  // A hyphen between small letters broke a word, unless that is a known compound, or the page has
+  // it with a hyphen elsewhere.
   void Join(std::string& text, const std::string& next, Part::Break before) const {
     if (text.empty()) {
       text = next;
@@ -98,7 +114,7 @@ class Describer {
       if (end == "and" || end == "or") {
         text += ' ';
       } else if (absl::ascii_islower(text[text.size() - 2]) && absl::ascii_islower(next[0]) &&
-                 is_plain_word && !words_.contains(start + end)) {
+                 is_plain_word && !words_.contains(start + end) && !IsCompound(start, end)) {
         text.pop_back();
       }
     } else {

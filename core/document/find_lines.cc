@@ -7,6 +7,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "core/ocr/initials.h"
 #include "core/ocr/marks.h"
 
 namespace skiff::document {
@@ -195,6 +196,7 @@ ocr::Page FindLines(SourcePage page, const ocr::PageReader& reader, const CallLi
   DropUnseenLines(own, ground);
   if (!SaysWhatIsShown(own, reader, limits)) return reader.Read(page.picture, limits);
   AddUncoveredLines(own, ground, reader, limits);
+  JoinGivenInitials(own.lines, own.picture.bounds());
   return own;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "initials.h"
 #include "line_parts.h"
 #include "line_search.h"
 #include "marks.h"
@@ -61,6 +62,7 @@ Page PageReader::Read(Picture picture, const CallLimits& limits) const {
       Page page{sheet.picture(), quarters,
                 CutAtGutters(reader.ReadAll(), sheet.picture().bounds())};
       AddStrays(marks, page.picture, reader, page.lines);
+      AddInitials(marks, page.picture.bounds(), reader, page.lines);
       page.DropPictures();
       return page;
     });

@@ -4,8 +4,10 @@ import random
 from collections import Counter
 from statistics import mean
 
+import pypdfium2
 import pytest
 from PIL import Image
+from reportlab.pdfgen.canvas import Canvas
 
 from harness import layouts, pages
 from harness.document_scores import error_rate, table_scores, tables_of, text_of
@@ -148,3 +150,43 @@ def test_a_frame_and_a_rule_between_columns_make_no_table(read, tmp_path):
     (record,) = read(page)
     assert {block["kind"] for block in record["blocks"]} == {"paragraph"}
     assert error_rate(text_of(record), " ".join(sheet.lines)) < 0.01
+
+
+@pytest.mark.parametrize("kind", ["pdf", "png"])
+@pytest.mark.parametrize("face", ["Times-Roman", "Helvetica"])
+def test_a_large_first_letter_starts_its_paragraph(read, tmp_path, kind, face):
+    starts = [("S", "hips"), ("T", "HE BOATS"), ("A", " fleet"), ("M", "any"), ("Q", "Who")]
+    rest = ["came into the harbour before the storm", "and stayed there for most of the winter"]
+    canvas = Canvas(str(path := tmp_path / "page.pdf"))
+    for number, (letter, start) in enumerate(starts):
+        top = 760 - 120 * number
+        canvas.setFont(face, 54)
+        canvas.drawString(80, top - 30, letter)
+        left = 84 + canvas.stringWidth(letter)
+        canvas.setFont(face, 12)
+        for row, text in enumerate([f"{start} of the northern islands", *rest, rest[0]]):
+            canvas.drawString(left if row < 3 else 80, top - 15 * row, text)
+    canvas.save()
+    if kind == "png":
+        pypdfium2.PdfDocument(path)[0].render(3).to_pil().save(path := tmp_path / "page.png")
+    lines = [line["text"] for line in read(path)[0]["lines"]]
+    assert [line.partition(" of the northern")[0] for line in lines if "northern" in line] == [
+        "Ships",
+        "THE BOATS",
+        "A fleet",
+        "Many",
+        "Who",
+    ]
+
+
+def test_a_hyphen_at_the_end_of_a_line_stays_only_in_a_compound(ocr, tmp_path):
+    lines = [
+        "The master of the harbour was a well-",
+        "known man who had a care for the well-",
+        "ness of his crews and kept an evidence-",
+        "based account of all the ships that an-",
+        "chored there.",
+    ]
+    pages.draw(lines, 28, "DejaVuSansMono").image.save(page := tmp_path / "page.png")
+    words = ocr(page, "--format=markdown").stdout.split()
+    assert {"well-known", "wellness", "evidence-based", "anchored"} <= set(words)

@@ -41,9 +41,24 @@ bool HoldsOnlyLabels(const Area& area, const Lines& lines, const Frame& frame) {
   return covered < 0.05 * area.size() && rows_of_cells < 3 && 2 * inside.size() <= lines.size();
 }
 
+// The bars of a chart stand on one axis, which may be too faint to join their patches.
+void JoinOnAxis(const Rule& axis, const Lines& lines, const Frame& frame,
+                std::vector<Area>& areas) {
+  const auto bars = std::ranges::partition(areas, [&](const Area& area) {
+    return std::abs(area.y.to - axis.at) > frame.line_height() || Overlap(area.x, axis.extent) <= 0;
+  });
+  if (bars.size() < 2) return;
+  Area chart = bars[0];
+  for (const Area& bar : bars) chart = chart | bar;
+  if (!HoldsOnlyLabels(chart, lines, frame)) return;
+  areas.erase(bars.begin(), bars.end());
+  areas.push_back(chart);
+}
+
 }  // namespace
 
-std::vector<Area> FindFigures(const Frame& frame, const Lines& lines, std::span<const Area> taken) {
+std::vector<Area> FindFigures(const Frame& frame, const Lines& lines, const Rules& rules,
+                              std::span<const Area> taken) {
   const Picture& picture = frame.picture();
   const auto side = static_cast<int>(std::max(frame.line_height(), 8.0));
   const Rect grid = picture.bounds().Scaled(1.0 / side);
@@ -84,6 +99,7 @@ std::vector<Area> FindFigures(const Frame& frame, const Lines& lines, std::span<
     }
     finder.AddRow(y, runs, add);
   }
+  for (const Rule& rule : rules.level) JoinOnAxis(rule, lines, frame, areas);
   std::erase_if(areas, [&](const Area& area) {
     return !HoldsOnlyLabels(area, lines, frame) ||
            std::ranges::any_of(taken, [&](const Area& other) { return Overlap(area, other) > 0; });

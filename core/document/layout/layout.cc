@@ -143,7 +143,7 @@ class PageLayout {
     std::vector<Area> areas;
     areas.reserve(taken_.size());
     for (const std::optional<Part>& part : taken_) areas.push_back(part->area);
-    for (const Area& area : FindFigures(frame_, Free(), areas)) TakeFigure(area);
+    for (const Area& area : FindFigures(frame_, Free(), rules_, areas)) TakeFigure(area);
   }
 
   // The gutter between two columns of prose may happen to run on through a table.

@@ -159,7 +159,8 @@ class Typesetter:
             y = self.prose(x, y, width)
         return y
 
-    def set(self) -> Sheet:
+    def set(self) -> Sheet | None:
+        """Gives nothing if the text runs off the page."""
         dice, size = self.dice, self.size
         margin, height = self.sheet.image.width / 10, self.sheet.image.height
         has_margins = dice.random() < 0.6
@@ -177,7 +178,8 @@ class Typesetter:
             end = y + (11 if count > 1 else 6) * self.pitch
             y = max(self.column(margin + i * step, y, step - gutter, end) for i in range(count))
             y = self.heading(margin, y + 3.5 * size, 1.4)
-        self.prose(margin, y, 8 * margin)
+        if self.prose(margin, y, 8 * margin) > 0.95 * height:
+            return None
         if has_margins:
             self.sheet.write(f"Page {dice.randint(2, 99)}", 5 * margin, 0.955 * height, size, "ma")
             self.page.kinds.append("footer")
@@ -186,9 +188,11 @@ class Typesetter:
 
 
 def write_page(folder: Path, seed: int) -> Page:
-    page = Page(folder / f"page_{seed}.png")
-    setter = Typesetter(page, random.Random(seed))
-    sheet = setter.set()
+    dice = random.Random(seed)
+    while True:
+        setter = Typesetter(page := Page(folder / f"page_{seed}.png"), dice)
+        if sheet := setter.set():
+            break
     sheet.image.save(page.path, compress_level=1, dpi=(setter.dots, setter.dots))
     page.text = " ".join(sheet.lines)
     return page

@@ -1,0 +1,143 @@
+#include "initials.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "absl/strings/ascii.h"
+#include "script.h"
+#include "vision.h"
+
+namespace skiff::ocr {
+namespace {
+
+Vec StartOf(const Box& box) { return box.At(-box.length / 2, 0); }
+
+// Beside the Q of an interview, or the letter of an index, a line has its own capital. Capitals
+// alone may be a heading beside an icon, unless the paragraph goes on below the letter.
+bool LacksItsStart(const Line& line, bool goes_on_below) {
+  if (line.words.empty()) return false;
+  const std::string& word = line.words[0].text;
+  return absl::ascii_islower(word[0]) ||
+         (goes_on_below && word.size() > 1 && absl::ascii_isupper(word[0]) &&
+          std::ranges::none_of(word, absl::ascii_islower));
+}
+
+bool IsLetter(const Line& line) {
+  return line.characters == 1 && !line.restricted && CountLetters(line.text).left_to_right == 1 &&
+         !IsWrittenWithoutSpaces(CodePointsOf(line.text)[0]);
+}
+
+// The bounds of what may be an initial, and the lines beside it, from the top.
+struct Opening {
+  Rect initial;
+  std::vector<Line*> lines = {};
+  bool goes_on_below = false;
+};
+
+std::optional<Opening> OpeningAt(Rect bounds, std::vector<Line>& lines, const GridIndex& starts) {
+  constexpr int kFewestCharacters = 8;
+  constexpr int kLeastHeight = 16;
+  if (bounds.height() < kLeastHeight || bounds.width() > 2 * bounds.height()) return std::nullopt;
+  Opening opening{bounds};
+  for (const int i : starts.Near(bounds.Grown(bounds.height()))) {
+    const Box& ink = lines[i].ink;
+    const auto [x, y] = StartOf(ink);
+    if (lines[i].characters < kFewestCharacters || ink.along.x < 0.9 ||
+        bounds.height() < 1.6 * ink.height || bounds.height() > 10 * ink.height || y < bounds.top ||
+        x < bounds.left - ink.height || x > bounds.right + ink.height)
+      continue;
+    // A label within a ring ends there too.
+    if (x + ink.length < bounds.right + 3 * ink.height) continue;
+    if (y <= bounds.bottom) {
+      opening.lines.push_back(&lines[i]);
+    } else if (x < bounds.middle().x && y < bounds.bottom + 2 * ink.height) {
+      opening.goes_on_below = true;
+    }
+  }
+  std::ranges::sort(opening.lines, {}, [](const Line* line) { return StartOf(line->ink).y; });
+  return opening.lines.size() >= 2 ? std::optional(opening) : std::nullopt;
+}
+
+// A line's box may take in a slice of the initial, which reads as anything.
+Line WithoutInitial(const Line& line, Rect initial, LineReader& reader) {
+  const Box& ink = line.ink;
+  if (StartOf(ink).x > initial.middle().x) return line;
+  const double start = ink.Locate({1.0 * initial.right, StartOf(ink).y}).x + ink.length / 2;
+  // The reader adds a margin.
+  const Box rest = ink.Part(std::min(start + 0.3 * ink.height, ink.length / 2), ink.length);
+  return reader.Settled([&] { return reader.ReadInk(rest, /*is_long_shot=*/false); });
+}
+
+GridIndex IndexByStart(const std::vector<Line>& lines, Rect whole) {
+  GridIndex index(whole);
+  for (int i = 0; i < std::ssize(lines); ++i) index.Add(i, PixelAt(StartOf(lines[i].ink)));
+  return index;
+}
+
+// Lengthens the box backwards, as far as that point.
+void StartAt(Vec start, Box& box) {
+  box = box.Part(std::min(box.Locate(start).x + box.length / 2, 0.0), box.length);
+}
+
+void Join(const Line& letter, const Opening& opening) {
+  Line& first = *opening.lines[0];
+  // Many a large letter looks just like its small one.
+  const std::string text = absl::AsciiStrToUpper(letter.text);
+  const Rect bounds = opening.initial;
+  const Vec start{1.0 * bounds.left, StartOf(first.ink).y};
+  // A letter that is a word leaves a space on the first line.
+  const bool is_word = first.ink.Locate(StartOf(opening.lines[1]->ink)).x + first.ink.length / 2 <
+                       -0.18 * first.ink.height;
+  std::vector<Word> words = std::move(first.words);
+  if (is_word && text.find_first_of("AEIOY") == 0) {
+    Box box = first.ink.Part(0, bounds.width());
+    box.middle = {bounds.middle().x, start.y};
+    words.insert(words.begin(), {text, letter.confidence, box});
+  } else {
+    words[0].text.insert(0, text);
+    StartAt(start, words[0].box);
+  }
+  static_cast<Transcript&>(first) = Transcript::Of(std::move(words));
+  StartAt(start, first.ink);
+  StartAt(start, first.outline);
+}
+
+}  // namespace
+
+void JoinGivenInitials(std::vector<Line>& lines, Rect whole) {
+  const GridIndex starts = IndexByStart(lines, whole);
+  for (Line& letter : lines) {
+    if (!letter.is_given || !IsLetter(letter)) continue;
+    const std::optional<Opening> opening = OpeningAt(letter.ink.bounds(), lines, starts);
+    if (!opening || !LacksItsStart(*opening->lines[0], opening->goes_on_below)) continue;
+    Join(letter, *opening);
+    letter.text.clear();
+  }
+  std::erase_if(lines, [](const Line& line) { return line.text.empty(); });
+}
+
+void AddInitials(std::span<const Rect> marks, Rect whole, LineReader& reader,
+                 std::vector<Line>& lines) {
+  constexpr double kConvincing = 0.8;
+  const GridIndex starts = IndexByStart(lines, whole);
+  for (const Rect mark : marks) {
+    reader.limits().CheckTime();
+    const std::optional<Opening> opening = OpeningAt(mark.Grown(-1), lines, starts);
+    if (!opening) continue;
+    const Box ink = Box::Of(opening->initial);
+    const Line letter = reader.Settled([&] { return reader.ReadInk(ink, /*is_long_shot=*/false); });
+    if (!IsLetter(letter) || letter.confidence < kConvincing) continue;
+    std::vector<Line> own;
+    for (const Line* line : opening->lines)
+      own.push_back(WithoutInitial(*line, opening->initial, reader));
+    if (!LacksItsStart(own[0], opening->goes_on_below)) continue;
+    for (size_t i = 0; i < own.size(); ++i) *opening->lines[i] = std::move(own[i]);
+    Join(letter, *opening);
+    for (const int i : starts.Near(mark.Grown(mark.height()))) {
+      if (lines[i].characters <= 2 && ink.Holds(lines[i].ink.middle)) lines[i].text.clear();
+    }
+  }
+  std::erase_if(lines, [](const Line& line) { return line.text.empty(); });
+}
+
+}  // namespace skiff::ocr
