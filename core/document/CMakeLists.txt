@@ -5,3 +5,7 @@ target_compile_definitions(skiff_document PRIVATE SKIFF_VERSION="${PROJECT_VERSI
 target_link_libraries(skiff_document PRIVATE skiff_base skiff_json skiff_mbedtls skiff_zlib)
 skiff_optimize(skiff_document size)
 skiff_unite(skiff_document)
+if(NOT MSVC)
+  # It goes through every pixel of a page.
+  set_source_files_properties(layout/rules.cc PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O2>")
+endif()

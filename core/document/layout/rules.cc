@@ -47,7 +47,25 @@ struct Stroke {
   static constexpr int kFar = 1 << 28;
 };
 
-// Samples the straightened page row by row. An edge pixel is darker than one a little to its side.
+// An edge is where one of two neighbouring samples is darker than one a little to their side.
+void FlagEdges(const uint8_t* before, const uint8_t* own, const uint8_t* next, const uint8_t* after,
+               std::span<char> flags) {
+  constexpr int kLeastContrast = 26;
+  char* __restrict is_edge = flags.data();
+  for (size_t i = 0; i < flags.size(); ++i) {
+    const uint8_t dark = std::min(own[i], next[i]);
+    const uint8_t light = std::max(std::max(before[i], after[i]), dark);
+    is_edge[i] = static_cast<uint8_t>(light - dark) >= kLeastContrast ? 1 : 0;
+  }
+}
+
+void ForEachFlag(std::string_view flags, const auto& visit) {
+  for (size_t i = flags.find('\1'); i < flags.size(); i = flags.find('\1', i)) {
+    for (; i < flags.size() && flags[i] != 0; ++i) visit(static_cast<int>(i));
+  }
+}
+
+// Samples the straightened page row by row.
 class RuleScanner {
  public:
   RuleScanner(const Frame& frame, const Lines& lines)
@@ -69,31 +87,27 @@ class RuleScanner {
   }
 
   Rules Scan() && {
-    constexpr int kLeastContrast = 26;
+    if (width_ <= 2 * reach_) return {};
     const auto rows = static_cast<int>(frame_.bounds().y.size() / step_);
     const int held = 2 * reach_ + 1;
     std::vector<uint8_t> band(int64_t{held} * width_);
     const auto row = [&](int y) { return band.data() + int64_t{y % held} * width_; };
     std::vector<Stroke> columns(width_);
+    std::string flags(width_ - 2 * reach_, 0);
     for (int newest = 0; newest < rows; ++newest) {
       frame_.limits().CheckTime();
       Sample(newest, row(newest));
       const int y = newest - reach_;
       if (y < reach_) continue;
-      const uint8_t* above = row(y - reach_);
-      const uint8_t* own = row(y);
-      const uint8_t* next = row(y + 1);
-      const uint8_t* below = row(newest);
-      Stroke across;
-      for (int x = reach_; x < width_ - reach_; ++x) {
-        // The samples of a thin rule that leans fall now in one row, and now in the next.
-        if (std::max(above[x], below[x]) >= std::min(own[x], next[x]) + kLeastContrast)
-          EndLevel(y, across.Add(x, reach_ / 2));
-        if (std::max(own[x - reach_], own[x + reach_]) >=
-            std::min(own[x], own[x + 1]) + kLeastContrast)
-          EndUpright(x, columns[x].Add(y, reach_ / 2));
-      }
-      EndLevel(y, across.run);
+      const auto at = [&](int down, int across) { return row(y + down) + reach_ + across; };
+      Stroke stroke;
+      // The samples of a thin rule that leans fall now in one row, and now in the next.
+      FlagEdges(at(-reach_, 0), at(0, 0), at(1, 0), at(reach_, 0), flags);
+      ForEachFlag(flags, [&](int i) { EndLevel(y, stroke.Add(reach_ + i, reach_ / 2)); });
+      EndLevel(y, stroke.run);
+      FlagEdges(at(0, -reach_), at(0, 0), at(0, 1), at(0, reach_), flags);
+      ForEachFlag(flags,
+                  [&](int i) { EndUpright(reach_ + i, columns[reach_ + i].Add(y, reach_ / 2)); });
     }
     for (int x = 0; x < width_; ++x) EndUpright(x, columns[x].run);
     return {std::move(level_).rules(), std::move(upright_).rules()};
@@ -106,14 +120,16 @@ class RuleScanner {
 
   // Beyond the picture its edge goes on, which makes no rule.
   void Sample(int y, uint8_t* to) const {
-    const Picture& picture = frame_.picture();
+    // The compiler cannot tell that `to` leaves the originals alone.
+    const Picture picture = frame_.picture();
+    const int width = width_;
     const bool is_grey = picture.channels() == 1;
     Vec point = frame_.InPicture(At(0.5, y + 0.5));
     const Vec stride =
         (frame_.InPicture(At(width_ + 0.5, y + 0.5)) - point) * (1.0 / std::max(width_, 1));
     const int right = picture.width() - 1;
     const int bottom = picture.height() - 1;
-    for (int x = 0; x < width_; ++x, point = point + stride) {
+    for (int x = 0; x < width; ++x, point = point + stride) {
       const int column = std::clamp(static_cast<int>(point.x), 0, right);
       const int row = std::clamp(static_cast<int>(point.y), 0, bottom);
       to[x] = is_grey ? picture.Level(column, row)
