@@ -114,10 +114,6 @@ std::string HashOfPassword(int64_t revision, const std::string& password, const 
   return hash.substr(0, 32);
 }
 
-const PdfValue& FirstOf(const PdfValue& value) {
-  return value.kind == PdfValue::Kind::kArray && !value.members.empty() ? value.members[0] : value;
-}
-
 }  // namespace
 
 PdfCipher::PdfCipher(PdfValue settings, std::string identity, const std::string& password)
@@ -125,7 +121,7 @@ PdfCipher::PdfCipher(PdfValue settings, std::string identity, const std::string&
   // Old revisions ask for a byte to each character, though some programs give UTF-8.
   const std::u32string characters = CodePointsOf(password);
   for (const std::string& spelling :
-       {std::string(), password, std::string(characters.begin(), characters.end())}) {
+       {password, std::string(characters.begin(), characters.end()), std::string()}) {
     key_ = revision_ < 5 ? KeyOfOldRevision(spelling) : KeyOfNewRevision(spelling.substr(0, 127));
     if (key_.empty()) continue;
     password_ = spelling;
@@ -213,8 +209,8 @@ void PdfCipher::Convert(PdfValue& value, const std::string& salt, Way way) const
       (value["/Type"].is("/Metadata") && settings_["/EncryptMetadata"].is("false")))
     return;
   const bool is_apart = value["/Type"].is("/EmbeddedFile") && !settings_["/EFF"].is_null();
-  const PdfValue& filter = FirstOf(value["/Filter"]).is("/Crypt")
-                               ? FirstOf(value["/DecodeParms"])["/Name"]
+  const PdfValue& filter = value["/Filter"].first().is("/Crypt")
+                               ? value["/DecodeParms"].first()["/Name"]
                                : settings_[is_apart ? "/EFF" : "/StmF"];
   value.stream = Converted(*std::move(value.stream), filter, salt, way);
 }

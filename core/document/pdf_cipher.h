@@ -42,7 +42,7 @@ class PdfCipher {
 
   PdfValue settings_;
   std::string identity_;
-  // Empty if the file opens without one.
+  // The one that opened it, which may be empty.
   std::string password_;
   int64_t revision_ = settings_["/R"].number();
   // Empty if it is not known.

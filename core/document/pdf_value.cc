@@ -153,19 +153,28 @@ PdfValue PdfParser::InlineImage() {
       if (key == kKeys[i] || key == kShortKeys[i]) image.Set(kKeys[i], value);
     }
   }
-  // Nothing gives the length of its bytes, but text follows the keyword that ends them.
+  // Nothing gives the length of its bytes. A filter of text has its own end, and otherwise text
+  // follows the keyword that ends them.
   const auto is_end = [&](size_t at) {
     const std::string_view next = rest_.substr(at + 2, 10);
     const auto is_text = [](char one) {
       return absl::ascii_isprint(one) || absl::ascii_isspace(one);
     };
-    return (absl::ascii_isspace(rest_[at - 1]) || rest_[at - 1] == '>') &&
-           (next.empty() || absl::ascii_isspace(next[0])) && std::ranges::all_of(next, is_text);
+    return absl::ascii_isspace(rest_[at - 1]) && (next.empty() || absl::ascii_isspace(next[0])) &&
+           std::ranges::all_of(next, is_text);
   };
+  const std::string& filter = image["/Filter"].first().text;
   size_t end = 0;
-  do {
-    end = std::min(rest_.find("EI", end + 1), rest_.size());
-  } while (end < rest_.size() && !is_end(end));
+  if (filter.starts_with("/A")) {
+    end = std::min(rest_.find(filter.find("85") != std::string::npos ? '~' : '>'), rest_.size());
+  } else {
+    const auto number = [&](const char* key) { return std::max(1.0 * image[key].number(), 1.0); };
+    const double plain = number("/Width") * number("/Height") * number("/BitsPerComponent") / 8;
+    if (filter == "null") end = static_cast<size_t>(std::min(plain, 1.0 * rest_.size()));
+    do {
+      end = std::min(rest_.find("EI", end + 1), rest_.size());
+    } while (end < rest_.size() && !is_end(end));
+  }
   image.stream = rest_.substr(std::min<size_t>(1, end), end - 1);
   rest_.remove_prefix(end);
   return image;

@@ -29,6 +29,10 @@ struct PdfValue {
   // The whole part of a number, or the object that is referred to. Zero for anything else.
   int64_t number() const;
 
+  // An array's first member. Anything else is itself.
+  const PdfValue& first() const {
+    return kind == Kind::kArray && !members.empty() ? members[0] : *this;
+  }
   // A dictionary's value, which is null if it has none.
   const PdfValue& operator[](std::string_view key) const;
   // Null removes the key. What is no dictionary becomes one.

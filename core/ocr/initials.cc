@@ -1,6 +1,7 @@
 #include "initials.h"
 
 #include <algorithm>
+#include <limits>
 #include <optional>
 
 #include "absl/strings/ascii.h"
@@ -12,14 +13,12 @@ namespace {
 
 Vec StartOf(const Box& box) { return box.At(-box.length / 2, 0); }
 
-// Beside the Q of an interview, or the letter of an index, a line has its own capital. Capitals
-// alone may be a heading beside an icon, unless the paragraph goes on below the letter.
-bool LacksItsStart(const Line& line, bool goes_on_below) {
+// Beside the Q of an interview, a line has its own capital.
+bool LacksItsStart(const Line& line) {
   if (line.words.empty()) return false;
   const std::string& word = line.words[0].text;
-  return absl::ascii_islower(word[0]) ||
-         (goes_on_below && word.size() > 1 && absl::ascii_isupper(word[0]) &&
-          std::ranges::none_of(word, absl::ascii_islower));
+  return absl::ascii_islower(word[0]) || (word.size() > 1 && absl::ascii_isupper(word[0]) &&
+                                          std::ranges::none_of(word, absl::ascii_islower));
 }
 
 bool IsLetter(const Line& line) {
@@ -31,31 +30,37 @@ bool IsLetter(const Line& line) {
 struct Opening {
   Rect initial;
   std::vector<Line*> lines = {};
-  bool goes_on_below = false;
 };
 
+// The lines must go on below it, at the same pace. They do not below an icon, or the letter of an
+// index.
 std::optional<Opening> OpeningAt(Rect bounds, std::vector<Line>& lines, const GridIndex& starts) {
   constexpr int kFewestCharacters = 8;
   constexpr int kLeastHeight = 16;
   if (bounds.height() < kLeastHeight || bounds.width() > 2 * bounds.height()) return std::nullopt;
   Opening opening{bounds};
+  double below = std::numeric_limits<double>::infinity();
   for (const int i : starts.Near(bounds.Grown(bounds.height()))) {
     const Box& ink = lines[i].ink;
     const auto [x, y] = StartOf(ink);
     if (lines[i].characters < kFewestCharacters || ink.along.x < 0.9 ||
-        bounds.height() < 1.6 * ink.height || bounds.height() > 10 * ink.height || y < bounds.top ||
-        x < bounds.left - ink.height || x > bounds.right + ink.height)
+        bounds.height() < 1.25 * ink.height || bounds.height() > 10 * ink.height ||
+        y < bounds.top || x < bounds.left - ink.height || x > bounds.right + ink.height)
       continue;
-    // A label within a ring ends there too.
-    if (x + ink.length < bounds.right + 3 * ink.height) continue;
     if (y <= bounds.bottom) {
-      opening.lines.push_back(&lines[i]);
-    } else if (x < bounds.middle().x && y < bounds.bottom + 2 * ink.height) {
-      opening.goes_on_below = true;
+      // A label within a ring ends there too.
+      if (x + ink.length > bounds.right + 3 * ink.height) opening.lines.push_back(&lines[i]);
+    } else if (x < bounds.middle().x) {
+      below = std::min(below, y);
     }
   }
-  std::ranges::sort(opening.lines, {}, [](const Line* line) { return StartOf(line->ink).y; });
-  return opening.lines.size() >= 2 ? std::optional(opening) : std::nullopt;
+  if (opening.lines.size() < 2) return std::nullopt;
+  const auto level_of = [](const Line* line) { return StartOf(line->ink).y; };
+  std::ranges::sort(opening.lines, {}, level_of);
+  const double last = level_of(opening.lines.back());
+  const double pitch =
+      (last - level_of(opening.lines[0])) / static_cast<double>(opening.lines.size() - 1);
+  return below < last + 1.5 * pitch ? std::optional(opening) : std::nullopt;
 }
 
 // A line's box may take in a slice of the initial, which reads as anything.
@@ -79,17 +84,28 @@ void StartAt(Vec start, Box& box) {
   box = box.Part(std::min(box.Locate(start).x + box.length / 2, 0.0), box.length);
 }
 
-void Join(const Line& letter, const Opening& opening) {
+// Such a letter leaves a space on the first line, or else what follows is a word elsewhere too.
+bool IsWord(const std::string& letter, const Opening& opening, const std::vector<Line>& lines) {
+  if (letter.find_first_of("AEIOY") != 0) return false;
+  const Line& first = *opening.lines[0];
+  const Box& ink = first.ink;
+  if (ink.Locate(StartOf(opening.lines[1]->ink)).x + ink.length / 2 < -0.18 * ink.height)
+    return true;
+  const auto is_next = [&](const Word& word) { return word.text == first.words[0].text; };
+  return (letter == "A" || letter == "I") && std::ranges::any_of(lines, [&](const Line& line) {
+           return &line != &first && std::ranges::any_of(line.words, is_next);
+         });
+}
+
+void Join(const Line& letter, const Opening& opening, const std::vector<Line>& lines) {
   Line& first = *opening.lines[0];
   // Many a large letter looks just like its small one.
   const std::string text = absl::AsciiStrToUpper(letter.text);
   const Rect bounds = opening.initial;
   const Vec start{1.0 * bounds.left, StartOf(first.ink).y};
-  // A letter that is a word leaves a space on the first line.
-  const bool is_word = first.ink.Locate(StartOf(opening.lines[1]->ink)).x + first.ink.length / 2 <
-                       -0.18 * first.ink.height;
+  const bool is_word = IsWord(text, opening, lines);
   std::vector<Word> words = std::move(first.words);
-  if (is_word && text.find_first_of("AEIOY") == 0) {
+  if (is_word) {
     Box box = first.ink.Part(0, bounds.width());
     box.middle = {bounds.middle().x, start.y};
     words.insert(words.begin(), {text, letter.confidence, box});
@@ -109,8 +125,8 @@ void JoinGivenInitials(std::vector<Line>& lines, Rect whole) {
   for (Line& letter : lines) {
     if (!letter.is_given || !IsLetter(letter)) continue;
     const std::optional<Opening> opening = OpeningAt(letter.ink.bounds(), lines, starts);
-    if (!opening || !LacksItsStart(*opening->lines[0], opening->goes_on_below)) continue;
-    Join(letter, *opening);
+    if (!opening || !LacksItsStart(*opening->lines[0])) continue;
+    Join(letter, *opening, lines);
     letter.text.clear();
   }
   std::erase_if(lines, [](const Line& line) { return line.text.empty(); });
@@ -130,9 +146,9 @@ void AddInitials(std::span<const Rect> marks, Rect whole, LineReader& reader,
     std::vector<Line> own;
     for (const Line* line : opening->lines)
       own.push_back(WithoutInitial(*line, opening->initial, reader));
-    if (!LacksItsStart(own[0], opening->goes_on_below)) continue;
+    if (!LacksItsStart(own[0])) continue;
     for (size_t i = 0; i < own.size(); ++i) *opening->lines[i] = std::move(own[i]);
-    Join(letter, *opening);
+    Join(letter, *opening, lines);
     for (const int i : starts.Near(mark.Grown(mark.height()))) {
       if (lines[i].characters <= 2 && ink.Holds(lines[i].ink.middle)) lines[i].text.clear();
     }

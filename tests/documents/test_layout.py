@@ -160,12 +160,13 @@ def test_a_large_first_letter_starts_its_paragraph(read, tmp_path, kind, face):
     canvas = Canvas(str(path := tmp_path / "page.pdf"))
     for number, (letter, start) in enumerate(starts):
         top = 760 - 120 * number
-        canvas.setFont(face, 54)
-        canvas.drawString(80, top - 30, letter)
+        depth = 2 + number % 2
+        canvas.setFont(face, 21 * depth - 9)
+        canvas.drawString(80, top - 15 * (depth - 1), letter)
         left = 84 + canvas.stringWidth(letter)
         canvas.setFont(face, 12)
         for row, text in enumerate([f"{start} of the northern islands", *rest, rest[0]]):
-            canvas.drawString(left if row < 3 else 80, top - 15 * row, text)
+            canvas.drawString(left if row < depth else 80, top - 15 * row, text)
     canvas.save()
     if kind == "png":
         pypdfium2.PdfDocument(path)[0].render(3).to_pil().save(path := tmp_path / "page.png")
@@ -177,6 +178,26 @@ def test_a_large_first_letter_starts_its_paragraph(read, tmp_path, kind, face):
         "Many",
         "Who",
     ]
+
+
+@pytest.mark.parametrize("kind", ["pdf", "png"])
+def test_but_not_that_of_an_index_nor_a_ring(read, tmp_path, kind):
+    entries = ["backup files, 12, 40", "balance sheet, 7", "batteries and chargers, 91"]
+    labels = ["yes, send me the newsletter", "and offers from your partners"]
+    canvas = Canvas(str(path := tmp_path / "page.pdf"))
+    canvas.setFont("Helvetica", 36)
+    canvas.drawString(80, 685, "B")
+    canvas.setLineWidth(2)
+    canvas.circle(94, 497, 12)
+    canvas.setFont("Helvetica", 12)
+    for top, texts in [(700, entries), (500, labels)]:
+        for row, text in enumerate(texts):
+            canvas.drawString(112, top - 15 * row, text)
+    canvas.drawString(80, 455, "Sign below and return the form")
+    canvas.save()
+    if kind == "png":
+        pypdfium2.PdfDocument(path)[0].render(3).to_pil().save(path := tmp_path / "page.png")
+    assert {"backup", "yes,"} <= set(text_of(read(path)[0]).split())
 
 
 def test_a_hyphen_at_the_end_of_a_line_stays_only_in_a_compound(ocr, tmp_path):

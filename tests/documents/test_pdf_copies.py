@@ -266,6 +266,14 @@ def test_pages_with_a_password_never_join_a_file_that_has_none(ocr, tmp_path):
     assert "its restrictions" in ocr(secret, strict, "--password=key", "-o", out, status=1).stderr
 
 
+def test_nor_if_the_owner_has_none(ocr, tmp_path):
+    book().save(plain := tmp_path / "plain.pdf")
+    lock = pikepdf.Encryption(user="key", owner="", allow=pikepdf.Permissions(*[True] * 8))
+    book().save(secret := tmp_path / "secret.pdf", encryption=lock)
+    result = ocr(plain, secret, "--password=key", "-o", tmp_path / "out.pdf", status=1)
+    assert "would lose its password" in result.stderr
+
+
 def test_a_form_can_still_be_filled(ocr, tmp_path):
     canvas = Canvas(str(source := tmp_path / "in.pdf"))
     for name in ["vessel", "port"]:

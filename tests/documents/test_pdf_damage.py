@@ -136,6 +136,35 @@ def test_so_is_one_within_the_drawing(read, tmp_path):
     assert text_of(sound) == TEXTS[0] and "an image on it is damaged" in damaged["error"]
 
 
+@pytest.mark.parametrize("is_text", [False, True])
+def test_which_may_seem_to_end_early(read, tmp_path, is_text):
+    def add(pdf):
+        data = b"aaaa>EI\n" * 400 + b"~>" if is_text else b"aaaa EI " * 200
+        start = b" BI /W 40 /H 40 /BPC 8 /CS /G %s ID " % (b"/F /A85" * is_text)
+        pdf.pages[0].contents_add(start + data + b"\nEI\n")
+
+    assert list(map(text_of, read(rewritten(tmp_path / "file.pdf", text_by_fpdf, add)))) == TEXTS
+
+
+@pytest.mark.parametrize("harm", ["one colour of three", "in a bare form", "no palette"])
+def test_and_one_that_lacks_a_part(read, tmp_path, harm):
+    def spoil(pdf):
+        page = pdf.pages[1]
+        (image,) = page.Resources.XObject.values()
+        size = image.Width * image.Height
+        image.write(zlib.compress(bytes(size)), filter=Name.FlateDecode)
+        if harm == "in a bare form":
+            form = pdf.make_stream(page.Contents.read_bytes(), Subtype=Name.Form, Resources={})
+            page.Resources.XObject.Inner = form
+            page.Contents.write(b"/Inner Do")
+        if harm == "no palette":
+            palette = pdf.make_stream(b"no zlib", Filter=Name.FlateDecode)
+            image.ColorSpace = [Name.Indexed, Name.DeviceRGB, 1, palette]
+
+    records = read(rewritten(tmp_path / "file.pdf", scans_by_img2pdf, spoil), status=1)
+    assert ["damaged" in record.get("error", "") for record in records] == [False, True, False]
+
+
 def test_and_a_mask(read, tmp_path):
     def spoil(pdf):
         (image,) = pdf.pages[0].Resources.XObject.values()
@@ -184,8 +213,14 @@ def test_damage_to_what_a_page_does_not_draw_is_no_harm_to_it(read, tmp_path):
     def add(pdf):
         unused = pdf.make_stream(b"no zlib", Filter=Name.FlateDecode, BBox=[0, 0, 9, 9])
         pdf.pages[0].Resources.XObject = Dictionary(Unused=unused)
+        pdf.pages[0].Resources.Pattern = Name.Gone12
+        hidden = Dictionary(Subtype=Name.Ink, F=2, Rect=unused.BBox, AP=Dictionary(N=unused))
+        pdf.pages[0].Annots = [hidden]
 
-    assert list(map(text_of, read(rewritten(tmp_path / "file.pdf", text_by_fpdf, add)))) == TEXTS
+    path = rewritten(tmp_path / "file.pdf", text_by_fpdf, add)
+    # A reference to an object that the file never had is null.
+    path.write_bytes(path.read_bytes().replace(b"/Gone12", b"999 0 R"))
+    assert list(map(text_of, read(path))) == TEXTS
 
 
 @pytest.mark.parametrize("way", ["bytes", "marks", "forms", "a note"])
@@ -203,6 +238,7 @@ def test_a_page_that_draws_too_much_is_refused(read, tmp_path, way):
             stream.BBox = [0, 0, 9, 9]
             page.Annots = [Dictionary(Subtype=Name.Ink, Rect=stream.BBox, AP=Dictionary(N=stream))]
         else:
+            stream.Subtype, stream.Width, stream.Height = Name.Image, 99_999, 99_999
             page.Contents = stream
 
     first, second, third = read(rewritten(tmp_path / "file.pdf", text_by_fpdf, enlarge), status=1)

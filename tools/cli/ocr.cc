@@ -59,7 +59,10 @@ class OcrModels {
     for (fs::path* path :
          {&options_.layout_model, &options_.table_model, &options_.ocr_options.classifier, &draft})
       *path = PathOrCachedModel(*path);
-    if (flags.recognizer.empty() && draft.empty() && !flags.defaults.Draft().empty())
+    const bool may_use_draft = options_.ocr_options.load_options.device == Place() &&
+                               options_.ocr_options.allowed_characters.empty();
+    if (may_use_draft && flags.recognizer.empty() && draft.empty() &&
+        !flags.defaults.Draft().empty())
       draft = flags.defaults.FolderOf(flags.defaults.Draft());
   }
 

@@ -82,7 +82,9 @@ function(skiff_optimize target goal)
   if(MSVC)
     return()
   elseif(goal STREQUAL size AND CMAKE_BUILD_TYPE STREQUAL Release)
-    target_compile_options(${target} PRIVATE $<IF:$<CXX_COMPILER_ID:Clang>,-Oz,-Os>)
+    # Zig passes these two to Clang in no other way. The second keeps only what exceptions need.
+    target_compile_options(${target} PRIVATE -Os
+      "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -Oz -Xclang -funwind-tables=1>")
   elseif(goal STREQUAL none)
     target_compile_options(${target} PRIVATE -O0)
   endif()

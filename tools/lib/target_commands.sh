@@ -54,15 +54,18 @@ command_test-targets() {
   done
 }
 
-# read_with_archive TARGET FOLDER: with the command, and with a C++ program where there is a library.
+# read_with_archive TARGET FOLDER: with the command, from a PDF too, and with a C++ program where there is a library.
 read_with_archive() {
   local runner skiff
   runner=$(runner_of "$1")
   skiff=$(unpack_archive "$1" "$2")
   describe "$1"
   make_ocr_sample
-  expect_output "$ocr_sample/page.txt" as_a_user "$runner" "$skiff/bin/skiff$exe" ocr \
-    --det "$ocr_sample/det" --rec "$ocr_sample/rec" "$ocr_sample/page.png"
+  local read=(as_a_user "$runner" "$skiff/bin/skiff$exe" ocr --det "$ocr_sample/det" --rec "$ocr_sample/rec")
+  expect_output "$ocr_sample/page.txt" "${read[@]}" "$ocr_sample/page.png"
+  tar --extract --file "$dist/skiff-$version-$1-pdf.tar.gz" -C "$2"
+  "${read[@]}" "$ocr_sample/page.png" -o "$2/page.pdf"
+  expect_output "$ocr_sample/page.txt" "${read[@]}" "$2/page.pdf"
   [[ $compiler == gcc ]] || return 0
   local flags=(-static-libstdc++ -static-libgcc "-Wl,-rpath,$skiff/lib")
   [[ $system == Windows ]] && flags=(-static)

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "absl/strings/ascii.h"
+#include "core/document/input/pdf_resource_index.h"
 
 namespace skiff::document {
 namespace {
@@ -30,13 +31,19 @@ class PdfChecker::Visit {
   ImageVerdict Page(const PdfValue& page) && {
     std::string drawing;
     for (const PdfValue& contents : objects_.ContentsOf(page)) {
-      absl::StrAppend(&drawing, objects_.Unpack(Required(contents), limits_).bytes, " ");
+      const PdfValue stream = objects_.Resolved(contents);
+      if (!stream.stream && contents.kind == PdfValue::Kind::kReference) RefuseLostObject();
+      absl::StrAppend(&drawing, objects_.Unpack(stream, limits_).bytes, " ");
       Work{std::ssize(drawing)}.Check();
     }
-    Drawing(drawing, Required(page["/Resources"]), 0);
+    Drawing(drawing, resources_.Of(page["/Resources"]), 0);
     const PdfValue annotations = objects_.Resolved(page["/Annots"]);
-    for (const PdfValue& annotation : annotations.members)
-      Use(objects_.Resolved(objects_.Resolved(annotation)["/AP"])["/N"], {}, 0);
+    for (const PdfValue& reference : annotations.members) {
+      constexpr int64_t kHiddenOrNotForScreens = 2 | 32;
+      const PdfValue annotation = objects_.Resolved(reference);
+      if ((annotation["/F"].number() & kHiddenOrNotForScreens) == 0)
+        Use(objects_.Resolved(annotation["/AP"])["/N"], {}, 0);
+    }
     return verdict_;
   }
 
@@ -53,14 +60,7 @@ class PdfChecker::Visit {
     int64_t marks = 0;
   };
 
-  PdfValue Required(const PdfValue& value) const {
-    PdfValue object = objects_.Resolved(value);
-    if (object.is_null() && value.kind == PdfValue::Kind::kReference)
-      Fail(ErrorCode::kDataLoss, "the PDF is damaged: it lacks what this page draws");
-    return object;
-  }
-
-  Work Drawing(std::string_view drawing, const PdfValue& resources, int depth) {
+  Work Drawing(std::string_view drawing, const PdfResources& resources, int depth) {
     Work work{std::ssize(drawing)};
     PdfParser parser(drawing);
     for (std::string_view token; !(token = parser.Token()).empty();) {
@@ -70,17 +70,15 @@ class PdfChecker::Visit {
       limits_.CheckTime();
       if (token == "BI") UseImage(parser.InlineImage());
     }
-    const std::map<std::string, int64_t> names = NamesIn(drawing);
-    if (names.empty()) return work;
-    for (const std::string_view kind : {"/XObject", "/Font", "/Pattern", "/ExtGState"}) {
-      const std::vector<PdfValue> list = Required(resources[kind]).members;
-      for (size_t i = 0; i + 1 < list.size(); i += 2) {
-        const auto name = names.find(Unescaped(list[i].text));
-        if (name == names.end()) continue;
+    for (const auto& [name, count] : NamesIn(drawing)) {
+      for (size_t i = 0; i < resources.lists.size(); ++i) {
+        if (resources.lists[i] == nullptr || !resources.lists[i]->contains(name)) continue;
+        const std::string_view kind = PdfResources::kKinds[i];
+        const PdfValue& value = resources.lists[i]->at(name).value;
         if (kind == "/Font") {
-          UseFont(list[i + 1], depth);
-        } else if (const Work own = Use(list[i + 1], resources, depth); kind == "/XObject") {
-          work = {work.bytes + own.bytes * name->second, work.marks + own.marks * name->second};
+          UseFont(value, depth);
+        } else if (const Work own = Use(value, resources, depth); kind == "/XObject") {
+          work = {work.bytes + own.bytes * count, work.marks + own.marks * count};
           work.Check();
         }
       }
@@ -100,21 +98,24 @@ class PdfChecker::Visit {
     if (font.kind == PdfValue::Kind::kReference) checker_.sound_fonts_.insert(font.number());
   }
 
-  // A form that has no resources has those of what draws it.
-  Work Use(const PdfValue& value, const PdfValue& outer_resources, int depth) {
+  // A form has the lists of what draws it, where it has none of its own.
+  Work Use(const PdfValue& value, const PdfResources& outer, int depth) {
     if (value.kind == PdfValue::Kind::kWord || ++depth > kDeepestForm) return {};
     const bool is_shared = value.kind == PdfValue::Kind::kReference;
     if (is_shared && !seen_.try_emplace(value.number()).second) return seen_[value.number()];
     limits_.CheckTime();
-    const PdfValue object = Required(value);
+    const PdfValue object = objects_.Required(value);
     Work work;
     if (object["/Subtype"].is("/Image")) {
       UseImage(object);
     } else if (object.stream) {
       const std::string bytes = objects_.Unpack(object, limits_).bytes;
-      const PdfValue own = Required(object["/Resources"]);
-      if (!object["/BBox"].is_null())
-        work = Drawing(bytes, own.is_null() ? outer_resources : own, depth);
+      PdfResources own = resources_.Of(object["/Resources"]);
+      for (size_t i = 0; i < own.lists.size(); ++i) {
+        if (own.lists[i] == nullptr) own.lists[i] = outer.lists[i];
+      }
+      if (object["/Subtype"].is("/Form") || !object["/BBox"].is_null())
+        work = Drawing(bytes, own, depth);
     }
     for (const PdfValue& part : PartsOf(object)) Use(part, {}, depth);
     return is_shared ? seen_[value.number()] = work : work;
@@ -122,7 +123,10 @@ class PdfChecker::Visit {
 
   std::vector<PdfValue> PartsOf(const PdfValue& object) const {
     if (object.kind == PdfValue::Kind::kArray) return object.members;
-    std::vector<PdfValue> parts = Required(object["/CharProcs"]).members;
+    std::vector<PdfValue> parts = objects_.Required(object["/CharProcs"]).members;
+    if (const PdfValue space = objects_.Required(object["/ColorSpace"]);
+        space.first().is("/Indexed") && !space.members.empty())
+      parts.push_back(space.members.back());
     for (const char* key : {"/DescendantFonts", "/FontDescriptor", "/FontFile", "/FontFile2",
                             "/FontFile3", "/Encoding", "/CIDToGIDMap", "/Mask", "/SMask", "/G"})
       parts.push_back(object[key]);
@@ -132,6 +136,7 @@ class PdfChecker::Visit {
   const PdfChecker& checker_;
   const PdfObjects& objects_;
   const CallLimits& limits_;
+  PdfResourceIndex resources_{objects_};
   std::map<int64_t, Work> seen_;
   ImageVerdict verdict_ = ImageVerdict::kSound;
 };

@@ -107,7 +107,8 @@ bool PdfFilter::is_packing() const {
 
 void PdfFilter::Unpack(std::string_view packed, Taker take) const {
   if (name == "/FlateDecode") {
-    if (!packed.empty() && !Inflate(packed, take)) RefuseStream();
+    // An empty stream may be left with the end of its line.
+    if (packed.size() > 2 && !Inflate(packed, take)) RefuseStream();
   } else if (name == "/LZWDecode") {
     UnpackLzw(packed, settings["/EarlyChange"].is("0") ? 0 : 1, take);
   } else if (name == "/ASCII85Decode") {

@@ -145,6 +145,15 @@ bool IsUsualJpeg(ByteSource bytes, int64_t height) try {
   return false;
 }
 
+int64_t FewestColoursOf(const PdfValue& image, const PdfObjects& objects) {
+  const PdfValue space = objects.Resolved(image["/ColorSpace"]);
+  if (space.first().is("/ICCBased"))
+    return std::clamp<int64_t>(
+        objects.Resolved(space.members.empty() ? space : space.members.back())["/N"].number(), 1,
+        4);
+  return space.is("/DeviceCMYK") ? 4 : space.first().text.ends_with("RGB") ? 3 : 1;
+}
+
 ImageVerdict Judge(const PdfValue& image, const PdfObjects& objects, const CallLimits& limits) {
   const auto number = [&](const char* key) {
     return std::max<int64_t>(objects.Resolved(image[key]).number(), 1);
@@ -156,17 +165,19 @@ ImageVerdict Judge(const PdfValue& image, const PdfObjects& objects, const CallL
   constexpr int64_t kFewestPixels = 1024;
   if (width * height < kFewestPixels) return ImageVerdict::kSound;
 
-  const PdfObjects::Unpacked data = objects.Unpack(image, limits);
+  const PdfObjects::Unpacked data = objects.Unpack(image, limits, width * height);
+  // Some programs leave out the last row.
+  const int64_t rows = std::max<int64_t>(height - 1, 1);
   if (data.coding.name.empty()) {
-    // Some programs leave out the last row.
-    const int64_t bits = std::min<int64_t>(number("/BitsPerComponent"), 16);
-    if (std::ssize(data.bytes) < width * bits / 8 * (height - 1)) RefuseImage();
+    const int64_t bits =
+        std::min<int64_t>(number("/BitsPerComponent"), 16) * FewestColoursOf(image, objects);
+    if (std::ssize(data.bytes) < width * bits / 8 * rows) RefuseImage();
     return ImageVerdict::kSound;
   }
   if (data.coding.name == "/CCITTFaxDecode") {
     const PdfValue& columns = data.coding.settings["/Columns"];
     if (const std::optional<FaxCoding> coding = CodingOf(data))
-      CheckFax(data.bytes, *coding, columns.is_null() ? 1728 : columns.number(), height, limits);
+      CheckFax(data.bytes, *coding, columns.is_null() ? 1728 : columns.number(), rows, limits);
     return ImageVerdict::kSound;
   }
   if (ByteSource bytes{std::string_view(data.bytes)};

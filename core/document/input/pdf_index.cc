@@ -205,7 +205,8 @@ void PdfObjects::AddTableStream(const PdfValue& table) {
 }
 
 void PdfObjects::AddEntry(int64_t object, Entry entry) {
-  if (entry.offset < 0 || entry.offset >= bytes_.size()) entry.offset = 0;
+  // An object that is said to be outside the file is lost, as it would be at its last byte.
+  if (entry.offset < 0 || entry.offset >= bytes_.size()) entry.offset = bytes_.size() - 1;
   starts_.insert(entry.offset);
   Entry& known = entries_.try_emplace(object, entry).first->second;
   // A file for old readers too lists as free what it has in streams.

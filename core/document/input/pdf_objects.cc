@@ -2,24 +2,38 @@
 
 namespace skiff::document {
 
+void RefuseLostObject() {
+  Fail(ErrorCode::kDataLoss, "the PDF is damaged: it lacks what this page draws");
+}
+
 std::string PdfObjects::BytesAt(int64_t offset, int64_t count) const {
   const std::lock_guard lock(reading_);
   return std::string(bytes_.Read(header_ + offset, count));
 }
 
-PdfValue PdfObjects::Resolved(const PdfValue& value, int depth) const {
+PdfValue PdfObjects::Required(const PdfValue& value) const {
+  std::optional<PdfValue> object = Found(value, 0);
+  if (!object) RefuseLostObject();
+  return *std::move(object);
+}
+
+std::optional<PdfValue> PdfObjects::Found(const PdfValue& value, int depth) const {
   constexpr int kLongestChain = 8;
   if (value.kind != PdfValue::Kind::kReference) return value;
   const auto found = entries_.find(value.number());
-  if (found == entries_.end() || depth > kLongestChain) return {};
-  const auto [offset, container, packed] = found->second;
-  if (offset == 0) return Resolved(PdfParser(packed).Value(), depth + 1);
+  if (depth > kLongestChain) return std::nullopt;
+  const auto [offset, container, packed] = found != entries_.end() ? found->second : Entry();
+  if (offset == 0) {
+    if (packed.empty() && (container != 0 || was_searched_)) return std::nullopt;
+    return Found(PdfParser(packed).Value(), depth + 1);
+  }
   const std::string text = BytesAt(offset, *starts_.upper_bound(offset) - offset);
   PdfParser numbers(text);
-  if (numbers.Value().number() != value.number()) return {};
+  if (numbers.Value().number() != value.number()) return std::nullopt;
   PdfValue object = ObjectIn(text, depth);
   if (cipher_) cipher_->Decrypt(object, value.number(), numbers.Value().number());
-  return object.kind == PdfValue::Kind::kReference ? Resolved(object, depth + 1) : object;
+  if (object.kind == PdfValue::Kind::kReference) return Found(object, depth + 1);
+  return object;
 }
 
 PdfValue PdfObjects::WhollyResolved(const PdfValue& value, int depth) const {
@@ -41,7 +55,8 @@ PdfValue PdfObjects::ObjectIn(std::string_view text, int depth) const {
   const std::optional<std::string_view> rest = parser.StreamAndRest();
   if (!rest) return value;
   std::string& stream = value.stream.emplace(*rest);
-  const auto length = static_cast<size_t>(Resolved(value["/Length"], depth + 1).number());
+  const auto length =
+      static_cast<size_t>(Found(value["/Length"], depth + 1).value_or(PdfValue()).number());
   const bool is_right =
       length < stream.size() &&
       PdfParser(std::string_view(stream).substr(length)).Token().starts_with("endstream");
@@ -72,7 +87,8 @@ std::vector<PdfValue> PdfObjects::ContentsOf(const PdfValue& page) const {
                                                  : std::vector{contents};
 }
 
-PdfObjects::Unpacked PdfObjects::Unpack(const PdfValue& stream, const CallLimits& limits) const {
+PdfObjects::Unpacked PdfObjects::Unpack(const PdfValue& stream, const CallLimits& limits,
+                                        int64_t pixels) const {
   const auto list_of = [&](std::string_view key) {
     PdfValue value = Resolved(stream[key]);
     if (value.kind == PdfValue::Kind::kArray || value.is_null()) return std::move(value.members);
@@ -81,13 +97,8 @@ PdfObjects::Unpacked PdfObjects::Unpack(const PdfValue& stream, const CallLimits
   const std::vector<PdfValue> names = list_of("/Filter");
   std::vector<PdfValue> settings = list_of("/DecodeParms");
   settings.resize(names.size());
-  const bool is_image = stream["/Subtype"].is("/Image");
-  const auto side = [&](const char* key) {
-    return is_image ? static_cast<double>(Resolved(stream[key]).number()) : 0;
-  };
-  // A pixel may have four samples of 16 bits.
-  const double most =
-      std::max<double>(kMostUnpackedBytes, (8 * side("/Width") + 1) * side("/Height"));
+  // A pixel may have four samples of 16 bits, and a row one byte more.
+  const int64_t most = std::max(kMostUnpackedBytes, 9 * pixels);
 
   std::string bytes = stream.stream.value_or("");
   for (size_t i = 0; i < names.size(); ++i) {
@@ -97,11 +108,11 @@ PdfObjects::Unpacked PdfObjects::Unpack(const PdfValue& stream, const CallLimits
       bytes += more;
       limits.CheckTime();
       limits.CheckDecodedBytes(std::ssize(bytes));
-      if (static_cast<double>(bytes.size()) <= most) return;
+      if (std::ssize(bytes) <= most) return;
       Fail(ErrorCode::kResourceExhausted, "a stream of the PDF unpacks to more than the limit of ",
-           static_cast<int64_t>(most / 1e6), " MB");
+           most / 1'000'000, " MB");
     });
-    if (!is_image || i + 1 < names.size()) bytes = filter.WithoutPrediction(std::move(bytes));
+    if (pixels == 0 || i + 1 < names.size()) bytes = filter.WithoutPrediction(std::move(bytes));
   }
   return {std::move(bytes), {}};
 }

@@ -20,6 +20,8 @@ inline constexpr int64_t kMostUnpackedBytes = 256'000'000;
 // Where a PDF says that its table of objects is. Throws if the file is cut short.
 int64_t OffsetOfTable(ByteSource bytes);
 
+[[noreturn]] void RefuseLostObject();
+
 // The objects of a PDF, which PDFium does not show. Each is read and decrypted when it is asked
 // for. Thread-safe.
 class PdfObjects {
@@ -40,13 +42,16 @@ class PdfObjects {
   const std::vector<PdfValue>& pages() const { return pages_; }
 
   // What a reference refers to, or null. Any other value is itself.
-  PdfValue Resolved(const PdfValue& value) const { return Resolved(value, 0); }
+  PdfValue Resolved(const PdfValue& value) const { return Found(value, 0).value_or(PdfValue()); }
+  // The same, but it throws if the object has been lost. One that a sound table lacks is null.
+  PdfValue Required(const PdfValue& value) const;
   // With the entries that it inherits.
   PdfValue Page(int index) const;
   // The streams that draw a page, as references.
   std::vector<PdfValue> ContentsOf(const PdfValue& page) const;
-  // Throws if it is damaged or too large. An image's samples stay as they were predicted.
-  Unpacked Unpack(const PdfValue& stream, const CallLimits& limits) const;
+  // Throws if it is damaged or too large. An image of some `pixels` may be larger, and its samples
+  // stay as they were predicted.
+  Unpacked Unpack(const PdfValue& stream, const CallLimits& limits, int64_t pixels = 0) const;
 
  private:
   // An object is at an offset, or within a stream, or is free.
@@ -71,7 +76,8 @@ class PdfObjects {
   void AddObjectsIn(int64_t container);
   void AddPages(const PdfValue& node, int depth, std::set<int64_t>& seen);
 
-  PdfValue Resolved(const PdfValue& value, int depth) const;
+  // Gives nothing if it has been lost.
+  std::optional<PdfValue> Found(const PdfValue& value, int depth) const;
   // With the references within it resolved too, down to that depth.
   PdfValue WhollyResolved(const PdfValue& value, int depth) const;
   // From "1 0 obj" on.

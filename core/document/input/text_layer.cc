@@ -59,7 +59,11 @@ void TextLayer::Add(Character one) {
 bool TextLayer::ContinuesLine(const Character& one) const {
   const double em = std::max(one.em, last_.em);
   if (Dot(one.along, first_.along) < 0.99) return false;
-  if (std::abs(Dot(one.origin - last_.origin, first_.along.turned())) > 0.55 * em) return false;
+  const double drop = std::abs(Dot(one.origin - last_.origin, first_.along.turned()));
+  // A paragraph's large initial stands on a lower line than the rest of its word.
+  const bool follows_initial =
+      words_.size() == 1 && words_[0].text.size() == 1 && last_.em > 2 * one.em;
+  if (drop > 0.55 * (follows_initial ? one.em : em)) return false;
   // The text may go on at either end.
   const Box before = Box::Around(last_.corners, first_.along);
   const Box word = Box::Around(

@@ -80,7 +80,7 @@ PdfValue PdfCopier::PageWith(int index, const Overlay& overlay) {
   std::vector<PdfValue> contents;
   if (overlay.image == 0) {
     contents = from_.ContentsOf(page);
-    resources = ResourcesUsedBy(contents, page["/Resources"], from_);
+    resources = ResourcesUsedBy(contents, PdfResourceIndex(from_).Of(page["/Resources"]), from_);
   } else {
     PdfValue images;
     images.Set("/Scan", NewReference(overlay.image));
@@ -223,13 +223,15 @@ PdfValue PdfCopier::Renumbered(PdfValue value) {
 }
 
 void PdfCopier::CopyWaiting() {
+  PdfResourceIndex index(from_);
   while (!waiting_.empty()) {
     const int64_t old = waiting_.back();
     waiting_.pop_back();
     PdfValue object = from_.Resolved({PdfKind::kReference, absl::StrCat(old)});
     if (IsLeftBehind(object)) continue;
     if (object.stream && !object["/Resources"].is_null())
-      object.Set("/Resources", ResourcesUsedBy({&object, 1}, object["/Resources"], from_));
+      object.Set("/Resources",
+                 ResourcesUsedBy({&object, 1}, index.Of(object["/Resources"]), from_));
     const bool has_kids = !object["/Kids"].is_null();
     if (object["/T"].is_string() && object["/Parent"].is_null() &&
         (has_kids || object["/Subtype"].is("/Widget")))

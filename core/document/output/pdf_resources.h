@@ -3,13 +3,13 @@
 
 #include <span>
 
-#include "core/document/input/pdf_objects.h"
+#include "core/document/input/pdf_resource_index.h"
 
 namespace skiff::document {
 
 // `resources` with only the images, forms, patterns and fonts that those streams may draw. Many
 // programs give all pages one list, which would bring the other pages' contents along.
-PdfValue ResourcesUsedBy(std::span<const PdfValue> streams, const PdfValue& resources,
+PdfValue ResourcesUsedBy(std::span<const PdfValue> streams, const PdfResources& resources,
                          const PdfObjects& objects);
 
 }  // namespace skiff::document

@@ -152,6 +152,24 @@ class ClusterTest {
   }
 
   @Test
+  void aDraftGoesWithItsRecogniser(@TempDir Path recognizer) throws IOException {
+    Path toy = DEMO.resolve("../../build/toy_ocr");
+    Path draft = Files.createDirectory(recognizer.resolve("draft"));
+    for (String name : List.of("inference.json", "inference.pdiparams", "toy_dict.txt")) {
+      Files.copy(toy.resolve("rec").resolve(name), recognizer.resolve(name));
+      Files.copy(toy.resolve("rec").resolve(name), draft.resolve(name));
+    }
+    // With two letters swapped, the draft shows in the text.
+    Files.writeString(draft.resolve("toy_dict.txt"), "红\nb\ng\n");
+    Row file = RowFactory.create(0, Files.readAllBytes(toy.resolve("pages.tif")));
+    Dataset<Row> pages =
+        new SparkOcr(toy.resolve("det"), recognizer)
+            .markdownColumn("markdown")
+            .transform(dataset("id int, content binary", List.of(file)));
+    assertEquals("gb\n", pages.where("page = 3").first().getAs("markdown"));
+  }
+
+  @Test
   void anInterruptFailsTheTaskAndIsNoFaultOfARow() {
     try (Ocr ocr = Ocr.load(SAMPLE.resolve("det"), SAMPLE.resolve("rec"))) {
       Thread.currentThread().interrupt();

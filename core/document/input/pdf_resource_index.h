@@ -1,0 +1,51 @@
+#ifndef SKIFF_CORE_DOCUMENT_INPUT_PDF_RESOURCE_INDEX_H_
+#define SKIFF_CORE_DOCUMENT_INPUT_PDF_RESOURCE_INDEX_H_
+
+#include <array>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "core/document/input/pdf_objects.h"
+
+namespace skiff::document {
+
+// What a page or a form can draw with, by name.
+struct PdfResources {
+  struct Entry {
+    // As it is written.
+    PdfValue name;
+    PdfValue value;
+  };
+  // By their names, unescaped.
+  using List = std::map<std::string, Entry>;
+
+  // Those that can hold images or text.
+  static constexpr std::array<std::string_view, 5> kKinds = {"/XObject", "/Font", "/Pattern",
+                                                             "/Shading", "/ExtGState"};
+
+  // One for each of those, or null.
+  std::array<std::shared_ptr<const List>, kKinds.size()> lists;
+  PdfValue others;
+};
+
+// Reads each list only once, since thousands of forms may share one. Its memory grows with use.
+class PdfResourceIndex {
+ public:
+  explicit PdfResourceIndex(const PdfObjects& objects) : objects_(objects) {}
+
+  // From the value of a /Resources. Throws if a part of it is lost.
+  PdfResources Of(const PdfValue& resources);
+
+ private:
+  std::shared_ptr<const PdfResources::List> ListOf(const PdfValue& list);
+
+  const PdfObjects& objects_;
+  // By the objects' numbers.
+  std::map<int64_t, PdfResources> resources_;
+  std::map<int64_t, std::shared_ptr<const PdfResources::List>> lists_;
+};
+
+}  // namespace skiff::document
+
+#endif  // SKIFF_CORE_DOCUMENT_INPUT_PDF_RESOURCE_INDEX_H_
