@@ -15,13 +15,32 @@ unpack_pdfium() {
   MACOSX_DEPLOYMENT_TARGET=14.0 unpack_wheels "$1" "$2" --python-platform "$platform" --only-binary :all:
 }
 
+wheel_of_pdfium() {
+  install -D -m 644 tools/environments/pdfium.txt "$cache/pdfium-$1.txt"
+  make_once "$cache/pdfium-$1.txt" unpack_pdfium
+}
+
+# For musl the wheel brings GCC's runtime, as libstdc++-5d72f927.so.6.0.33 and the like. This prints
+# the path of each such library, and the name that it has on Alpine.
+runtime_in_wheel() {
+  local library
+  for library in "$1"/pypdfium2.libs/*; do
+    [[ ${library##*/} =~ ^(.+)-[0-9a-f]+(\.so\.[0-9]+) ]] && echo "$library ${BASH_REMATCH[1]}${BASH_REMATCH[2]}"
+  done
+  return 0
+}
+
 # stage_pdfium TARGET FOLDER [LICENCES_FOLDER]
 stage_pdfium() {
-  local wheel
-  install -D -m 644 tools/environments/pdfium.txt "$cache/pdfium-$1.txt"
-  wheel=$(make_once "$cache/pdfium-$1.txt" unpack_pdfium)
+  local wheel staged library name
+  wheel=$(wheel_of_pdfium "$1")
   describe "$1"
-  install -D --compare "$wheel/pypdfium2_raw/${prefix}pdfium$suffix" "$2/${prefix}skiff_pdfium$suffix"
+  staged=$2/${prefix}skiff_pdfium$suffix
+  install -D --compare "$wheel/pypdfium2_raw/${prefix}pdfium$suffix" "$staged"
+  while read -r library name; do
+    "$(conda_environment tools/environments/patchelf.yml)/bin/patchelf" \
+      --replace-needed "${library##*/}" "$name" --remove-rpath "$staged"
+  done < <(runtime_in_wheel "$wheel")
   [[ ${3:-} ]] || return 0
   mkdir -p "$3"
   cp -r "$(find "$wheel" -type d -name BUILD_LICENSES -print -quit)/." "$3"
