@@ -9,12 +9,12 @@ import numpy as np
 import pikepdf
 import pypdfium2
 import pytest
+from pdf_files import TEXTS, encoded, strip_of
 from pikepdf import Array, Dictionary, Name, OutlineItem
 from PIL import Image
 from reportlab.pdfgen.canvas import Canvas
 
 from harness import pages
-from harness.pdf_files import TEXTS, encoded, strip_of
 
 TITLE = "Ship's (log) \\ é"
 WAYS_TO_SAVE = {

@@ -8,13 +8,7 @@ from pathlib import Path
 import img2pdf
 import pikepdf
 import pytest
-from pikepdf import Dictionary, Name
-from PIL import Image, ImageChops
-from reportlab.pdfgen.canvas import Canvas
-
-from harness import pages
-from harness.document_scores import text_of
-from harness.pdf_files import (
+from pdf_files import (
     IMAGES,
     TEXTS,
     encoded,
@@ -23,6 +17,12 @@ from harness.pdf_files import (
     strip_of,
     text_by_fpdf,
 )
+from pikepdf import Dictionary, Name
+from PIL import Image, ImageChops
+from reportlab.pdfgen.canvas import Canvas
+
+from harness import pages
+from harness.document_scores import text_of
 
 LINES = [f"Harbour {number} north" for number in range(2040, 2048)]
 SHEET = pages.draw(LINES, 36).image

@@ -4,13 +4,7 @@ import random
 
 import pikepdf
 import pytest
-from reportlab.lib.utils import ImageReader
-from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import SimpleDocTemplate, Table
-
-from harness import pages
-from harness.document_scores import error_rate, tables_of, text_of
-from harness.pdf_files import (
+from pdf_files import (
     IMAGES,
     SCANS,
     TEXTS,
@@ -22,6 +16,12 @@ from harness.pdf_files import (
     text_by_qpdf,
     text_by_reportlab,
 )
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import SimpleDocTemplate, Table
+
+from harness import pages
+from harness.document_scores import error_rate, tables_of, text_of
 
 
 def own_lines(record):

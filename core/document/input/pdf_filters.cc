@@ -57,8 +57,10 @@ void UnpackLzw(std::string_view packed, size_t early, Taker take) {
     bits = bits << 8 | static_cast<uint8_t>(byte);
     const size_t next = kEnd + 1 + phrases.size();
     const int width = std::bit_width(std::min(next + early, kMostCodes - 1));
-    if ((held += 8) < width) continue;
-    const size_t code = bits >> (held -= width) & ((1U << width) - 1);
+    held += 8;
+    if (held < width) continue;
+    held -= width;
+    const size_t code = bits >> held & ((1U << width) - 1);
     if (code == kEnd) return;
     if (code == kClear) {
       phrases.clear();
