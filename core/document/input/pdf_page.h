@@ -20,8 +20,7 @@ class PdfPage {
   void DecodeImages(const CallLimits& limits) const;
   // A scan has the pixels that it was stored with, and any other page 200 to the inch.
   Picture Render(const CallLimits& limits) const;
-  // The same without annotations and fields. `untouched` is the document, opened anew, since a
-  // PdfPage makes the fields a part of their page.
+  // The same without annotations and fields, from a document in which no PdfPage has met a field.
   Picture RenderBare(pdfium::Handle untouched, int index, const CallLimits& limits) const;
   // As in SourcePage. From then on, Render does not draw them.
   std::vector<Line> TakeLines(const CallLimits& limits);

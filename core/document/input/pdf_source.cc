@@ -43,8 +43,11 @@ class PdfSource : public Source {
     const PdfPage page(pdfium, Document(pdfium), index);
     NoteOverhead();
     OriginalPage original{.pixels_to_pdf = page.pixels_to_pdf()};
-    if (page.has_text() && !keep_text)
-      original.picture = page.RenderBare(Open(pdfium, password_).get(), index, limits);
+    if (page.has_text() && !keep_text) {
+      // Where there are fields, `page` has made them a part of itself.
+      original.picture = page.RenderBare(
+          has_form_ ? Open(pdfium, password_).get() : document_.get(), index, limits);
+    }
     CheckReading();
     return original;
   }
@@ -60,6 +63,7 @@ class PdfSource : public Source {
     page_count_ = pdfium->FPDF_GetPageCount(Document(pdfium));
     // It may be closed only within a turn, and the constructor may yet throw.
     const pdfium::Owned document = std::move(document_);
+    has_form_ = pdfium->FPDF_GetFormType(document.get()) != 0;
     return pdfium->FPDF_DocumentHasValidCrossReferenceTable(document.get()) == 0;
   }
 
@@ -126,6 +130,7 @@ class PdfSource : public Source {
   mutable int64_t overhead_ = 0;
   mutable std::exception_ptr failure_;
   int page_count_ = 0;
+  bool has_form_ = false;
   std::optional<PdfObjects> objects_;
   std::optional<PdfChecker> checker_;
 };
