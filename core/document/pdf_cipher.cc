@@ -145,11 +145,11 @@ std::string PdfCipher::Entry(const char* key, size_t size) const {
 
 std::string PdfCipher::KeyOfOldRevision(const std::string& password) const {
   const std::string padded = absl::StrCat(password, kPasswordPadding).substr(0, 32);
+  const std::string owners_key = StretchedMd5(revision_, padded, 16);
   // Programs give the key's size in different places and units, and there are few to try.
   for (size_t size = 16; size >= 5; --size) {
-    const std::string owners_key = StretchedMd5(revision_, padded, 16).substr(0, size);
     for (const std::string& user :
-         {padded, Rc4(owners_key, Entry("/O", 32), revision_ >= 3 ? 20 : 1)}) {
+         {padded, Rc4(owners_key.substr(0, size), Entry("/O", 32), revision_ >= 3 ? 20 : 1)}) {
       if (std::string key = KeyOfUser(user, size); !key.empty()) return key;
     }
   }

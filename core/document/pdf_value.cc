@@ -146,7 +146,6 @@ PdfValue PdfParser::InlineImage() {
                                                      "/BitsPerComponent"};
   constexpr std::array<std::string_view, 5> kShortKeys = {"/W", "/H", "/F", "/DP", "/BPC"};
   PdfValue image;
-  image.Set("/Subtype", PdfValue::Word("/Image"));
   for (std::string_view key; (key = Token()).starts_with('/');) {
     const PdfValue value = Value();
     for (size_t i = 0; i < kKeys.size(); ++i) {

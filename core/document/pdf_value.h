@@ -60,7 +60,7 @@ class PdfParser {
   PdfValue Value() { return ValueFrom(Token(), 0); }
   // If a stream starts here: its bytes, and all that follows them.
   std::optional<std::string_view> StreamAndRest();
-  // After a drawing's BI: that image, as it would be as an object.
+  // After a drawing's BI: that image's size, filters and bytes, under an object's keys.
   PdfValue InlineImage();
 
  private:

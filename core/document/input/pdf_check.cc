@@ -72,12 +72,12 @@ class PdfChecker::Visit {
     }
     for (const auto& [name, count] : NamesIn(drawing)) {
       for (size_t i = 0; i < resources.lists.size(); ++i) {
-        if (resources.lists[i] == nullptr || !resources.lists[i]->contains(name)) continue;
+        const PdfResources::Entry* entry = resources.Find(i, name);
+        if (entry == nullptr) continue;
         const std::string_view kind = PdfResources::kKinds[i];
-        const PdfValue& value = resources.lists[i]->at(name).value;
         if (kind == "/Font") {
-          UseFont(value, depth);
-        } else if (const Work own = Use(value, resources, depth); kind == "/XObject") {
+          UseFont(entry->value, depth);
+        } else if (const Work own = Use(entry->value, resources, depth); kind == "/XObject") {
           work = {work.bytes + own.bytes * count, work.marks + own.marks * count};
           work.Check();
         }

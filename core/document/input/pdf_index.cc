@@ -96,6 +96,7 @@ std::vector<int64_t> PdfObjects::Search() {
   cipher_.reset();
   entries_.clear();
   unpacked_.clear();
+  branches_.clear();
   starts_ = {bytes_.size()};
   const auto add_trailer = [&](const PdfValue& trailer) {
     for (const char* key : {"/Root", "/Info", "/Encrypt", "/ID"}) {
@@ -230,9 +231,12 @@ void PdfObjects::AddObjectsIn(int64_t container) {
 
 // As PDFium does, it takes anything without kids for a page.
 void PdfObjects::AddPages(const PdfValue& node, int depth, std::set<int64_t>& seen) {
-  const PdfValue kids = Resolved(Resolved(node)["/Kids"]);
+  PdfValue own = Resolved(node);
+  const PdfValue kids = Resolved(own["/Kids"]);
   if (kids.is_null()) return pages_.push_back(node);
   if (depth > kDeepestPageTree || !seen.insert(node.number()).second) RefuseTable();
+  own.Set("/Kids", {});
+  if (node.kind == PdfValue::Kind::kReference) branches_[node.number()] = std::move(own);
   for (const PdfValue& kid : kids.members) AddPages(kid, depth + 1, seen);
 }
 

@@ -71,7 +71,8 @@ PdfValue PdfObjects::Page(int index) const {
     Fail(ErrorCode::kDataLoss, "the PDF is damaged: it lacks this page");
   PdfValue ancestor = page;
   for (int depth = 0; depth < kDeepestPageTree && !ancestor.is_null(); ++depth) {
-    ancestor = Resolved(ancestor["/Parent"]);
+    const auto known = branches_.find(ancestor["/Parent"].number());
+    ancestor = known != branches_.end() ? known->second : Resolved(ancestor["/Parent"]);
     for (const char* key : {"/Resources", "/MediaBox", "/CropBox", "/Rotate"}) {
       if (page[key].is_null()) page.Set(key, ancestor[key]);
     }

@@ -97,6 +97,8 @@ class PdfObjects {
   std::map<int64_t, std::string> unpacked_;
   int64_t unpacked_bytes_ = 0;
   std::vector<PdfValue> pages_;
+  // The page tree's inner nodes, less their kids, which each page would otherwise parse again.
+  std::map<int64_t, PdfValue> branches_;
 };
 
 }  // namespace skiff::document

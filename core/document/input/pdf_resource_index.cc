@@ -2,6 +2,12 @@
 
 namespace skiff::document {
 
+const PdfResources::Entry* PdfResources::Find(size_t kind, const std::string& name) const {
+  if (lists[kind] == nullptr) return nullptr;
+  const auto found = lists[kind]->find(name);
+  return found != lists[kind]->end() ? &found->second : nullptr;
+}
+
 PdfResources PdfResourceIndex::Of(const PdfValue& resources) {
   const bool is_shared = resources.kind == PdfValue::Kind::kReference;
   if (is_shared && resources_.contains(resources.number())) return resources_[resources.number()];

@@ -24,7 +24,10 @@ struct PdfResources {
   static constexpr std::array<std::string_view, 5> kKinds = {"/XObject", "/Font", "/Pattern",
                                                              "/Shading", "/ExtGState"};
 
-  // One for each of those, or null.
+  // Null unless the list of that kind, by its position, has the name.
+  const Entry* Find(size_t kind, const std::string& name) const;
+
+  // One for each kind, or null.
   std::array<std::shared_ptr<const List>, kKinds.size()> lists;
   PdfValue others;
 };

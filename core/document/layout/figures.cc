@@ -41,6 +41,17 @@ bool HoldsOnlyLabels(const Area& area, const Lines& lines, const Frame& frame) {
   return covered < 0.05 * area.size() && rows_of_cells < 3 && 2 * inside.size() <= lines.size();
 }
 
+// It takes in those that it overlaps.
+void AddFigure(Area area, std::vector<Area>& areas) {
+  const auto absorb = [&](const Area& other) {
+    if (Overlap(other, area) == 0) return false;
+    area = area | other;
+    return true;
+  };
+  while (std::erase_if(areas, absorb) > 0) continue;
+  areas.push_back(area);
+}
+
 // The bars of a chart stand on one axis, which may be too faint to join their patches.
 void JoinOnAxis(const Rule& axis, const Lines& lines, const Frame& frame,
                 std::vector<Area>& areas) {
@@ -50,9 +61,7 @@ void JoinOnAxis(const Rule& axis, const Lines& lines, const Frame& frame,
   if (bars.size() < 2) return;
   Area chart = bars[0];
   for (const Area& bar : bars) chart = chart | bar;
-  if (!HoldsOnlyLabels(chart, lines, frame)) return;
-  areas.erase(bars.begin(), bars.end());
-  areas.push_back(chart);
+  if (HoldsOnlyLabels(chart, lines, frame)) AddFigure(chart, areas);
 }
 
 }  // namespace
@@ -77,15 +86,8 @@ std::vector<Area> FindFigures(const Frame& frame, const Lines& lines, const Rule
   std::vector<Area> areas;
   const auto add = [&](const Patch& patch) {
     if (std::min(patch.cells.width(), patch.cells.height()) < kFewestCells) return;
-    Area area = frame.AreaOf(Box::Of(patch.cells.Grown(-1).Scaled(side).Grown(side / 2)));
-    const auto absorb = [&](const Area& other) {
-      if (Overlap(other, area) == 0) return false;
-      area = area | other;
-      return true;
-    };
-    if (!HoldsOnlyLabels(area, lines, frame)) return;
-    while (std::erase_if(areas, absorb) > 0) continue;
-    areas.push_back(area);
+    const Area area = frame.AreaOf(Box::Of(patch.cells.Grown(-1).Scaled(side).Grown(side / 2)));
+    if (HoldsOnlyLabels(area, lines, frame)) AddFigure(area, areas);
   };
   vision::BlobFinder<Patch> finder;
   for (int y = 0; y <= grid.bottom; ++y) {

@@ -16,10 +16,10 @@ PdfValue ResourcesUsedBy(std::span<const PdfValue> streams, const PdfResources& 
     for (const auto& [name, count] : NamesIn(objects.Unpack(stream, {}).bytes)) {
       if (!seen.insert(name).second) continue;
       for (size_t i = 0; i < used.size(); ++i) {
-        if (resources.lists[i] == nullptr || !resources.lists[i]->contains(name)) continue;
-        const PdfResources::Entry& entry = resources.lists[i]->at(name);
-        used[i].insert(used[i].end(), {entry.name, entry.value});
-        waiting.push_back(entry.value);
+        const PdfResources::Entry* entry = resources.Find(i, name);
+        if (entry == nullptr) continue;
+        used[i].insert(used[i].end(), {entry->name, entry->value});
+        waiting.push_back(entry->value);
       }
     }
   }
