@@ -5,6 +5,7 @@ import struct
 import zlib
 from pathlib import Path
 
+import faxes
 import img2pdf
 import pikepdf
 import pytest
@@ -34,13 +35,9 @@ LOCKS = {
 }
 
 
-def fax(compression, **settings):
+def fax(data, **settings):
     settings = Dictionary(Columns=BITS.width, BlackIs1=True, **settings)
-    return (
-        strip_of(BITS, compression),
-        1,
-        {"filter": Name.CCITTFaxDecode, "decode_parms": settings},
-    )
+    return data, 1, {"filter": Name.CCITTFaxDecode, "decode_parms": settings}
 
 
 def jbig2(bitmap, is_fax):
@@ -55,9 +52,19 @@ def jbig2(bitmap, is_fax):
 
 
 CODINGS = {
-    "fax 4": lambda: fax("group4", K=-1),
-    "fax 3": lambda: fax("group3", K=0),
-    "fax runs": lambda: fax("tiff_ccitt", K=0, EncodedByteAlign=True),
+    "fax 4": lambda: fax(strip_of(BITS, "group4"), K=-1),
+    "fax 4, aligned": lambda: fax(
+        faxes.packed(faxes.relative_rows(BITS), aligned=True), K=-1, EncodedByteAlign=True
+    ),
+    "fax 3": lambda: fax(strip_of(BITS, "group3"), K=0),
+    "fax 3, unmarked": lambda: fax(faxes.packed(faxes.marked_rows(BITS)), K=0),
+    "fax 3, aligned": lambda: fax(strip_of(BITS, "tiff_ccitt"), K=0, EncodedByteAlign=True),
+    "fax 3, mixed": lambda: fax(
+        strip_of(BITS, "group3", tiffinfo=faxes.MIXED), K=2, EndOfLine=True
+    ),
+    "fax 3, mixed and unmarked": lambda: fax(
+        faxes.packed(faxes.marked_rows(BITS, tiffinfo=faxes.MIXED)), K=2
+    ),
     "JBIG2": lambda: (
         jbig2(strip_of(ImageChops.invert(BITS), "group4"), True),
         1,
@@ -93,11 +100,60 @@ def write_scans(path, all_data, bits, settings):
 def test_an_image_is_read_whole_or_not_at_all(read, tmp_path, coding):
     data, *form = CODINGS[coding]()
     path = write_scans(tmp_path / "file.pdf", [harm(data) for harm in HARMS.values()], *form)
-    whole, cut, overwritten, headless = read(path, status=1)
+    whole, *harmed = read(path, status=1)
     assert text_of(whole) == " ".join(LINES)
-    # Each row of a fax 3 stands alone, so it may lose a few.
-    for record in [cut, overwritten] + [headless] * (coding != "fax 3"):
+    for record in harmed:
         assert "an image on it is damaged" in record["error"]
+
+
+@pytest.mark.parametrize("coding", [name for name in CODINGS if name.startswith("fax")])
+def test_a_fax_shows_a_blot_that_would_pass_for_rows(read, tmp_path, coding):
+    data, *form = CODINGS[coding]()
+    middle = len(data) // 2
+    blotted = [data[:middle] + byte * 300 + data[middle + 300 :] for byte in (b"\0", b"U", b"\xff")]
+    records = read(write_scans(tmp_path / "file.pdf", blotted, *form), status=1)
+    assert ["damaged" in record.get("error", "") for record in records] == [True] * 3
+
+
+def test_one_with_marked_rows_may_lose_a_few_as_on_a_telephone_line(read, tmp_path):
+    rows = faxes.marked_rows(BITS)
+    spoilt = [
+        faxes.packed(faxes.MARK + (row if y % every else "0111") for y, row in enumerate(rows))
+        for every in (72, 10)
+    ]
+    few, many = read(write_scans(tmp_path / "file.pdf", spoilt, *fax(b"", K=0)[1:]), status=1)
+    assert text_of(few) == " ".join(LINES) and "damaged" in many["error"]
+
+
+@pytest.mark.parametrize("compression", ["group3", "group4"])
+def test_every_run_of_a_fax_is_known(read, tmp_path, compression):
+    runs = [*range(64), *range(64, 2700, 64), 5200]
+    image = Image.new("1", (2 * runs[-1] + 9, 2 * len(runs)))
+    for y, run in enumerate(runs):
+        image.paste(1, (run, 2 * y, 2 * run, 2 * y + 1))
+    # Alone in its image, a row cannot be put down to the telephone.
+    parts = [image.crop((0, y, image.width, y + 4)) for y in range(0, image.height, 4)]
+    pdf = pikepdf.new()
+    page = pdf.add_blank_page()
+    page.Resources.XObject = Dictionary()
+    for number, part in enumerate(parts):
+        stream = pdf.make_stream(
+            b"", Subtype=Name.Image, ImageMask=True, Width=part.width, Height=4
+        )
+        settings = Dictionary(K=-(compression == "group4"), Columns=part.width)
+        stream.write(strip_of(part, compression), filter=Name.CCITTFaxDecode, decode_parms=settings)
+        page.Resources.XObject[f"/Part{number}"] = stream
+        page.contents_add(b" /Part%d Do " % number)
+    pdf.save(path := tmp_path / "file.pdf")
+    assert "error" not in read(path)[0]
+
+
+def test_a_tiny_image_is_checked_too(read, tmp_path):
+    def add(pdf):
+        pdf.pages[1].contents_add(b" BI /W 8 /H 8 /BPC 8 /CS /G /F /Fl ID no zlib\nEI\n")
+
+    records = read(rewritten(tmp_path / "file.pdf", text_by_fpdf, add), status=1)
+    assert ["damaged" in record.get("error", "") for record in records] == [False, True, False]
 
 
 def test_arithmetic_coding_shows_foreign_bytes_and_zeros(read, tmp_path):

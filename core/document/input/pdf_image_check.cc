@@ -1,11 +1,10 @@
 #include "core/document/input/pdf_image_check.h"
 
-#include <array>
 #include <utility>
 
 #include "absl/strings/match.h"
 #include "core/document/byte_order.h"
-#include "core/vision/tiff_file.h"
+#include "core/document/input/fax_check.h"
 
 namespace skiff::document {
 namespace {
@@ -60,33 +59,6 @@ void CheckJpeg2000(std::string_view rest) {
   if (!rest.empty() && !rest.starts_with(kEnd)) RefuseImage();
 }
 
-enum class FaxCoding { kRuns, kGroup3, kGroup3In2d, kGroup4 };
-
-// libtiff knows a fax only as a TIFF.
-void CheckFax(std::string_view data, FaxCoding coding, int64_t width, int64_t height,
-              const CallLimits& limits) {
-  constexpr int64_t kHeaderSize = 8;
-  const std::array<std::array<int64_t, 2>, 7> tags = {{
-      {/*ImageWidth*/ 256, width},
-      {/*ImageLength*/ 257, height},
-      {/*Compression*/ 259, coding == FaxCoding::kRuns     ? 2
-                            : coding == FaxCoding::kGroup4 ? 4
-                                                           : 3},
-      {/*PhotometricInterpretation*/ 262, 0},
-      {/*StripOffsets*/ 273, kHeaderSize},
-      {/*StripByteCounts*/ 279, std::ssize(data)},
-      {/*T4Options*/ 292, coding == FaxCoding::kGroup3In2d ? 1 : 0},
-  }};
-  std::string tiff =
-      absl::StrCat("II", LowBytesOf(42, 2), LowBytesOf(kHeaderSize + std::ssize(data), 4), data,
-                   LowBytesOf(std::ssize(tags), 2));
-  // Each is one number of four bytes.
-  for (const auto& [tag, value] : tags)
-    tiff += LowBytesOf(tag, 2) + LowBytesOf(4, 2) + LowBytesOf(1, 4) + LowBytesOf(value, 4);
-  tiff += LowBytesOf(0, 4);
-  vision::TiffFile(ByteSource(std::string_view(tiff)), 1).Page(0, limits);
-}
-
 // By section 7 of ITU-T T.88.
 void CheckJbig2Segment(uint64_t type, std::string_view data, const CallLimits& limits) {
   // No segment has more settings than this before its data.
@@ -102,7 +74,8 @@ void CheckJbig2Segment(uint64_t type, std::string_view data, const CallLimits& l
     if (absl::StrContains(data, std::string(256, '\0'))) RefuseImage();
   } else if (is_bitmap) {
     const auto side = [&](size_t at) { return static_cast<int64_t>(NumberIn(data.substr(at, 4))); };
-    CheckFax(data.substr(18), FaxCoding::kGroup4, side(0), side(4), limits);
+    if (!IsSoundFax(data.substr(18), {.columns = side(0), .fewest_rows = side(4)}, limits))
+      RefuseImage();
   }
 }
 
@@ -127,15 +100,13 @@ void CheckJbig2(std::string_view rest, const CallLimits& limits) {
   }
 }
 
-// libtiff has not all of a PDF's kinds of fax.
-std::optional<FaxCoding> CodingOf(const PdfObjects::Unpacked& fax) {
-  const int64_t kind = fax.coding.settings["/K"].number();
-  const bool is_aligned = fax.coding.settings["/EncodedByteAlign"].is("true");
-  const bool marks_rows = fax.bytes.starts_with('\0');
-  if (kind < 0 && !is_aligned) return FaxCoding::kGroup4;
-  if (kind >= 0 && marks_rows) return kind == 0 ? FaxCoding::kGroup3 : FaxCoding::kGroup3In2d;
-  if (kind == 0 && is_aligned) return FaxCoding::kRuns;
-  return std::nullopt;
+FaxForm FaxFormOf(const PdfValue& settings, int64_t rows) {
+  const PdfValue& columns = settings["/Columns"];
+  return {.k = settings["/K"].number(),
+          .columns = columns.is_null() ? 1728 : columns.number(),
+          .fewest_rows = rows,
+          .marks_rows = settings["/EndOfLine"].is("true"),
+          .aligns_rows = settings["/EncodedByteAlign"].is("true")};
 }
 
 // Whether Skiff's own decoder, which is stricter than PDFium's, can judge the JPEG.
@@ -161,10 +132,6 @@ ImageVerdict Judge(const PdfValue& image, const PdfObjects& objects, const CallL
   const int64_t width = number("/Width");
   const int64_t height = number("/Height");
   vision::CheckImageSize(width, height);
-  // Rules and patterns are often tiny images, and a page is worth reading without one.
-  constexpr int64_t kFewestPixels = 1024;
-  if (width * height < kFewestPixels) return ImageVerdict::kSound;
-
   const PdfObjects::Unpacked data = objects.Unpack(image, limits, width * height);
   // Some programs leave out the last row.
   const int64_t rows = std::max<int64_t>(height - 1, 1);
@@ -175,9 +142,7 @@ ImageVerdict Judge(const PdfValue& image, const PdfObjects& objects, const CallL
     return ImageVerdict::kSound;
   }
   if (data.coding.name == "/CCITTFaxDecode") {
-    const PdfValue& columns = data.coding.settings["/Columns"];
-    if (const std::optional<FaxCoding> coding = CodingOf(data))
-      CheckFax(data.bytes, *coding, columns.is_null() ? 1728 : columns.number(), rows, limits);
+    if (!IsSoundFax(data.bytes, FaxFormOf(data.coding.settings, rows), limits)) RefuseImage();
     return ImageVerdict::kSound;
   }
   if (ByteSource bytes{std::string_view(data.bytes)};
