@@ -13,16 +13,13 @@ namespace {
 
 // Whether English joins the two with a hyphen, which `start` ends in. "Wellness" has none.
 bool IsCompound(std::string_view start, std::string_view end) {
-  const auto is_among = [](std::string_view word, std::string_view list) {
-    return absl::StrContains(list, absl::StrCat(" ", absl::AsciiStrToLower(word), " "));
-  };
   constexpr std::string_view kFirsts =
       " well- self- twenty- thirty- forty- fifty- sixty- seventy- eighty- ninety- ";
   constexpr std::string_view kEndings = " ness ing ish ishly ishness less lessly spring fold ";
   constexpr std::string_view kLasts = " based known related specific oriented friendly ";
   constexpr size_t kLongestPrefix = 6;
-  return (is_among(start, kFirsts) && !is_among(end, kEndings)) ||
-         (start.size() > kLongestPrefix && is_among(end, kLasts));
+  return (ocr::IsListed(start, kFirsts) && !ocr::IsListed(end, kEndings)) ||
+         (start.size() > kLongestPrefix && ocr::IsListed(end, kLasts));
 }
 
 class Describer {

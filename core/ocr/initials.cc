@@ -84,17 +84,35 @@ void StartAt(Vec start, Box& box) {
   box = box.Part(std::min(box.Locate(start).x + box.length / 2, 0.0), box.length);
 }
 
-// Such a letter leaves a space on the first line, or else what follows is a word elsewhere too.
+// Whether English has the letter as a word before these two. "A long day", but "Along the coast".
+bool StandsAloneBefore(std::string_view letter, const Line& first, const std::vector<Line>& lines) {
+  constexpr std::string_view kAfterA =
+      " few new good great long large small little big short brief recent number lot man woman "
+      "young "
+      " year month week day decade century friend group series simple single common major key very "
+      " couple second third similar study child person typical growing quick word ";
+  constexpr std::string_view kAfterI =
+      " am was have had do did can could will would shall should must know knew think thought "
+      " remember first never once still always often met saw went came grew want like love used ";
+  constexpr std::string_view kNotAfterNouns =
+      " the a an this that these those his her its our their with ";
+  const std::string& next = first.words[0].text;
+  const bool is_elsewhere = std::ranges::any_of(lines, [&](const Line& line) {
+    return &line != &first && std::ranges::count(line.words, next, &Word::text) > 0;
+  });
+  if (letter == "I") return is_elsewhere || IsListed(next, kAfterI);
+  const bool makes_preposition = IsListed(next, " long round cross mid bout ") &&
+                                 first.words.size() > 1 &&
+                                 IsListed(first.words[1].text, kNotAfterNouns);
+  return letter == "A" && !makes_preposition && (is_elsewhere || IsListed(next, kAfterA));
+}
+
+// Such a letter usually leaves a space on the first line.
 bool IsWord(const std::string& letter, const Opening& opening, const std::vector<Line>& lines) {
   if (letter.find_first_of("AEIOY") != 0) return false;
-  const Line& first = *opening.lines[0];
-  const Box& ink = first.ink;
-  if (ink.Locate(StartOf(opening.lines[1]->ink)).x + ink.length / 2 < -0.18 * ink.height)
-    return true;
-  const auto is_next = [&](const Word& word) { return word.text == first.words[0].text; };
-  return (letter == "A" || letter == "I") && std::ranges::any_of(lines, [&](const Line& line) {
-           return &line != &first && std::ranges::any_of(line.words, is_next);
-         });
+  const Box& ink = opening.lines[0]->ink;
+  return ink.Locate(StartOf(opening.lines[1]->ink)).x + ink.length / 2 < -0.18 * ink.height ||
+         StandsAloneBefore(letter, *opening.lines[0], lines);
 }
 
 void Join(const Line& letter, const Opening& opening, const std::vector<Line>& lines) {

@@ -6,7 +6,9 @@
 #include "initials.h"
 #include "line_parts.h"
 #include "line_search.h"
+#include "lost_quotes.h"
 #include "marks.h"
+#include "quotes.h"
 #include "strays.h"
 
 namespace skiff::ocr {
@@ -64,6 +66,8 @@ Page PageReader::Read(Picture picture, const CallLimits& limits) const {
       AddStrays(marks, page.picture, reader, page.lines);
       AddInitials(marks, page.picture.bounds(), reader, page.lines);
       page.DropPictures();
+      AddLostQuotes(page, limits);
+      CurlQuotes(page, limits);
       return page;
     });
   };

@@ -116,7 +116,7 @@ void Recognizer::SetDraft(std::unique_ptr<Recognizer> draft) {
   for (int64_t i = 0; i < std::ssize(alphabet_); ++i) classes.emplace(alphabet_[i], i);
   for (const std::string& character : draft->alphabet_)
     classes_of_draft_.push_back(classes[character]);
-  // A larger model is hardly better at telling curly quotes from straight ones.
+  // Whether a quote is curly is left to its ink.
   for (const std::string_view quotes : {"\"“”", "'‘’"}) {
     std::vector<int64_t>& set = draft->step_maker_.look_alikes.emplace_back();
     for (int64_t i = 0; const std::string& character : draft->alphabet_) {

@@ -4,6 +4,9 @@
 #include <array>
 #include <utility>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "bidi.h"
 #include "utf8proc.h"
 
@@ -27,6 +30,15 @@ std::u32string CodePointsOf(std::string_view text) {
     text.remove_prefix(std::max<ptrdiff_t>(bytes, 1));
   }
   return characters;
+}
+
+bool HasWesternQuotes(std::string_view line) {
+  return std::ranges::none_of(CodePointsOf(line), IsWrittenWithoutSpaces) &&
+         CountLetters(line).right_to_left == 0;
+}
+
+bool IsListed(std::string_view word, std::string_view list) {
+  return absl::StrContains(list, absl::StrCat(" ", absl::AsciiStrToLower(word), " "));
 }
 
 std::string Utf8Of(std::u32string_view code_points) {

@@ -15,6 +15,10 @@ std::string Utf8Of(std::u32string_view code_points);
 // True for Chinese, Japanese, Thai and their like, and for their punctuation.
 bool IsWrittenWithoutSpaces(char32_t character);
 
+// Whether the word is in the list, in any case. That is in small letters, with a space on either
+// side of each word.
+bool IsListed(std::string_view word, std::string_view list);
+
 struct LetterCounts {
   int letters() const { return left_to_right + right_to_left; }
 
@@ -23,6 +27,9 @@ struct LetterCounts {
   int digits = 0;
 };
 LetterCounts CountLetters(std::string_view text);
+
+// Whether a quote that starts a word is an opening one, to the left of it.
+bool HasWesternQuotes(std::string_view line);
 
 // From the order in which a line's characters are seen, left to right, to that in which they are
 // read. A line with letters of both directions takes that of its page.

@@ -154,11 +154,19 @@ def test_a_frame_and_a_rule_between_columns_make_no_table(read, tmp_path):
 
 @pytest.mark.parametrize("kind", ["pdf", "png"])
 @pytest.mark.parametrize("face", ["Times-Roman", "Helvetica"])
-def test_a_large_first_letter_starts_its_paragraph(read, tmp_path, kind, face):
-    starts = [("S", "hips"), ("T", "HE BOATS"), ("A", " fleet"), ("M", "any"), ("Q", "Who")]
+@pytest.mark.parametrize(
+    "starts",
+    [
+        {"S|hips": "Ships", "T|HE BOATS": "THE BOATS", "A| fleet": "A fleet", "Q|Who": "Who"},
+        {"M|any": "Many", "A|long day": "A long day", "A|long the coast": "Along the coast"},
+        {"A|fter most": "After most", "A|storm": "A storm", "A|few": "A few"},
+    ],
+    ids=["plain", "long", "unspaced"],
+)
+def test_a_large_first_letter_starts_its_paragraph(read, tmp_path, kind, face, starts):
     rest = ["came into the harbour before the storm", "and stayed there for most of the winter"]
     canvas = Canvas(str(path := tmp_path / "page.pdf"))
-    for number, (letter, start) in enumerate(starts):
+    for number, (letter, start) in enumerate(key.split("|") for key in starts):
         top = 760 - 120 * number
         depth = 2 + number % 2
         canvas.setFont(face, 21 * depth - 9)
@@ -171,13 +179,8 @@ def test_a_large_first_letter_starts_its_paragraph(read, tmp_path, kind, face):
     if kind == "png":
         pypdfium2.PdfDocument(path)[0].render(3).to_pil().save(path := tmp_path / "page.png")
     lines = [line["text"] for line in read(path)[0]["lines"]]
-    assert [line.partition(" of the northern")[0] for line in lines if "northern" in line] == [
-        "Ships",
-        "THE BOATS",
-        "A fleet",
-        "Many",
-        "Who",
-    ]
+    got = [line.partition(" of the northern")[0] for line in lines if "northern" in line]
+    assert got == list(starts.values())
 
 
 @pytest.mark.parametrize("kind", ["pdf", "png"])
