@@ -13,7 +13,9 @@ from functools import partial
 from pathlib import Path
 from statistics import mean, median
 
+import pikepdf
 from PIL import Image
+from reportlab.pdfgen.canvas import Canvas
 
 from harness import layouts, pages
 from harness.document_scores import Record, character_errors, table_scores, tables_of, text_of
@@ -138,16 +140,40 @@ def measure_long_files(folder: Path) -> None:
             print(f"| {name} | {count} | {seconds} | {int(kilobytes) / 1024:.0f} |", flush=True)
 
 
+def measure_a_part_of_long_files(folder: Path) -> None:
+    """Each page of these has the same parent, and one list of what all of them draw."""
+    print("\n| Pages in the PDF | Seconds for the first 500 |\n|---:|---:|")
+    for count in (2_000, 20_000):
+        canvas = Canvas(str(path := folder / "shared.pdf"), (100, 30))
+        for number in range(count):
+            canvas.drawString(9, 9, f"P{number}")
+            canvas.showPage()
+        canvas.save()
+        with pikepdf.open(path) as pdf:
+            kids = list(pdf.Root.Pages.Kids)
+            shared = pdf.make_indirect(kids[0].Resources)
+            shared.ExtGState = {f"/State{number}": {} for number in range(count)}
+            for page in kids:
+                page.Resources = shared
+            pdf.save(path := folder / "long.pdf")
+        start = time.perf_counter()
+        skiff().call(
+            "ocr", *DEFAULT_MODELS, str(path), "--pages=1-500", "-o", str(folder / "out.pdf")
+        )
+        print(f"| {count} | {time.perf_counter() - start:.1f} |", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="tools/dev bench-documents", description=__doc__)
     parser.add_argument("--pages", type=int, default=100)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--scans", type=Path, help="only the images here, each with its NAME.txt")
-    parser.add_argument("--long", action="store_true", help="only files of 50 and 500 pages")
+    parser.add_argument("--long", action="store_true", help="only long files")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         if arguments.long:
             measure_long_files(Path(folder))
+            measure_a_part_of_long_files(Path(folder))
         elif arguments.scans:
             compare_on_scans(arguments.scans, arguments.rounds)
         else:

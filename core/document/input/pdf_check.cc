@@ -3,7 +3,6 @@
 #include <array>
 
 #include "absl/strings/ascii.h"
-#include "core/document/input/pdf_resource_index.h"
 
 namespace skiff::document {
 namespace {
@@ -36,7 +35,7 @@ class PdfChecker::Visit {
       absl::StrAppend(&drawing, objects_.Unpack(stream, limits_).bytes, " ");
       Work{std::ssize(drawing)}.Check();
     }
-    Drawing(drawing, resources_.Of(page["/Resources"]), 0);
+    Drawing(drawing, checker_.resources_.Of(page["/Resources"]), 0);
     const PdfValue annotations = objects_.Resolved(page["/Annots"]);
     for (const PdfValue& reference : annotations.members) {
       constexpr int64_t kHiddenOrNotForScreens = 2 | 32;
@@ -110,7 +109,7 @@ class PdfChecker::Visit {
       UseImage(object);
     } else if (object.stream) {
       const std::string bytes = objects_.Unpack(object, limits_).bytes;
-      PdfResources own = resources_.Of(object["/Resources"]);
+      PdfResources own = checker_.resources_.Of(object["/Resources"]);
       for (size_t i = 0; i < own.lists.size(); ++i) {
         if (own.lists[i] == nullptr) own.lists[i] = outer.lists[i];
       }
@@ -136,12 +135,12 @@ class PdfChecker::Visit {
   const PdfChecker& checker_;
   const PdfObjects& objects_;
   const CallLimits& limits_;
-  PdfResourceIndex resources_{objects_};
   std::map<int64_t, Work> seen_;
   ImageVerdict verdict_ = ImageVerdict::kSound;
 };
 
 ImageVerdict PdfChecker::CheckPage(int index, const CallLimits& limits) const {
+  resources_.TurnPage();
   return Visit(*this, limits).Page(objects_.Page(index));
 }
 

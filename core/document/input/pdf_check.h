@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/document/input/pdf_image_check.h"
+#include "core/document/input/pdf_resource_index.h"
 
 namespace skiff::document {
 
@@ -21,6 +22,7 @@ class PdfChecker {
   class Visit;
 
   const PdfObjects& objects_;
+  mutable PdfResourceIndex resources_{objects_};
   // Fonts are large, and serve many pages.
   mutable std::mutex mutex_;
   mutable std::set<int64_t> sound_fonts_;

@@ -236,6 +236,12 @@ void PdfObjects::AddPages(const PdfValue& node, int depth, std::set<int64_t>& se
   if (kids.is_null()) return pages_.push_back(node);
   if (depth > kDeepestPageTree || !seen.insert(node.number()).second) RefuseTable();
   own.Set("/Kids", {});
+  // As an object of their own, resources that many pages inherit are not copied for each.
+  if (own["/Resources"].kind == PdfValue::Kind::kDictionary) {
+    const int64_t number = kMostObjects + std::ssize(seen);
+    entries_[number] = {.text = unpacked_[number] = own["/Resources"].Written()};
+    own.Set("/Resources", {PdfValue::Kind::kReference, absl::StrCat(number)});
+  }
   if (node.kind == PdfValue::Kind::kReference) branches_[node.number()] = std::move(own);
   for (const PdfValue& kid : kids.members) AddPages(kid, depth + 1, seen);
 }

@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <string>
 
 #include "core/document/input/pdf_objects.h"
@@ -32,21 +33,30 @@ struct PdfResources {
   PdfValue others;
 };
 
-// Reads each list only once, since thousands of forms may share one. Its memory grows with use.
+// Reads a list only once, since thousands of pages or forms may share one. Thread-safe.
 class PdfResourceIndex {
  public:
   explicit PdfResourceIndex(const PdfObjects& objects) : objects_(objects) {}
 
   // From the value of a /Resources. Throws if a part of it is lost.
   PdfResources Of(const PdfValue& resources);
+  // Forgets what has not been used since the last call, so that memory does not grow with the
+  // pages.
+  void TurnPage();
 
  private:
-  std::shared_ptr<const PdfResources::List> ListOf(const PdfValue& list);
+  // By the objects' numbers.
+  struct Known {
+    std::map<int64_t, PdfResources> resources;
+    std::map<int64_t, std::shared_ptr<const PdfResources::List>> lists;
+  };
+
+  std::shared_ptr<const PdfResources::List> ListOf(const PdfValue& list) const;
 
   const PdfObjects& objects_;
-  // By the objects' numbers.
-  std::map<int64_t, PdfResources> resources_;
-  std::map<int64_t, std::shared_ptr<const PdfResources::List>> lists_;
+  std::mutex mutex_;
+  Known recent_;
+  Known earlier_;
 };
 
 }  // namespace skiff::document

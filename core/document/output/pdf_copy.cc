@@ -60,6 +60,7 @@ int PdfCopier::CopyPage(int index, const Overlay& overlay) {
     std::erase_if(numbers_, [&](const auto& entry) { return entry.second > kept; });
     std::erase_if(parent_fields_, [&](const auto& entry) { return entry.first > kept; });
   };
+  resources_.TurnPage();
   PdfValue page = PageWith(index, overlay);
   const int64_t old = from_.pages()[index].number();
   // A page may be asked for twice.
@@ -80,7 +81,7 @@ PdfValue PdfCopier::PageWith(int index, const Overlay& overlay) {
   std::vector<PdfValue> contents;
   if (overlay.image == 0) {
     contents = from_.ContentsOf(page);
-    resources = ResourcesUsedBy(contents, PdfResourceIndex(from_).Of(page["/Resources"]), from_);
+    resources = ResourcesUsedBy(contents, resources_.Of(page["/Resources"]), from_);
   } else {
     PdfValue images;
     images.Set("/Scan", NewReference(overlay.image));
@@ -223,7 +224,6 @@ PdfValue PdfCopier::Renumbered(PdfValue value) {
 }
 
 void PdfCopier::CopyWaiting() {
-  PdfResourceIndex index(from_);
   while (!waiting_.empty()) {
     const int64_t old = waiting_.back();
     waiting_.pop_back();
@@ -231,7 +231,7 @@ void PdfCopier::CopyWaiting() {
     if (IsLeftBehind(object)) continue;
     if (object.stream && !object["/Resources"].is_null())
       object.Set("/Resources",
-                 ResourcesUsedBy({&object, 1}, index.Of(object["/Resources"]), from_));
+                 ResourcesUsedBy({&object, 1}, resources_.Of(object["/Resources"]), from_));
     const bool has_kids = !object["/Kids"].is_null();
     if (object["/T"].is_string() && object["/Parent"].is_null() &&
         (has_kids || object["/Subtype"].is("/Widget")))

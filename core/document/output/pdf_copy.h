@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/functional/function_ref.h"
-#include "core/document/input/pdf_objects.h"
+#include "core/document/input/pdf_resource_index.h"
 #include "core/document/output/pdf_catalog.h"
 #include "core/document/output/pdf_file.h"
 
@@ -53,6 +53,7 @@ class PdfCopier {
   PdfValue FreeFieldName(const PdfValue& own);
 
   const PdfObjects& from_;
+  PdfResourceIndex resources_{from_};
   PdfFile& to_;
   FieldNames& field_names_;
   FieldNames own_field_names_;
