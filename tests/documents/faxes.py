@@ -5,6 +5,8 @@ from pdf_files import strip_of
 MARK = "000000000001"
 # T4Options, for group 3 in which a row may be coded by the one above.
 MIXED = {292: 1}
+# And for that in which each mark ends with a byte.
+FILLED = {292: 4}
 
 
 def bits_of(image, compression, **settings):

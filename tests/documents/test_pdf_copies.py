@@ -9,7 +9,7 @@ import numpy as np
 import pikepdf
 import pypdfium2
 import pytest
-from pdf_files import TEXTS, encoded, strip_of
+from pdf_files import TEXTS, encoded, rewritten, strip_of, text_by_fpdf
 from pikepdf import Array, Dictionary, Name, OutlineItem
 from PIL import Image
 from reportlab.pdfgen.canvas import Canvas
@@ -350,3 +350,18 @@ def test_and_its_notes_and_fields_stay_apart_from_its_picture(ocr, tmp_path):
         scan = np.asarray(pikepdf.PdfImage(pdf.pages[0].Resources.XObject.Scan).as_pil_image())
     above, below = np.array_split(scan, [len(scan) // 4])
     assert above.min() < 50 and below.min() == 255
+
+
+def test_pages_that_inherit_their_resources_keep_them(read, ocr, tmp_path):
+    def hand_up(pdf):
+        pdf.Root.Pages.Resources = Dictionary(Font=pdf.pages[0].Resources.Font)
+        for page in pdf.pages:
+            del page.obj["/Resources"]
+
+    path = rewritten(tmp_path / "file.pdf", text_by_fpdf, hand_up)
+    assert path.read_bytes().count(b"/Resources") == 1
+    ocr(path, "-o", copy := tmp_path / "copy.pdf")
+    for lines in ([record["lines"] for record in read(file)] for file in (path, copy)):
+        assert [(line["text"], line["confidence"]) for (line,) in lines] == [
+            (text, 1) for text in TEXTS
+        ]

@@ -59,6 +59,10 @@ CODINGS = {
     "fax 3": lambda: fax(strip_of(BITS, "group3"), K=0),
     "fax 3, unmarked": lambda: fax(faxes.packed(faxes.marked_rows(BITS)), K=0),
     "fax 3, aligned": lambda: fax(strip_of(BITS, "tiff_ccitt"), K=0, EncodedByteAlign=True),
+    "fax 3, filled": lambda: fax(
+        strip_of(BITS, "group3", tiffinfo=faxes.FILLED), K=0, EncodedByteAlign=True
+    ),
+    "fax 3, marked once": lambda: fax(faxes.packed([faxes.MARK, *faxes.marked_rows(BITS)]), K=0),
     "fax 3, mixed": lambda: fax(
         strip_of(BITS, "group3", tiffinfo=faxes.MIXED), K=2, EndOfLine=True
     ),
@@ -148,9 +152,22 @@ def test_every_run_of_a_fax_is_known(read, tmp_path, compression):
     assert "error" not in read(path)[0]
 
 
+def test_a_fax_may_be_padded_but_not_vast(read, tmp_path):
+    data, bits, settings = fax(faxes.packed(faxes.relative_rows(BITS)), K=-1)
+    path = write_scans(
+        tmp_path / "file.pdf", [data + b" " * 99, data + b"\xff" * 99], bits, settings
+    )
+    assert list(map(text_of, read(path))) == [" ".join(LINES)] * 2
+    settings["decode_parms"].Columns = 2_000_000_000
+    assert "limit" in read(write_scans(path, [data], bits, settings), status=1)[0]["error"]
+
+
 def test_a_tiny_image_is_checked_too(read, tmp_path):
     def add(pdf):
         pdf.pages[1].contents_add(b" BI /W 8 /H 8 /BPC 8 /CS /G /F /Fl ID no zlib\nEI\n")
+        empty = pdf.make_stream(b"", Subtype=Name.Image, ImageMask=True, Width=0, Height=0)
+        pdf.pages[2].Resources.XObject = Dictionary(Empty=empty)
+        pdf.pages[2].contents_add(b" /Empty Do")
 
     records = read(rewritten(tmp_path / "file.pdf", text_by_fpdf, add), status=1)
     assert ["damaged" in record.get("error", "") for record in records] == [False, True, False]

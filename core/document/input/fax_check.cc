@@ -125,8 +125,9 @@ class FaxRows {
     column_ = -1;
     is_black_ = false;
     next_above_ = 0;
-    while (column_ < columns_) {
-      if (!(is_relative ? TakeMode() : TakeRun())) return false;
+    // Runs may be empty, but not without end.
+    for (int64_t codes = 0; column_ < columns_; ++codes) {
+      if (codes > 2 * columns_ || !(is_relative ? TakeMode() : TakeRun())) return false;
     }
     return column_ == columns_ && bits_.left() >= 0;
   }
@@ -161,9 +162,10 @@ class FaxRows {
     if (!mode) return false;
     if (mode == kTwoRunsMode) return TakeRun() && TakeRun();
     while (next_above_ < above_.size() && above_[next_above_] <= column_) ++next_above_;
-    // The next edge above that leads out of this colour, or the one after it.
-    const size_t at =
-        next_above_ + (next_above_ + (is_black_ ? 1 : 0)) % 2 + (mode == kPassMode ? 1 : 0);
+    // Those at even positions lead to black.
+    size_t at = next_above_;
+    if ((at % 2 == 0) == is_black_) ++at;
+    if (mode == kPassMode) ++at;
     const int64_t edge = at < above_.size() ? above_[at] : columns_;
     if (mode == kPassMode) {
       column_ = edge;
@@ -183,34 +185,42 @@ class FaxRows {
   size_t next_above_ = 0;
 };
 
+// How many at the end may be no part of the fax: a few, and any number of one byte.
+int64_t CountStrayBytes(std::string_view data) {
+  constexpr int kFew = 8;
+  return data.empty()
+             ? 0
+             : static_cast<int64_t>(data.size() - (data.find_last_not_of(data.back()) + 1)) + kFew;
+}
+
 }  // namespace
 
-// Marks and padding are taken just where PDFium takes them, so what passes is also drawn rightly.
 bool IsSoundFax(std::string_view data, const FaxForm& form, const CallLimits& limits) {
   // A telephone line spoils a few rows, and the next marked ones are right again.
   constexpr int kRowsToEachBadOne = 20;
-  constexpr int kMostStrayBits = 64;
+  int64_t spare_rows = form.k < 0 ? 0 : form.fewest_rows / kRowsToEachBadOne;
+  const int64_t stray_bits = 8 * CountStrayBytes(data);
   FaxBits bits(data);
   FaxRows rows(bits, form.columns);
-  bool is_aligned = form.aligns_rows;
-  int64_t spare_rows = form.fewest_rows / kRowsToEachBadOne;
-  const bool has_marks = form.k >= 0 && FaxBits(data).TakeMark();
-  bool is_marked = false;
+  // Settings are often wrong about these, so they hold only as long as the data agrees.
+  bool are_marked = true;
+  bool are_aligned = form.aligns_rows;
   // Damage may pass for many short rows, so any that are left over are checked too.
   for (int64_t row = 0;; ++row) {
-    if (row % 64 == 0) limits.CheckTime();
-    is_marked |= bits.TakeMark();
+    if (row % 64 == 0) {
+      limits.CheckTime();
+      vision::CheckImageSize(form.columns, row + 1);
+    }
+    if (!are_marked && are_aligned) are_aligned = bits.Align();
+    const bool has_mark = bits.TakeMark();
+    if (row < 2 && !has_mark) are_marked = false;
     const bool is_relative = form.k < 0 || (form.k > 0 && bits.Take() == 0);
     // Two marks together end the data.
     if (bits.left() <= 0 || bits.TakeMark()) return row >= form.fewest_rows;
-    if (row >= form.fewest_rows && bits.left() <= kMostStrayBits) return true;
-    if ((is_marked || !has_marks) && rows.Take(is_relative)) {
-      is_marked = form.marks_rows && bits.TakeMark();
-      is_aligned = is_aligned && bits.Align();
-    } else {
-      if (!has_marks || --spare_rows < 0) return false;
-      bits.SkipToMark();
-    }
+    if (row >= form.fewest_rows && bits.left() <= stray_bits) return true;
+    if ((has_mark || !are_marked) && rows.Take(is_relative)) continue;
+    if (!are_marked || --spare_rows < 0) return false;
+    bits.SkipToMark();
   }
 }
 

@@ -16,11 +16,10 @@ struct FaxForm {
   int64_t k = -1;
   int64_t columns;
   int64_t fewest_rows;
-  bool marks_rows = false;
   bool aligns_rows = false;
 };
 
-// Whether the data is enough rows of that width, by ITU-T T.4 and T.6. No pixel is made.
+// Whether the data is enough rows of that width, by ITU-T T.4 and T.6. Throws if it is too large.
 bool IsSoundFax(std::string_view data, const FaxForm& form, const CallLimits& limits);
 
 }  // namespace skiff::document

@@ -105,7 +105,6 @@ FaxForm FaxFormOf(const PdfValue& settings, int64_t rows) {
   return {.k = settings["/K"].number(),
           .columns = columns.is_null() ? 1728 : columns.number(),
           .fewest_rows = rows,
-          .marks_rows = settings["/EndOfLine"].is("true"),
           .aligns_rows = settings["/EncodedByteAlign"].is("true")};
 }
 
@@ -134,7 +133,7 @@ ImageVerdict Judge(const PdfValue& image, const PdfObjects& objects, const CallL
   vision::CheckImageSize(width, height);
   const PdfObjects::Unpacked data = objects.Unpack(image, limits, width * height);
   // Some programs leave out the last row.
-  const int64_t rows = std::max<int64_t>(height - 1, 1);
+  const int64_t rows = height - 1;
   if (data.coding.name.empty()) {
     const int64_t bits =
         std::min<int64_t>(number("/BitsPerComponent"), 16) * FewestColoursOf(image, objects);

@@ -236,10 +236,12 @@ void PdfObjects::AddPages(const PdfValue& node, int depth, std::set<int64_t>& se
   if (kids.is_null()) return pages_.push_back(node);
   if (depth > kDeepestPageTree || !seen.insert(node.number()).second) RefuseTable();
   own.Set("/Kids", {});
-  // As an object of their own, resources that many pages inherit are not copied for each.
+  // As an object of their own, resources that many pages inherit are not copied for each. No
+  // object of the file has such a number.
   if (own["/Resources"].kind == PdfValue::Kind::kDictionary) {
-    const int64_t number = kMostObjects + std::ssize(seen);
-    entries_[number] = {.text = unpacked_[number] = own["/Resources"].Written()};
+    const int64_t number = -std::ssize(seen);
+    unpacked_[number] = own["/Resources"].Written();
+    entries_[number] = {.text = unpacked_[number]};
     own.Set("/Resources", {PdfValue::Kind::kReference, absl::StrCat(number)});
   }
   if (node.kind == PdfValue::Kind::kReference) branches_[node.number()] = std::move(own);
