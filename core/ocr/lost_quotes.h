@@ -6,7 +6,7 @@
 
 namespace skiff::ocr {
 
-// Puts back the quotes that stand before words: „ as it is, and the others straight.
+// Puts back the curly quotes that stand before words. The others must have been curled.
 void AddLostQuotes(Page& page, const CallLimits& limits);
 
 }  // namespace skiff::ocr

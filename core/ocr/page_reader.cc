@@ -66,8 +66,8 @@ Page PageReader::Read(Picture picture, const CallLimits& limits) const {
       AddStrays(marks, page.picture, reader, page.lines);
       AddInitials(marks, page.picture.bounds(), reader, page.lines);
       page.DropPictures();
-      AddLostQuotes(page, limits);
       CurlQuotes(page, limits);
+      AddLostQuotes(page, limits);
       return page;
     });
   };

@@ -1,9 +1,11 @@
 #include "quotes.h"
 
 #include <algorithm>
+#include <array>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/strip.h"
 #include "script.h"
 #include "ticks.h"
 
@@ -52,23 +54,27 @@ struct Quote {
 
 bool LeadsWord(size_t at, std::u32string_view word) {
   if (at + 1 == word.size() || IsAmong(word[at + 1], U",;:!?)]")) return false;
-  return word.find_first_not_of(U"¿¡'‘\"“") >= at || IsAmong(word[at - 1], U"([{—–-/=");
+  return word.find_first_not_of(U"¿¡'‘\"“") >= at || IsAmong(word[at - 1], U"([{—–-/=") ||
+         (IsAmong(word[at - 1], U",;:") &&
+          CountLetters(Utf8Of(word.substr(at + 1, 1))).letters() > 0);
 }
 
 // Whether an apostrophe would stand for its first letters, as in ’tis and ’90s.
 bool IsClipped(std::u32string_view rest) {
   const std::string word = Utf8Of(rest.substr(0, rest.find_first_of(U"'’\"”.,;:!?)")));
-  const bool is_decade = word.size() == 3 && absl::ascii_isdigit(word[0]) && word.ends_with("0s");
-  return is_decade || IsListed(word, " tis twas em n til ");
+  const std::string_view year = absl::StripSuffix(word, "s");
+  return (year.size() == 2 && std::ranges::all_of(year, absl::ascii_isdigit)) ||
+         IsListed(word, " tis twas em n til bout cause ");
 }
 
-// As in f("x") and a='x'.
-bool SeemsCode(std::string_view text) {
-  for (size_t at = 2; at < text.size(); ++at) {
-    const bool is_call = text[at - 1] == '(' && absl::ascii_isalnum(text[at - 2]);
-    if ((is_call || text[at - 1] == '=') && (text[at] == '"' || text[at] == '\'')) return true;
-  }
-  return false;
+// As in f("x"), a = 'x', {"x": 1} and 5'10".
+bool SeemsCode(std::string text) {
+  std::ranges::replace(text, '\'', '"');
+  std::ranges::replace_if(text, absl::ascii_isalpha, 'a');
+  std::ranges::replace_if(text, absl::ascii_isdigit, '0');
+  return std::ranges::any_of(
+      std::array{"a(\"", "=\"", "= \"", "{\"", "[\"", "\":\"", "\": \"", "0,\"a", "0\"0"},
+      [&](const char* sign) { return absl::StrContains(text, sign); });
 }
 
 std::vector<Quote> QuotesOf(const Line& line, const Picture& picture) {
@@ -124,8 +130,27 @@ bool AreUsuallyCurly(std::span<const Quote> quotes) {
   return Quantile(bends, 0.5) > kLikelyCurly + doubt;
 }
 
+// German closes with “, and has no quote that opens at the top.
+bool CloseTurned(std::span<const Quote> quotes) {
+  double lift = 0;
+  int64_t unopened = 0;
+  for (const Quote& quote : quotes) {
+    if (!quote.is_double()) continue;
+    unopened += quote.leads_word ? -2 : 1;
+    if (!quote.leads_word) lift += quote.as_read == U'“' ? kOpeningLift : quote.Mean(&Tick::lift);
+  }
+  return unopened > 0 && lift < kOpeningLift / 2 * static_cast<double>(unopened);
+}
+
 // The quotes of one page.
 struct QuoteStyle {
+  static QuoteStyle Of(std::span<const Quote> quotes) {
+    const std::vector<double> bends = BendsOf(quotes);
+    return {.is_curly = AreUsuallyCurly(quotes),
+            .usual_bend = bends.empty() ? 0 : Quantile(bends, 0.75),
+            .closes_turned = CloseTurned(quotes)};
+  }
+
   // Code and inches have their own kind among prose. One tick is too little to show that.
   bool AreCurly(std::span<const Quote> quotes, bool are_neighbours_curly) const {
     if (WereSeenCurly(quotes)) return true;
@@ -138,11 +163,10 @@ struct QuoteStyle {
   char32_t Spell(const Quote& quote, std::u32string_view word, bool is_own_curly) const {
     const std::u32string_view kinds = quote.is_double() ? kDoubleQuotes : kSingleQuotes;
     if (!is_own_curly) return kinds[0];
-    if (!quote.is_double() && IsClipped(word.substr(quote.position + 1))) return kinds[2];
+    const bool is_clipped = quote.leads_word && IsClipped(word.substr(quote.position + 1));
+    if (!quote.is_double() && (is_clipped || quote.as_read == U'’')) return kinds[2];
     if (quote.was_seen_curly()) return quote.as_read;
-    if (quote.leads_word) return kinds[1];
-    // After „ comes “ in German, and ” in Polish.
-    return kinds[opens_low && quote.is_double() && quote.Mean(&Tick::lift) < 0 ? 1 : 2];
+    return kinds[quote.leads_word || (closes_turned && quote.is_double()) ? 1 : 2];
   }
 
   void Apply(std::span<const Quote> quotes, Line& line) const {
@@ -161,7 +185,7 @@ struct QuoteStyle {
 
   bool is_curly;
   double usual_bend;
-  bool opens_low;
+  bool closes_turned;
 };
 
 }  // namespace
@@ -169,21 +193,19 @@ struct QuoteStyle {
 void CurlQuotes(Page& page, const CallLimits& limits) {
   std::vector<Line*> lines;
   std::vector<Quote> quotes;
+  std::vector<Quote> in_prose;
   std::vector<size_t> starts = {0};
   for (Line& line : page.lines) {
     limits.CheckTime();
     if (!HasWesternQuotes(line.text)) continue;
     lines.push_back(&line);
     std::ranges::move(QuotesOf(line, page.picture), std::back_inserter(quotes));
+    if (!SeemsCode(line.text))
+      std::ranges::copy(std::span(quotes).subspan(starts.back()), std::back_inserter(in_prose));
     starts.push_back(quotes.size());
   }
   if (quotes.empty()) return;
-  const std::vector<double> bends = BendsOf(quotes);
-  const bool opens_low = std::ranges::any_of(
-      lines, [](const Line* line) { return absl::StrContains(line->text, "„"); });
-  const QuoteStyle style{.is_curly = opens_low || AreUsuallyCurly(quotes),
-                         .usual_bend = bends.empty() ? 0 : Quantile(bends, 0.75),
-                         .opens_low = opens_low};
+  const QuoteStyle style = QuoteStyle::Of(in_prose.empty() ? quotes : in_prose);
   for (size_t i = 0; i < lines.size(); ++i)
     style.Apply(std::span(quotes).first(starts[i + 1]).subspan(starts[i]), *lines[i]);
 }

@@ -55,11 +55,13 @@ def test_light_on_dark_and_turned(tmp_path, lines, models):
     [
         [*CURLY, 'print("hello", name)', "name = 'value'", 'Order a pipe of 12" today'],
         ["Back in the ’90s, ’tis said, it was “the best”", "They wrote on “rock ’n’ roll” to us"],
+        [*CURLY, '{"name":"Alice","city":"Paris"}', ",,Paris,France"],
+        ["“We won,” said the class of ’99, “back in ’05.”", "He said:“Go now.”"],
         ["Er sagte: „Guten Morgen“, und ging.", "Das ist „schnell“ und gut gemacht."],
         ["To jest „szybki” lis.", "Nowy „dom” stoi tam."],
         ["Il fait beau cet été à l'école", "Parce qu'il était déjà l'aîné"],
     ],
-    ids=["code", "apostrophes", "German", "Polish", "accents"],
+    ids=["code", "apostrophes", "data", "years", "German", "Polish", "accents"],
 )
 def test_by_their_own_shapes(tmp_path, lines):
     images = [pages.draw(lines, 40, face).image for face in ("STIXGeneral", "DejaVuSans")]
