@@ -1,4 +1,4 @@
-// A paragraph may start with one large letter, which stands beside its first lines.
+// A paragraph may start with one large letter, which stands on its first line or beside several.
 #ifndef SKIFF_CORE_OCR_INITIALS_H_
 #define SKIFF_CORE_OCR_INITIALS_H_
 

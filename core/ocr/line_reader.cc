@@ -45,11 +45,29 @@ double SpeckHeightAmong(std::span<const Box> boxes) {
   return heights.empty() ? 0 : std::min(Quantile(std::move(heights), 0.5) / 3, kSmallestLegible);
 }
 
+// The margin of a large letter may take in the ends of smaller lines beside it.
+void DropWordsOfNeighbours(std::vector<Line>& lines, const GridIndex& index) {
+  for (Line& line : lines) {
+    const auto is_borrowed = [&](const Word& word) {
+      return !line.outline.Holds(word.box.middle) &&
+             std::ranges::any_of(index.Near(word.box.bounds()), [&](int i) {
+               const Box& ink = lines[i].ink;
+               return 1.5 * ink.height < line.ink.height &&
+                      !(ink.bounds() & word.box.bounds()).empty();
+             });
+    };
+    for (Transcript* own :
+         {static_cast<Transcript*>(&line), line.restricted ? &*line.restricted : nullptr}) {
+      if (own != nullptr && own->words.size() > 1 && std::erase_if(own->words, is_borrowed) > 0)
+        *own = Transcript::Of(std::move(own->words));
+    }
+  }
+}
+
 // A closer look may take a part of a large character for a line of its own.
-void DropPartsOfLetters(std::vector<Line>& lines, Rect whole) {
-  GridIndex index(whole);
-  for (int i = 0; i < std::ssize(lines); ++i) index.Add(i, lines[i].ink.bounds());
+void DropPartsOfLetters(std::vector<Line>& lines, const GridIndex& index) {
   for (Line& part : lines) {
+    if (part.characters >= kEnoughCharacters && part.confidence >= kSure) continue;
     const bool is_part = std::ranges::any_of(index.Near(PixelAt(part.ink.middle)), [&](int i) {
       const Box& ink = lines[i].ink;
       return lines[i].confidence >= kSure && ink.Holds(part.ink.middle) &&
@@ -268,7 +286,10 @@ std::vector<Line> LineReader::ReadAll() {
     return best;
   });
   std::erase_if(lines, [](const Line& line) { return line.text.empty(); });
-  DropPartsOfLetters(lines, picture_.bounds());
+  GridIndex index(picture_.bounds());
+  for (int i = 0; i < std::ssize(lines); ++i) index.Add(i, lines[i].ink.bounds());
+  DropWordsOfNeighbours(lines, index);
+  DropPartsOfLetters(lines, index);
   return lines;
 }
 

@@ -11,6 +11,7 @@
 #include "join_boxes.h"
 #include "marks.h"
 #include "page_axes.h"
+#include "raised_initials.h"
 #include "vision.h"
 
 namespace skiff::ocr {
@@ -304,6 +305,7 @@ std::vector<Box> FindLines(const Detector& detector, const Sheet& sheet, int mar
     limits.CheckTime();
     LengthenToInk(picture, boxes[box]);
   });
+  boxes = WithRaisedInitialsApart(std::move(boxes), marks, picture.bounds(), limits);
   return JoinBoxes(std::move(boxes), picture.bounds());
 }
 

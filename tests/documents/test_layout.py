@@ -196,11 +196,15 @@ def test_but_not_that_of_an_index_nor_a_ring(read, tmp_path, kind):
     for top, texts in [(700, entries), (500, labels)]:
         for row, text in enumerate(texts):
             canvas.drawString(112, top - 15 * row, text)
-    canvas.drawString(80, 455, "Sign below and return the form")
+    canvas.drawString(80, 455, last := "Sign below and return the form")
     canvas.save()
     if kind == "png":
         pypdfium2.PdfDocument(path)[0].render(3).to_pil().save(path := tmp_path / "page.png")
-    assert {"backup", "yes,"} <= set(text_of(read(path)[0]).split())
+    words = text_of(read(path)[0]).split()
+    assert {"backup", "yes,"} <= set(words)
+    assert {word for word in words if len(word) > 1} <= set(
+        " ".join([*entries, *labels, last]).split()
+    )
 
 
 def test_a_hyphen_at_the_end_of_a_line_stays_only_in_a_compound(ocr, tmp_path):
@@ -214,3 +218,22 @@ def test_a_hyphen_at_the_end_of_a_line_stays_only_in_a_compound(ocr, tmp_path):
     pages.draw(lines, 28, "DejaVuSansMono").image.save(page := tmp_path / "page.png")
     words = ocr(page, "--format=markdown").stdout.split()
     assert {"well-known", "wellness", "evidence-based", "anchored"} <= set(words)
+
+
+@pytest.mark.parametrize("face", ["Times-Roman", "Helvetica"])
+@pytest.mark.parametrize("size", [18, 32, 40, 48])
+def test_a_raised_first_letter_is_read_once(read, tmp_path, face, size):
+    canvas, wanted = Canvas(str(path := tmp_path / "page.pdf")), []
+    openings = ["The boats of the northern islands", "SHIPS AND boats go by", "Nobody knew"]
+    for number, line in enumerate([*openings, "When the tide turned on that grey morning they"]):
+        wanted += [line, "came into the harbour before the storm"]
+        top = 760 - 90 * number
+        canvas.setFont(face, size)
+        canvas.drawString(80, top, line[0])
+        left = 80 + canvas.stringWidth(line[0])
+        canvas.setFont(face, 12)
+        canvas.drawString(left, top, line[1:])
+        canvas.drawString(80, top - 14, wanted[-1])
+    canvas.save()
+    pypdfium2.PdfDocument(path)[0].render(3).to_pil().save(path := tmp_path / "page.png")
+    assert [line["text"] for line in read(path)[0]["lines"]] == wanted
