@@ -47,10 +47,45 @@ class Describer {
     if (block.lines.empty() && block.kind != BlockKind::kFigure) return;
     for (const DocumentPage::Line& line : block.lines)
       absl::StrAppend(&result_.text, line.text, "\n");
+    AddToFlow(block, part);
     result_.blocks.push_back(std::move(block));
   }
 
+  // The blocks without their lines, and with each paragraph in one piece.
+  const std::vector<DocumentPage::Block>& flow() const { return flow_; }
+
  private:
+  // A paragraph that breaks off in the middle of a sentence.
+  struct Unfinished {
+    size_t block;
+    Area area;
+  };
+
+  // A paragraph may go on in the next column, or after a figure and its caption.
+  void AddToFlow(const DocumentPage::Block& block, const Part& part) {
+    const auto is_inset = [](BlockKind kind) {
+      return kind == BlockKind::kFigure || kind == BlockKind::kTable;
+    };
+    const bool is_paragraph = block.kind == BlockKind::kParagraph && !part.is_caption;
+    const bool follows_inset = !flow_.empty() && is_inset(flow_.back().kind);
+    size_t own = flow_.size();
+    if (is_paragraph && unfinished_ && absl::ascii_islower(block.text[0]) &&
+        (unfinished_->block + 1 < own ||
+         part.area.y.from < unfinished_->area.y.to - frame_.line_height())) {
+      own = unfinished_->block;
+      Join(flow_[own].text, block.text, Part::Break::kWrap);
+    } else {
+      flow_.push_back(
+          {.kind = block.kind, .level = block.level, .text = block.text, .rows = block.rows});
+      if (is_inset(block.kind) || part.is_caption || (is_paragraph && follows_inset && unfinished_))
+        return;
+    }
+    const bool breaks_off =
+        is_paragraph && block.lines.size() > 1 && !absl::StrContains(block.text, '\n') &&
+        (absl::ascii_isalnum(block.text.back()) || absl::StrContains(",-", block.text.back()));
+    unfinished_ = breaks_off ? std::optional(Unfinished{own, part.area}) : std::nullopt;
+  }
+
   // Returns false if the line is left out.
   bool AddLine(const Line& line, DocumentPage::Block& block) {
     const ocr::Transcript& read = line.result();
@@ -130,6 +165,8 @@ class Describer {
   const ocr::PageReader& reader_;
   DocumentPage& result_;
   std::set<std::string> words_;
+  std::vector<DocumentPage::Block> flow_;
+  std::optional<Unfinished> unfinished_;
 };
 
 }  // namespace
@@ -145,7 +182,7 @@ DocumentPage Describe(const ocr::Page& page, const Layout& layout, const ocr::Pa
   const Frame frame(page, limits);
   Describer describer(page, frame, reader, result);
   for (const Part& part : layout.PartsOf(page.lines, frame)) describer.Add(part);
-  result.markdown = AsMarkdown(result.blocks);
+  result.markdown = AsMarkdown(describer.flow());
   return result;
 }
 

@@ -110,15 +110,22 @@ double EndOfFirstRun(const Column& column) {
   return last != column.lines.end() ? last->level : column.lines.back().level;
 }
 
-bool AreRuledAcross(const Column& a, const Column& b, const RuleCounter& count_rules) {
+bool AreRuledAcross(const Column& a, const Column& b, const Ground& ground) {
   const double top = std::max(a.lines.front().level, b.lines.front().level);
   const double bottom = std::min(EndOfFirstRun(a), EndOfFirstRun(b));
   const auto rows = static_cast<int>(std::min(a.lines.size(), b.lines.size()));
   // Rules are counted on both sides of the gutter, since a broken rule may run down it.
   return bottom > top && std::ranges::all_of(std::array{0.25, 0.75}, [&](double share) {
            const double x = std::lerp(a.right, b.left, share);
-           return count_rules({x, top}, {x, bottom}) >= std::max(rows / 5, 2);
+           return ground.count_rules({x, top}, {x, bottom}) >= std::max(rows / 5, 2);
          });
+}
+
+bool FlankAnInset(const Column& a, const Column& b, const Ground& ground) {
+  const double x = (a.right + b.left) / 2;
+  const double top = std::max(a.lines.front().level, b.lines.front().level);
+  const double bottom = std::min(a.lines.back().level, b.lines.back().level);
+  return bottom > top && ground.has_inset({x, top}, {x, bottom});
 }
 
 }  // namespace
@@ -155,7 +162,7 @@ void SortByCell(Block& block) {
   }
 }
 
-std::vector<Block> SplitIntoFlows(const Block& block, const RuleCounter& count_rules) {
+std::vector<Block> SplitIntoFlows(const Block& block, const Ground& ground) {
   const std::vector<Column> columns = ColumnsOf(block, LineHeight(block));
   // One column of short cells or of figures makes a table of them all.
   std::vector<double> widths;
@@ -172,12 +179,14 @@ std::vector<Block> SplitIntoFlows(const Block& block, const RuleCounter& count_r
   std::vector<Block> flows = {columns[0].lines};
   for (size_t i = 1; i < columns.size(); ++i) {
     const Column& before = columns[i - 1];
-    if (!IsMarkers(before) &&
-        (is_prose || AreRunningText(before, columns[i]) || AreOutOfStep(before, columns[i])) &&
-        !AreRuledAcross(before, columns[i], count_rules)) {
+    const Column& next = columns[i];
+    const auto are_apart = [&] {
+      return (is_prose || AreRunningText(before, next) || AreOutOfStep(before, next)) &&
+             !AreRuledAcross(before, next, ground);
+    };
+    if (!IsMarkers(before) && (FlankAnInset(before, next, ground) || are_apart()))
       flows.emplace_back();
-    }
-    flows.back().insert(flows.back().end(), columns[i].lines.begin(), columns[i].lines.end());
+    flows.back().insert(flows.back().end(), next.lines.begin(), next.lines.end());
   }
   return flows;
 }

@@ -34,15 +34,18 @@ double LineHeight(const Block& block);
 // The block's rows from the top, each sorted from the left.
 std::vector<Block> RowsOf(Block block);
 
-// How many rules cross the straight way between two points.
-using RuleCounter = std::function<int(Vec from, Vec to)>;
+// What the straight way between two points passes through.
+struct Ground {
+  std::function<int(Vec from, Vec to)> count_rules = [](Vec, Vec) { return 0; };
+  std::function<bool(Vec from, Vec to)> has_inset = [](Vec, Vec) { return false; };
+};
 
 // Sorts one row of a table, in which one cell may be of several lines. A block that is not such a
 // row stays as it is.
 void SortByCell(Block& block);
 
 // Cuts a block, whose lines are sorted by level, at each gutter that the reader does not cross.
-std::vector<Block> SplitIntoFlows(const Block& block, const RuleCounter& count_rules);
+std::vector<Block> SplitIntoFlows(const Block& block, const Ground& ground);
 
 }  // namespace skiff::ocr
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "marks.h"
 #include "script.h"
 
 namespace skiff::ocr {
@@ -49,9 +50,13 @@ void Page::DropPictures() {
     if (line.confidence >= kSureEnough) heights.push_back(line.ink.height);
   }
   if (heights.size() < kFewestLines) return;
-  const double tallest = 4 * Quantile(std::move(heights), 0.5);
+  const double usual = Quantile(std::move(heights), 0.5);
   std::erase_if(lines, [&](const Line& line) {
-    return line.ink.height > tallest && line.confidence < kSureEnough && line.characters < 8;
+    if (line.confidence >= kSureEnough || line.characters >= 8) return false;
+    const Rect bounds = line.ink.bounds().Grown(1) & picture.bounds();
+    const bool may_be_shadow = line.characters <= 3 && line.ink.height > 1.2 * usual;
+    return line.ink.height > 4 * usual ||
+           (may_be_shadow && !bounds.empty() && !IsPrinted(picture, bounds));
   });
 }
 

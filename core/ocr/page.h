@@ -18,7 +18,8 @@ struct Page {
   // The pixels at which the corners lay before the picture was turned.
   std::array<TextLine::Point, 4> CornersOf(const Box& box) const;
   bool IsRightToLeft() const;
-  // A chart or an empty grid may be read, with some doubt, as a few huge characters.
+  // A chart, an empty grid or the shadows of a photograph may be read, with some doubt, as a few
+  // large characters.
   void DropPictures();
 
   Picture picture;

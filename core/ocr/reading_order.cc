@@ -115,11 +115,8 @@ std::vector<Block> BandsOf(Block section, double height) {
 
 // A table and the columns above or below it may happen to share a gutter. This cuts a section where
 // such columns begin and end.
-std::vector<Block> CutAroundColumns(const Block& section, double height,
-                                    const RuleCounter& count_rules) {
-  const auto flows_in = [&](const Block& block) {
-    return SplitIntoFlows(block, count_rules).size();
-  };
+std::vector<Block> CutAroundColumns(const Block& section, double height, const Ground& ground) {
+  const auto flows_in = [&](const Block& block) { return SplitIntoFlows(block, ground).size(); };
   std::vector<Block> pieces;
   size_t flows = 0;
   for (const Block& band : BandsOf(section, height)) {
@@ -136,15 +133,15 @@ std::vector<Block> CutAroundColumns(const Block& section, double height,
   return pieces;
 }
 
-void Emit(Block block, const RuleCounter& count_rules, int depth, std::vector<Region>& sorted) {
+void Emit(Block block, const Ground& ground, int depth, std::vector<Region>& sorted) {
   constexpr int kDeepest = 5;
   if (block.empty()) return;
   const double height = LineHeight(block);
   for (Block& section : SectionsOf(RowsOf(std::move(block)), height)) {
-    std::vector<Block> parts = SplitIntoFlows(section, count_rules);
-    if (parts.size() == 1) parts = CutAroundColumns(section, height, count_rules);
+    std::vector<Block> parts = SplitIntoFlows(section, ground);
+    if (parts.size() == 1) parts = CutAroundColumns(section, height, ground);
     if (parts.size() > 1 && depth < kDeepest) {
-      for (Block& part : parts) Emit(std::move(part), count_rules, depth + 1, sorted);
+      for (Block& part : parts) Emit(std::move(part), ground, depth + 1, sorted);
       continue;
     }
     EmitRows(RowsOf(std::move(section)), height, sorted.emplace_back());
@@ -234,17 +231,21 @@ bool RunsAcross(const Line& line, const PageAxes& axes) {
 }  // namespace
 
 std::vector<Region> InReadingOrder(std::span<Line* const> lines, const Picture& picture,
-                                   bool is_right_to_left) {
+                                   bool is_right_to_left, std::span<const Rect> insets) {
   std::vector<Box> inks(lines.size());
   std::ranges::transform(lines, inks.begin(), &Line::ink);
   const PageAxes axes(inks);
   const double side = is_right_to_left ? -1 : 1;
-  const RuleCounter count_rules = [&](Vec from, Vec to) {
+  const auto strip = [&](Vec from, Vec to) {
     constexpr double kStripWidth = 4;
     from = axes.Original({side * from.x, from.y});
     to = axes.Original({side * to.x, to.y});
-    return CountRules(picture,
-                      {(from + to) * 0.5, (to - from).unit(), (to - from).length(), kStripWidth});
+    return Box{(from + to) * 0.5, (to - from).unit(), (to - from).length(), kStripWidth};
+  };
+  const auto count_rules = [&](Vec from, Vec to) { return CountRules(picture, strip(from, to)); };
+  const auto has_inset = [&](Vec from, Vec to) {
+    const Rect way = strip(from, to).bounds();
+    return std::ranges::any_of(insets, [&](Rect inset) { return !(inset & way).empty(); });
   };
 
   constexpr double kLongestLabel = 12;
@@ -279,9 +280,9 @@ std::vector<Region> InReadingOrder(std::span<Line* const> lines, const Picture& 
     }
   }
   ColumnJoiner joiner(body, sorted);
-  Emit(std::move(body), count_rules, 0, sorted);
+  Emit(std::move(body), {count_rules, has_inset}, 0, sorted);
   joiner.Join();
-  Emit(std::move(asides), [](Vec, Vec) { return 0; }, 0, sorted);
+  Emit(std::move(asides), {}, 0, sorted);
   return sorted;
 }
 

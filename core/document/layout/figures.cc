@@ -1,5 +1,7 @@
 #include "core/document/layout/figures.h"
 
+#include "core/ocr/columns.h"
+
 namespace skiff::document {
 namespace {
 
@@ -10,8 +12,22 @@ struct Patch {
   Rect cells;
 };
 
-bool HasContrast(const Picture& picture, Rect cell) {
-  constexpr int kLeastContrast = 64;
+// The usual shade at the corners of the lines.
+int PaperOf(const Picture& picture, const Lines& lines) {
+  std::vector<int> levels;
+  for (const Line* line : lines) {
+    for (const Vec corner : line->outline.corners()) {
+      const Rect pixel = PixelAt(corner) & picture.bounds();
+      if (!pixel.empty()) levels.push_back(picture.Level(pixel.left, pixel.top, 1));
+    }
+  }
+  return levels.empty() ? 255 : Quantile(std::move(levels), 0.5);
+}
+
+// A drawing has sharp edges. A photograph may be soft, but is not flat, as a panel is.
+bool IsPictured(const Picture& picture, Rect cell, int paper) {
+  constexpr int kSharp = 64;
+  constexpr int kSoft = 20;
   const int step = std::max(cell.width() / 10, 1);
   int least = 255;
   int most = 0;
@@ -22,7 +38,17 @@ bool HasContrast(const Picture& picture, Rect cell) {
       most = std::max(most, level);
     }
   }
-  return most - least >= kLeastContrast;
+  const bool is_toned = least > paper + kSharp || most < paper - kSharp;
+  return most - least >= (is_toned ? kSoft : kSharp);
+}
+
+// What has those bounds in the picture, if it leans as the page does.
+Area AreaWithin(Rect bounds, const Frame& frame) {
+  const Area around = frame.AreaOf(Box::Of(bounds));
+  const auto within = [](Extent loose, int size) {
+    return loose.Grown(std::max(size - loose.size(), -loose.size() / 4));
+  };
+  return {within(around.x, bounds.width()), within(around.y, bounds.height())};
 }
 
 bool HoldsOnlyLabels(const Area& area, const Lines& lines, const Frame& frame) {
@@ -31,7 +57,9 @@ bool HoldsOnlyLabels(const Area& area, const Lines& lines, const Frame& frame) {
   double covered = 0;
   for (Line* line : lines) {
     const Area own = frame.AreaOf(line->ink);
-    if (Overlap(own, area) == 0) continue;
+    const double depth = std::min(Overlap(own.x, area.x), Overlap(own.y, area.y));
+    // The prose around a figure may graze it.
+    if (depth <= (line->characters >= ocr::kFewestInProse ? own.y.size() / 2 : 0)) continue;
     if (line->characters > kLongestLabel) return false;
     inside.push_back(line);
     covered += own.size();
@@ -71,14 +99,19 @@ std::vector<Area> FindFigures(const Frame& frame, const Lines& lines, const Rule
   const Picture& picture = frame.picture();
   const auto side = static_cast<int>(std::max(frame.line_height(), 8.0));
   const Rect grid = picture.bounds().Scaled(1.0 / side);
+  // Cells overlap, so that an edge between two of them is seen.
+  const int overlap = side / 8;
   std::vector<bool> is_explained(grid.area());
   const auto explain = [&](const Box& box) {
-    const Rect cells = box.bounds().Scaled(1.0 / side) & grid;
+    const Rect cells = box.bounds().Grown(overlap).Scaled(1.0 / side) & grid;
     for (int64_t y = cells.top; y < cells.bottom; ++y) {
       for (int x = cells.left; x < cells.right; ++x) is_explained[y * grid.right + x] = true;
     }
   };
-  for (const Line* line : lines) explain(line->outline);
+  for (const Line* line : lines) {
+    explain(line->outline);
+    explain(line->ink);
+  }
   for (const Area& area : taken)
     explain(frame.BoxOf({area.x.Grown(side / 2.0), area.y.Grown(side / 2.0)}));
 
@@ -86,16 +119,17 @@ std::vector<Area> FindFigures(const Frame& frame, const Lines& lines, const Rule
   std::vector<Area> areas;
   const auto add = [&](const Patch& patch) {
     if (std::min(patch.cells.width(), patch.cells.height()) < kFewestCells) return;
-    const Area area = frame.AreaOf(Box::Of(patch.cells.Grown(-1).Scaled(side).Grown(side / 2)));
+    const Area area = AreaWithin(patch.cells.Grown(-1).Scaled(side).Grown(side / 2), frame);
     if (HoldsOnlyLabels(area, lines, frame)) AddFigure(area, areas);
   };
+  const int paper = PaperOf(picture, lines);
   vision::BlobFinder<Patch> finder;
   for (int y = 0; y <= grid.bottom; ++y) {
     frame.limits().CheckTime();
     std::vector<vision::Run> runs;
     for (int x = 0; x < grid.right && y < grid.bottom; ++x) {
-      const Rect cell = Rect{x, y, x + 1, y + 1}.Scaled(side).Grown(side / 8) & picture.bounds();
-      if (is_explained[int64_t{y} * grid.right + x] || !HasContrast(picture, cell)) continue;
+      const Rect cell = Rect{x, y, x + 1, y + 1}.Scaled(side).Grown(overlap) & picture.bounds();
+      if (is_explained[int64_t{y} * grid.right + x] || !IsPictured(picture, cell, paper)) continue;
       if (runs.empty() || runs.back().end < x) runs.push_back({x, x});
       runs.back().end = x + 1;
     }

@@ -5,6 +5,7 @@
 
 #include "core/document/layout/aligned_tables.h"
 #include "core/document/layout/figures.h"
+#include "core/document/layout/insets.h"
 #include "core/document/layout/ruled_tables.h"
 #include "core/ocr/reading_order.h"
 
@@ -68,13 +69,18 @@ class PageLayout {
     TakeRuledTables();
     TakeZones();
     TakeFigures();
+    LiftInsets();
     TakeTablesAcrossColumns();
     for (const ocr::Region& region : Sort()) AddRegion(region);
+    for (const Inset& inset : insets_) Place(inset);
     MarkMargins(parts_, frame_);
     return std::move(parts_);
   }
 
  private:
+  // A figure or a table, and then its caption, if it has one.
+  using Inset = std::vector<Part>;
+
   // The lines that nothing has taken, and whose middles are in the area.
   Lines Free(const std::optional<Area>& area = {}) {
     Lines free;
@@ -146,6 +152,34 @@ class PageLayout {
     for (const Area& area : FindFigures(frame_, Free(), rules_, areas)) TakeFigure(area);
   }
 
+  // The lines are put in order as if insets were not there.
+  void LiftInsets() {
+    for (size_t i = 0; i < taken_.size(); ++i) {
+      const Area area = taken_[i]->area;
+      const Lines free = Free();
+      const Lines caption = CaptionOf(area, free, frame_);
+      if (!IsInset(caption.empty() ? area : area | frame_.AreaOf(caption), free, frame_)) continue;
+      insets_.emplace_back().push_back(*std::exchange(taken_[i], {}));
+      inset_areas_.push_back(area);
+      if (caption.empty()) continue;
+      Part& part = insets_.back().emplace_back(Part{BlockKind::kParagraph, frame_.AreaOf(caption)});
+      part.is_caption = true;
+      inset_areas_.push_back(part.area);
+      for (const Line* line : caption) {
+        part.entries.push_back({*line, Part::Break::kWrap});
+        owners_[line] = i;
+      }
+    }
+  }
+
+  // After the last text that runs beside it.
+  void Place(const Inset& inset) {
+    const Area reach{inset[0].area.x.Grown(3 * frame_.line_height()), inset[0].area.y};
+    const auto last = std::find_if(parts_.rbegin(), parts_.rend(),
+                                   [&](const Part& part) { return Overlap(part.area, reach) > 0; });
+    parts_.insert(last == parts_.rend() ? parts_.end() : last.base(), inset.begin(), inset.end());
+  }
+
   // The gutter between two columns of prose may happen to run on through a table.
   void TakeTablesAcrossColumns() {
     const std::vector<PhraseRow> rows = PhraseRowsOf(Free(), frame_);
@@ -171,6 +205,7 @@ class PageLayout {
     stand_ins_.clear();
     const double height = frame_.line_height();
     for (size_t i = 0; i < taken_.size(); ++i) {
+      if (!taken_[i]) continue;
       const Area& area = taken_[i]->area;
       const int count = std::max(static_cast<int>(area.y.size() / (1.4 * height)), 1);
       for (int row = 0; row < count; ++row) {
@@ -182,7 +217,10 @@ class PageLayout {
         lines.push_back(&line);
       }
     }
-    return InReadingOrder(lines, frame_.picture(), frame_.is_right_to_left());
+    std::vector<Rect> insets;
+    insets.reserve(insets_.size());
+    for (const Inset& inset : insets_) insets.push_back(frame_.BoxOf(inset[0].area).bounds());
+    return InReadingOrder(lines, frame_.picture(), frame_.is_right_to_left(), insets);
   }
 
   void AddRegion(const ocr::Region& region) {
@@ -196,7 +234,7 @@ class PageLayout {
     Lines prose;
     std::vector<size_t> waiting;
     const auto flush = [&] {
-      std::ranges::move(ProseOf(std::exchange(prose, {}), frame_, body_, zones_),
+      std::ranges::move(ProseOf(std::exchange(prose, {}), frame_, body_, zones_, inset_areas_),
                         std::back_inserter(parts_));
       for (const size_t part : std::exchange(waiting, {}))
         parts_.push_back(*std::exchange(taken_[part], {}));
@@ -223,6 +261,8 @@ class PageLayout {
   // Tables and figures, until they move to `parts_`, and which of them each line is in.
   std::vector<std::optional<Part>> taken_;
   std::map<const Line*, size_t> owners_;
+  std::vector<Inset> insets_;
+  std::vector<Area> inset_areas_;
   std::deque<Line> stand_ins_;
   Type body_;
   Rules rules_;

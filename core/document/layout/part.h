@@ -46,6 +46,7 @@ struct Part {
   std::optional<Table> table = {};
   // As in DocumentPage::Block.
   int level = 0;
+  bool is_caption = false;
 };
 
 }  // namespace skiff::document

@@ -10,6 +10,7 @@ using Break = Part::Break;
 
 struct TextRow {
   Lines lines;
+  // As if no inset narrowed it.
   Area area = {};
   Type type = {};
   std::string text = {};
@@ -37,7 +38,8 @@ bool StartsSmall(const TextRow& row) { return absl::ascii_islower(row.text[0]); 
 
 class ProseCutter {
  public:
-  ProseCutter(const Lines& lines, const Frame& frame, const Type& body, std::span<const Zone> zones)
+  ProseCutter(const Lines& lines, const Frame& frame, const Type& body, std::span<const Zone> zones,
+              std::span<const Area> insets)
       : frame_(frame), body_(body), column_(frame.AreaOf(lines).x) {
     for (Line* line : lines) {
       if (rows_.empty() || !IsBeside(*rows_.back().lines.back(), *line)) rows_.emplace_back();
@@ -51,6 +53,7 @@ class ProseCutter {
     // Double spacing needs some rows to show.
     if (!pitches.empty())
       leading_ = std::clamp(Quantile(pitches, 0.3), 1.0, pitches.size() > 3 ? 2.4 : 1.5);
+    for (const Area& inset : insets) WidenRowsBeside(inset);
   }
 
   std::vector<Part> Cut() && {
@@ -95,6 +98,28 @@ class ProseCutter {
     const auto zone = std::ranges::find_if(
         zones, [&](const Zone& one) { return one.area.Holds(row.area.middle()); });
     if (zone != zones.end()) row.zone = &*zone;
+  }
+
+  // Their margin moves out to the column's, so that their indents and short ends still show.
+  void WidenRowsBeside(const Area& inset) {
+    if (Overlap(inset.x, column_) <= 0) return;
+    const double height = frame_.line_height();
+    const bool is_after = inset.x.middle() > column_.middle();
+    std::vector<Extent*> narrowed;
+    for (TextRow& row : rows_) {
+      if (Overlap(row.area.y, inset.y.Grown(1.5 * height)) > 0 &&
+          Overlap(row.area.x, inset.x) < height)
+        narrowed.push_back(&row.area.x);
+    }
+    if (narrowed.empty()) return;
+    std::vector<double> edges;
+    edges.reserve(narrowed.size());
+    for (const Extent* x : narrowed) edges.push_back(is_after ? x->to : x->from);
+    const double margin = Quantile(std::move(edges), is_after ? 0.6 : 0.4);
+    for (Extent* x : narrowed) {
+      if (is_after) x->to = column_.to - std::max(margin - x->to, 0.0);
+      if (!is_after) x->from = column_.from + std::max(x->from - margin, 0.0);
+    }
   }
 
   bool IsBold(const TextRow& row) const { return row.type.weight > 1.35 * body_.weight; }
@@ -147,7 +172,7 @@ class ProseCutter {
 
   void Append(const TextRow& row, Break before) {
     Part& part = parts_.back();
-    part.area = part.area | row.area;
+    part.area = part.area | frame_.AreaOf(row.lines);
     for (const Line* line : row.lines)
       part.entries.push_back({*line, std::exchange(before, Break::kSpace)});
   }
@@ -165,8 +190,9 @@ class ProseCutter {
                          parts_.back().kind == kind &&
                          PitchTo(first) < 2 * leading_ * std::max(first.type.size, body_.size);
     if (!goes_on)
-      parts_.push_back(
-          {.kind = kind, .area = first.area, .level = kind == BlockKind::kTitle ? *level : 0});
+      parts_.push_back({.kind = kind,
+                        .area = frame_.AreaOf(first.lines),
+                        .level = kind == BlockKind::kTitle ? *level : 0});
     Append(first, Break::kItem);
 
     Extent width = first.area.x;
@@ -183,7 +209,7 @@ class ProseCutter {
       const bool is_wrapped = kind == BlockKind::kTitle || kind == BlockKind::kList ||
                               (is_running && IsWrappedTo(row, width.to));
       if (!is_wrapped && has_wrapped && EndsSentence(Before(row).text))
-        parts_.push_back({kind, row.area});
+        parts_.push_back({kind, frame_.AreaOf(row.lines)});
       has_wrapped = has_wrapped || is_wrapped;
       Append(row, is_wrapped ? Break::kWrap : Break::kLine);
     }
@@ -201,8 +227,8 @@ class ProseCutter {
 }  // namespace
 
 std::vector<Part> ProseOf(const Lines& lines, const Frame& frame, const Type& body,
-                          std::span<const Zone> zones) {
-  return lines.empty() ? std::vector<Part>() : ProseCutter(lines, frame, body, zones).Cut();
+                          std::span<const Zone> zones, std::span<const Area> insets) {
+  return lines.empty() ? std::vector<Part>() : ProseCutter(lines, frame, body, zones, insets).Cut();
 }
 
 }  // namespace skiff::document

@@ -18,7 +18,7 @@ struct Zone {
 // Cuts lines, which are in reading order and of one column, into titles, paragraphs and lists.
 // `body` is the type of the page's running text.
 std::vector<Part> ProseOf(const Lines& lines, const Frame& frame, const Type& body,
-                          std::span<const Zone> zones);
+                          std::span<const Zone> zones, std::span<const Area> insets);
 
 }  // namespace skiff::document
 
