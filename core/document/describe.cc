@@ -6,6 +6,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "core/document/layout/phrases.h"
 #include "core/document/output/text_formats.h"
 
 namespace skiff::document {
@@ -58,32 +59,38 @@ class Describer {
   // A paragraph that breaks off in the middle of a sentence.
   struct Unfinished {
     size_t block;
-    Area area;
+    double bottom;
+    double type_size;
   };
 
-  // A paragraph may go on in the next column, or after a figure and its caption.
+  // A paragraph may go on in the next column, past figures, tables, captions and footnotes.
   void AddToFlow(const DocumentPage::Block& block, const Part& part) {
-    const auto is_inset = [](BlockKind kind) {
-      return kind == BlockKind::kFigure || kind == BlockKind::kTable;
-    };
-    const bool is_paragraph = block.kind == BlockKind::kParagraph && !part.is_caption;
-    const bool follows_inset = !flow_.empty() && is_inset(flow_.back().kind);
+    constexpr double kSameSize = 1.14;
+    const bool is_paragraph = block.kind == BlockKind::kParagraph;
+    const bool is_aside =
+        block.kind == BlockKind::kFigure || block.kind == BlockKind::kTable || part.is_caption ||
+        (is_paragraph && unfinished_ && kSameSize * part.type_size < unfinished_->type_size);
     size_t own = flow_.size();
-    if (is_paragraph && unfinished_ && absl::ascii_islower(block.text[0]) &&
+    if (is_paragraph && !is_aside && unfinished_ && StartsInMidSentence(block.text) &&
+        part.type_size < kSameSize * unfinished_->type_size &&
         (unfinished_->block + 1 < own ||
-         part.area.y.from < unfinished_->area.y.to - frame_.line_height())) {
+         part.area.y.from < unfinished_->bottom - frame_.line_height())) {
       own = unfinished_->block;
       Join(flow_[own].text, block.text, Part::Break::kWrap);
     } else {
       flow_.push_back(
           {.kind = block.kind, .level = block.level, .text = block.text, .rows = block.rows});
-      if (is_inset(block.kind) || part.is_caption || (is_paragraph && follows_inset && unfinished_))
-        return;
     }
-    const bool breaks_off =
-        is_paragraph && block.lines.size() > 1 && !absl::StrContains(block.text, '\n') &&
-        (absl::ascii_isalnum(block.text.back()) || absl::StrContains(",-", block.text.back()));
-    unfinished_ = breaks_off ? std::optional(Unfinished{own, part.area}) : std::nullopt;
+    if (is_aside) return;
+    unfinished_.reset();
+    if (is_paragraph && part.fills_last_row && !EndsSentence(block.text))
+      unfinished_ = Unfinished{own, part.area.y.to, part.type_size};
+  }
+
+  // A name such as iPhone does not.
+  static bool StartsInMidSentence(std::string_view text) {
+    return absl::ascii_islower(text[0]) &&
+           std::ranges::none_of(text.substr(0, text.find_first_of(" -/")), absl::ascii_isupper);
   }
 
   // Returns false if the line is left out.

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "absl/strings/ascii.h"
+#include "raised_initials.h"
 #include "script.h"
 #include "vision.h"
 
@@ -80,7 +81,7 @@ std::optional<Opening> RaisedOpeningAt(Rect bounds, std::vector<Line>& lines,
     const auto [x, y] = StartOf(ink);
     const double drop = (bounds.bottom - y) / ink.height;
     if (drop > 0 && drop < 0.6 && bounds.top < y - 0.8 * ink.height &&
-        x > bounds.left - ink.height && x < bounds.right + 0.6 * ink.height)
+        x > bounds.left - ink.height && x < bounds.right + 1.5 * ink.height)
       opening.lines.push_back(&lines[i]);
     goes_on |= drop < -0.5 && drop > -2.5 && x < bounds.right + 3 * ink.height &&
                x + ink.length > bounds.right;
@@ -160,12 +161,17 @@ bool StandsAloneBefore(std::string_view letter, const Line& first, const std::ve
 bool IsWord(const Line& letter, const Opening& opening, const std::vector<Line>& lines) {
   const std::string text = absl::AsciiStrToUpper(letter.text);
   const Line& first = *opening.lines[0];
-  if (IsLetter(letter) && LacksItsStart(first) && text.find_first_of("AEIOY") != 0) return false;
+  const bool is_unlikely =
+      IsLetter(letter) && LacksItsStart(first) && text.find_first_of("AEIOY") != 0;
   const Box& ink = first.ink;
-  const bool has_space =
-      opening.is_raised()
-          ? StartOf(first.words[0].box).x - opening.initial.right > 0.28 * ink.height
-          : ink.Locate(StartOf(opening.lines[1]->ink)).x + ink.length / 2 < -0.18 * ink.height;
+  bool has_space = false;
+  if (opening.is_raised()) {
+    // A large letter has a large bearing.
+    const double bearing = is_unlikely ? 0.1 * opening.initial.height() : 0;
+    has_space = StartOf(first.words[0].box).x - opening.initial.right > 0.28 * ink.height + bearing;
+  } else if (!is_unlikely) {
+    has_space = ink.Locate(StartOf(opening.lines[1]->ink)).x + ink.length / 2 < -0.18 * ink.height;
+  }
   return has_space || StandsAloneBefore(text, first, lines);
 }
 
@@ -208,10 +214,11 @@ void AddInitials(std::span<const Rect> marks, Rect whole, LineReader& reader,
                  std::vector<Line>& lines) {
   constexpr double kConvincing = 0.8;
   const GridIndex starts = IndexByStart(lines, whole);
+  const GridIndex mark_index = IndexByMiddle(marks, whole);
   for (const Rect mark : marks) {
     reader.limits().CheckTime();
     const std::optional<Opening> opening = OpeningAt(mark.Grown(-1), lines, starts);
-    if (!opening) continue;
+    if (!opening || (opening->is_raised() && !StandsAlone(mark, marks, mark_index))) continue;
     const Box ink = Box::Of(opening->initial);
     // The reader's margin would take in the next letters.
     const Box alone = ink.Part(0, ink.length - 0.25 * ink.height);
@@ -223,7 +230,10 @@ void AddInitials(std::span<const Rect> marks, Rect whole, LineReader& reader,
     const bool is_text = opening->is_raised() && readings.size() == 1 &&
                          readings[0]->text.starts_with(letter.text) &&
                          StartOf(readings[0]->ink).x > mark.left - ink.height / 4;
-    if (!IsLetter(letter) && !is_text) continue;
+    const Box& first = opening->lines[0]->ink;
+    const bool is_apart =
+        opening->is_raised() && StartOf(first).x > mark.right + 0.6 * first.height;
+    if (!is_text && (is_apart || !IsLetter(letter))) continue;
     std::vector<Line> own;
     for (const Line* line : opening->lines) own.push_back(WithoutInitial(*line, *opening, reader));
     if (own[0].words.empty() || (!LacksItsStart(own[0]) && !is_text)) continue;

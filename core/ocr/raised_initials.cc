@@ -84,6 +84,14 @@ double LengthToEndOf(std::span<const int> pieces, std::span<const Box> boxes, co
 
 }  // namespace
 
+bool StandsAlone(Rect letter, std::span<const Rect> marks, const GridIndex& index) {
+  const int size = letter.height();
+  const Rect row{letter.left - size / 2, letter.top, letter.right + size / 2, letter.bottom};
+  return std::ranges::count_if(index.Near(row.Grown(2 * size)), [&](int i) {
+           return 3 * (marks[i] & row).height() > 2 * size && !(marks[i] & row).empty();
+         }) <= 1;
+}
+
 std::vector<Box> WithRaisedInitialsApart(std::vector<Box> boxes, std::span<const Rect> marks,
                                          Rect whole, const CallLimits& limits) {
   constexpr double kShortestLine = 5;
@@ -103,7 +111,7 @@ std::vector<Box> WithRaisedInitialsApart(std::vector<Box> boxes, std::span<const
     };
     if (std::ranges::none_of(box_index.Near(under.bounds()), is_second_line)) continue;
     const std::optional<Box> ink = around.InkAfter();
-    if (!ink) continue;
+    if (!ink || !StandsAlone(letter, marks, mark_index)) continue;
 
     const Box band = around.Band(*ink);
     const auto has_letter = [&](int i) { return boxes[i].Holds(letter.middle()); };

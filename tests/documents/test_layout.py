@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from statistics import mean
 
+import numpy as np
 import pypdfium2
 import pytest
 from PIL import Image
@@ -237,3 +238,28 @@ def test_a_raised_first_letter_is_read_once(read, tmp_path, face, size):
     canvas.save()
     pypdfium2.PdfDocument(path)[0].render(3).to_pil().save(path := tmp_path / "page.png")
     assert [line["text"] for line in read(path)[0]["lines"]] == wanted
+
+
+@pytest.mark.parametrize("size", [44, 60])
+def test_a_large_word_or_figure_before_small_ones_is_whole(read, tmp_path, size):
+    sheet = Sheet(900, 800, "DejaVuSans")
+    for number, large in enumerate(["5G", "$4M", "3D", "B", "12"]):
+        sheet.face, y = "DejaVuSans-Bold", 100 + 150 * number
+        sheet.write(large, 60, y, size, "ls")
+        left, sheet.face = 72 + sheet.measure(large, size), "DejaVuSans"
+        sheet.write("is what the town has talked of all year", left, y, 24, "ls")
+        sheet.write("and the rest of the story goes on in this line", 60, y + 34, 24, "ls")
+    sheet.image.save(page := tmp_path / "page.png")
+    assert text_of(read(page)[0]) == " ".join(sheet.lines)
+
+
+def test_the_desk_beside_a_page_is_no_figure(read, tmp_path):
+    sheet = Sheet(1000, 900, "DejaVuSans")
+    for row in range(10):
+        sheet.write(
+            "the rest of the story goes on in this line and on again", 60, 40 + 36 * row, 24
+        )
+    desk = np.random.default_rng(0).normal(90, 5, (420, 1000))
+    sheet.image.paste(Image.fromarray(desk.astype("u1")), (0, 480))
+    sheet.image.save(page := tmp_path / "page.png")
+    assert [block["kind"] for block in read(page)[0]["blocks"]] == ["paragraph"]

@@ -24,22 +24,33 @@ int PaperOf(const Picture& picture, const Lines& lines) {
   return levels.empty() ? 255 : Quantile(std::move(levels), 0.5);
 }
 
-// A drawing has sharp edges. A photograph may be soft, but is not flat, as a panel is.
+// A drawing has sharp edges. A photograph may be soft, but is not even, as a panel or a desk is.
 bool IsPictured(const Picture& picture, Rect cell, int paper) {
   constexpr int kSharp = 64;
-  constexpr int kSoft = 20;
+  constexpr int kSoft = 8;
   const int step = std::max(cell.width() / 10, 1);
+  const Vec middle = cell.middle();
   int least = 255;
   int most = 0;
+  // By quarters of the cell, over which noise evens out.
+  std::array<int, 4> sums = {};
+  std::array<int, 4> counts = {};
   for (int y = cell.top; y < cell.bottom; y += step) {
     for (int x = cell.left; x < cell.right; x += step) {
       const int level = picture.Level(x, y, 1);
       least = std::min(least, level);
       most = std::max(most, level);
+      const int quarter = (y < middle.y ? 0 : 2) + (x < middle.x ? 0 : 1);
+      sums[quarter] += level;
+      ++counts[quarter];
     }
   }
-  const bool is_toned = least > paper + kSharp || most < paper - kSharp;
-  return most - least >= (is_toned ? kSoft : kSharp);
+  if (most - least >= kSharp) return true;
+  if (std::ranges::min(counts) == 0 || (least <= paper + kSharp && most >= paper - kSharp))
+    return false;
+  std::array<int, 4> means;
+  std::ranges::transform(sums, counts, means.begin(), std::divides());
+  return std::ranges::max(means) - std::ranges::min(means) >= kSoft;
 }
 
 // What has those bounds in the picture, if it leans as the page does.

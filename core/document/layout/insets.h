@@ -2,15 +2,20 @@
 #ifndef SKIFF_CORE_DOCUMENT_LAYOUT_INSETS_H_
 #define SKIFF_CORE_DOCUMENT_LAYOUT_INSETS_H_
 
+#include <optional>
+
 #include "core/document/layout/frame.h"
 
 namespace skiff::document {
 
-// Whether a sentence runs on between a line beside the area and one above or below it.
-bool IsInset(const Area& area, const Lines& lines, const Frame& frame);
+// The lines that the prose flows around too, from the top. Either may be empty.
+struct Captions {
+  Lines above;
+  Lines below;
+};
 
-// The few lines close under an inset that keep within its width, from the top.
-Lines CaptionOf(const Area& inset, Lines lines, const Frame& frame);
+// Gives none if no sentence flows around the area, or if it flows around more than captions.
+std::optional<Captions> CaptionsIfInset(const Area& area, const Lines& lines, const Frame& frame);
 
 }  // namespace skiff::document
 

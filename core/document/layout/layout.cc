@@ -72,14 +72,17 @@ class PageLayout {
     LiftInsets();
     TakeTablesAcrossColumns();
     for (const ocr::Region& region : Sort()) AddRegion(region);
-    for (const Inset& inset : insets_) Place(inset);
+    PlaceInsets();
     MarkMargins(parts_, frame_);
     return std::move(parts_);
   }
 
  private:
-  // A figure or a table, and then its caption, if it has one.
-  using Inset = std::vector<Part>;
+  struct Inset {
+    Area area;
+    // With its captions.
+    std::vector<Part> parts = {};
+  };
 
   // The lines that nothing has taken, and whose middles are in the area.
   Lines Free(const std::optional<Area>& area = {}) {
@@ -156,28 +159,40 @@ class PageLayout {
   void LiftInsets() {
     for (size_t i = 0; i < taken_.size(); ++i) {
       const Area area = taken_[i]->area;
-      const Lines free = Free();
-      const Lines caption = CaptionOf(area, free, frame_);
-      if (!IsInset(caption.empty() ? area : area | frame_.AreaOf(caption), free, frame_)) continue;
-      insets_.emplace_back().push_back(*std::exchange(taken_[i], {}));
+      const std::optional<Captions> captions = CaptionsIfInset(area, Free(), frame_);
+      if (!captions) continue;
+      std::vector<Part>& parts = insets_.emplace_back(Inset{area}).parts;
+      const auto add_caption = [&](const Lines& lines) {
+        if (lines.empty()) return;
+        parts.push_back(
+            {.kind = BlockKind::kParagraph, .area = frame_.AreaOf(lines), .is_caption = true});
+        inset_areas_.push_back(parts.back().area);
+        for (const Lines& row : frame_.RowsOf(lines)) {
+          for (const Line* line : row) {
+            parts.back().entries.push_back(
+                {*line, line == row[0] ? Part::Break::kWrap : Part::Break::kSpace});
+            owners_[line] = i;
+          }
+        }
+      };
       inset_areas_.push_back(area);
-      if (caption.empty()) continue;
-      Part& part = insets_.back().emplace_back(Part{BlockKind::kParagraph, frame_.AreaOf(caption)});
-      part.is_caption = true;
-      inset_areas_.push_back(part.area);
-      for (const Line* line : caption) {
-        part.entries.push_back({*line, Part::Break::kWrap});
-        owners_[line] = i;
-      }
+      add_caption(captions->above);
+      parts.push_back(*std::exchange(taken_[i], {}));
+      add_caption(captions->below);
     }
   }
 
-  // After the last text that runs beside it.
-  void Place(const Inset& inset) {
-    const Area reach{inset[0].area.x.Grown(3 * frame_.line_height()), inset[0].area.y};
-    const auto last = std::find_if(parts_.rbegin(), parts_.rend(),
-                                   [&](const Part& part) { return Overlap(part.area, reach) > 0; });
-    parts_.insert(last == parts_.rend() ? parts_.end() : last.base(), inset.begin(), inset.end());
+  // Each goes after the last text that runs beside it, and so before those that were placed there
+  // already.
+  void PlaceInsets() {
+    std::ranges::sort(insets_, std::greater(), [](const Inset& one) { return one.area.y.from; });
+    for (const auto& [area, parts] : insets_) {
+      const Area reach{area.x.Grown(3 * frame_.line_height()), area.y};
+      const auto last = std::find_if(parts_.rbegin(), parts_.rend(), [&](const Part& part) {
+        return !part.entries.empty() && !part.is_caption && Overlap(part.area, reach) > 0;
+      });
+      parts_.insert(last == parts_.rend() ? parts_.end() : last.base(), parts.begin(), parts.end());
+    }
   }
 
   // The gutter between two columns of prose may happen to run on through a table.
@@ -219,7 +234,7 @@ class PageLayout {
     }
     std::vector<Rect> insets;
     insets.reserve(insets_.size());
-    for (const Inset& inset : insets_) insets.push_back(frame_.BoxOf(inset[0].area).bounds());
+    for (const Inset& inset : insets_) insets.push_back(frame_.BoxOf(inset.area).bounds());
     return InReadingOrder(lines, frame_.picture(), frame_.is_right_to_left(), insets);
   }
 
@@ -262,6 +277,7 @@ class PageLayout {
   std::vector<std::optional<Part>> taken_;
   std::map<const Line*, size_t> owners_;
   std::vector<Inset> insets_;
+  // And those of their captions.
   std::vector<Area> inset_areas_;
   std::deque<Line> stand_ins_;
   Type body_;

@@ -46,6 +46,9 @@ struct Part {
   std::optional<Table> table = {};
   // As in DocumentPage::Block.
   int level = 0;
+  // Of a paragraph: what shows whether another goes on from it.
+  double type_size = 0;
+  bool fills_last_row = false;
   bool is_caption = false;
 };
 

@@ -1,6 +1,7 @@
 #include "core/document/layout/prose.h"
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_split.h"
 #include "core/document/layout/phrases.h"
 
 namespace skiff::document {
@@ -10,7 +11,7 @@ using Break = Part::Break;
 
 struct TextRow {
   Lines lines;
-  // As if no inset narrowed it.
+  // As if no inset narrowed it, and no large first letter raised it.
   Area area = {};
   Type type = {};
   std::string text = {};
@@ -20,9 +21,14 @@ struct TextRow {
 };
 using TextRows = std::span<const TextRow>;
 
-bool EndsSentence(std::string_view text) {
-  return std::ranges::any_of(std::array{".", "!", "?", ":", ".\"", ".”", "。", "！", "？"},
-                             [&](std::string_view end) { return text.ends_with(end); });
+// As "Figure 2" and "Table IV" do.
+bool StartsCaption(std::string_view text) {
+  const std::vector<std::string_view> words = absl::StrSplit(text, absl::MaxSplits(' ', 2));
+  return words.size() > 1 && !words[1].empty() && absl::ascii_isupper(text[0]) &&
+         (absl::ascii_isdigit(words[1][0]) || absl::ascii_isupper(words[1][0])) &&
+         ocr::IsListed(words[0],
+                       " figure fig. table tab. chart exhibit plate abbildung abb."
+                       " tabelle tableau figura tabla tabella ");
 }
 
 // Whether a row of dots leads to its last word, as in a table of contents.
@@ -35,6 +41,12 @@ bool EndsWithLeader(std::string text) {
 }
 
 bool StartsSmall(const TextRow& row) { return absl::ascii_islower(row.text[0]); }
+
+double UsualSize(TextRows rows) {
+  std::vector<double> sizes;
+  for (const TextRow& row : rows) sizes.push_back(row.type.size);
+  return Quantile(std::move(sizes), 0.5);
+}
 
 class ProseCutter {
  public:
@@ -89,6 +101,8 @@ class ProseCutter {
   void Describe(TextRow& row, std::span<const Zone> zones) const {
     row.area = frame_.AreaOf(row.lines);
     row.type = Type::Of(row.lines, frame_);
+    if (row.area.y.size() > 1.35 * row.type.size && frame_.RunsAlongRows(*row.lines[0]))
+      row.area.y.from = row.area.y.to - row.type.size;
     for (const Line* line : row.lines) {
       absl::StrAppend(&row.text, row.text.empty() ? "" : " ",
                       ocr::InLogicalOrder(line->text, frame_.is_right_to_left()));
@@ -133,6 +147,21 @@ class ProseCutter {
     return Before(row).area.x.to + (breaks_anywhere ? row.type.size : first.box.length) +
                row.type.size >
            margin;
+  }
+
+  // Beside a quotation or a table, some rows of a paragraph wrap at a margin of their own.
+  bool IsWrappedEarly(TextRows rows, size_t at) const {
+    constexpr size_t kFewestRows = 3;
+    for (size_t first = std::max(at, kFewestRows) - kFewestRows;
+         first < at && first + kFewestRows < rows.size(); ++first) {
+      Extent width = rows[first].area.x;
+      for (const TextRow& row : rows.subspan(first, kFewestRows)) width = width | row.area.x;
+      const TextRows next = rows.subspan(first + 1, kFewestRows);
+      if (width.size() > 7 * rows[at].type.size && std::ranges::count_if(next, StartsSmall) > 1 &&
+          std::ranges::all_of(next, [&](const TextRow& row) { return IsWrappedTo(row, width.to); }))
+        return true;
+    }
+    return false;
   }
 
   bool StartsGroup(const TextRow& row, const TextRow& first) const {
@@ -193,6 +222,7 @@ class ProseCutter {
       parts_.push_back({.kind = kind,
                         .area = frame_.AreaOf(first.lines),
                         .level = kind == BlockKind::kTitle ? *level : 0});
+    const size_t first_part = parts_.size() - 1;
     Append(first, Break::kItem);
 
     Extent width = first.area.x;
@@ -205,14 +235,22 @@ class ProseCutter {
         is_wide || (width.size() > 7 * first.type.size &&
                     3 * std::ranges::count_if(rows, StartsSmall) >= std::ssize(rows));
     bool has_wrapped = false;
-    for (const TextRow& row : rows.subspan(1)) {
-      const bool is_wrapped = kind == BlockKind::kTitle || kind == BlockKind::kList ||
-                              (is_running && IsWrappedTo(row, width.to));
+    for (size_t at = 1; at < rows.size(); ++at) {
+      const TextRow& row = rows[at];
+      const bool is_wrapped =
+          kind == BlockKind::kTitle || kind == BlockKind::kList ||
+          (is_running && (IsWrappedTo(row, width.to) || IsWrappedEarly(rows, at)));
       if (!is_wrapped && has_wrapped && EndsSentence(Before(row).text))
         parts_.push_back({kind, frame_.AreaOf(row.lines)});
       has_wrapped = has_wrapped || is_wrapped;
       Append(row, is_wrapped ? Break::kWrap : Break::kLine);
     }
+    const double size = UsualSize(rows);
+    for (Part& part : std::span(parts_).subspan(first_part)) part.type_size = size;
+    parts_[first_part].is_caption = StartsCaption(first.text);
+    constexpr double kLongWord = 6;
+    parts_.back().fills_last_row =
+        has_wrapped && rows.back().area.x.to + kLongWord * size > Before(rows.back()).area.x.to;
   }
 
   const Frame& frame_;

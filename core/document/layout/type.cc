@@ -5,7 +5,7 @@
 namespace skiff::document {
 namespace {
 
-double SizeOf(const Line& line) {
+double SizeByHeight(const Line& line) {
   const auto has_any = [&](std::string_view characters) {
     return line.text.find_first_of(characters) != std::string::npos;
   };
@@ -15,6 +15,18 @@ double SizeOf(const Line& line) {
   const bool is_short = line.text.find_first_not_of("acegmnopqrsuvwxyz .,-") == std::string::npos;
   const double descent = has_any("gjpqy()[]") ? 0.21 : has_any(",;Q") ? 0.12 : 0;
   return line.ink.height / ((is_short ? 0.52 : 0.72) + descent);
+}
+
+// Letters far too narrow for the line's height follow a large first one.
+double SizeOf(const Line& line) {
+  constexpr int kFewestCharacters = 12;
+  const double size = SizeByHeight(line);
+  if (line.characters < kFewestCharacters) return size;
+  const double width = line.ink.length / line.characters;
+  // In characters to an em. Condensed type stays under the first.
+  constexpr double kTooMany = 3.1;
+  constexpr double kUsual = 1.9;
+  return size > kTooMany * width ? kUsual * width : size;
 }
 
 // The levels along a stretch of the picture, a pixel apart.
