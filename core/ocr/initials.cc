@@ -218,7 +218,9 @@ void AddInitials(std::span<const Rect> marks, Rect whole, LineReader& reader,
   for (const Rect mark : marks) {
     reader.limits().CheckTime();
     const std::optional<Opening> opening = OpeningAt(mark.Grown(-1), lines, starts);
-    if (!opening || (opening->is_raised() && !StandsAlone(mark, marks, mark_index))) continue;
+    if (!opening) continue;
+    if (opening->is_raised() && LargeWordOf(mark, marks, mark_index).width() > mark.width())
+      continue;
     const Box ink = Box::Of(opening->initial);
     // The reader's margin would take in the next letters.
     const Box alone = ink.Part(0, ink.length - 0.25 * ink.height);

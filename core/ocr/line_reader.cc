@@ -269,6 +269,26 @@ Line LineReader::ReadInk(const Box& ink, bool is_long_shot) {
   return {questions_.Read({.line = outline, .is_long_shot = is_long_shot}), outline, ink};
 }
 
+// Ink is followed past the end of its box, which may lead it into the next line's smaller letters.
+void LineReader::RereadShortOfNeighbours(std::vector<Line>& lines, const GridIndex& index) {
+  for (Line& line : lines) {
+    const Box ink = line.ink;
+    const double own_end = ink.Locate(line.outline.At(line.outline.length / 2, 0)).x;
+    if (ink.length / 2 < own_end + 0.1 * ink.height) continue;
+    for (const int i : index.Near(PixelAt(ink.At(ink.length / 2, 0.3 * ink.height)))) {
+      const Box& other = lines[i].ink;
+      if (1.5 * other.height > ink.height || !ink.Holds(other.At(-other.length / 2 + 1, 0)))
+        continue;
+      // The reader adds a margin.
+      const double length = ink.length / 2 + own_end - 0.25 * ink.height;
+      if (length < ink.height / 4) continue;
+      Line shorter = Settled([&] { return ReadInk(ink.Part(0, length), /*is_long_shot=*/false); });
+      if (!shorter.text.empty()) line = std::move(shorter);
+      break;
+    }
+  }
+}
+
 std::vector<Line> LineReader::ReadAll() {
   constexpr double kFlawless = 0.997;
   // A GPU would lose more by waiting for these than it could gain.
@@ -288,6 +308,7 @@ std::vector<Line> LineReader::ReadAll() {
   std::erase_if(lines, [](const Line& line) { return line.text.empty(); });
   GridIndex index(picture_.bounds());
   for (int i = 0; i < std::ssize(lines); ++i) index.Add(i, lines[i].ink.bounds());
+  RereadShortOfNeighbours(lines, index);
   DropWordsOfNeighbours(lines, index);
   DropPartsOfLetters(lines, index);
   return lines;

@@ -62,6 +62,7 @@ class LineReader {
   double Vote(size_t box, int quarters);
   Line BestReading(size_t box);
   void Reconsider(Line& line);
+  void RereadShortOfNeighbours(std::vector<Line>& lines, const GridIndex& index);
   bool SeemsUpsideDown(const Line& line);
 
   Questions questions_;

@@ -9,13 +9,14 @@
 namespace skiff::ocr {
 namespace {
 
-// The marks around a letter. Distances are from the middle of its foot, along the page's rows.
+// The marks around a large letter or word. Distances are from the middle of its foot, along the
+// page's rows.
 class Surroundings {
  public:
-  Surroundings(Rect letter, Vec along, std::span<const Rect> marks, const GridIndex& index)
-      : foot_{letter.middle() + along.turned() * (letter.height() / 2.0), along},
-        side_(letter.width() / 2.0),
-        size_(letter.height()),
+  Surroundings(Rect large, Vec along, std::span<const Rect> marks, const GridIndex& index)
+      : foot_{large.middle() + along.turned() * (large.height() / 2.0), along},
+        side_(large.width() / 2.0),
+        size_(large.height()),
         marks_(marks),
         index_(index) {}
 
@@ -29,12 +30,12 @@ class Surroundings {
     for (const Rect mark : MarksIn(Under())) heights.push_back(mark.height());
     const double type = Quantile(std::move(heights), 0.9);
     if (type == 0 || size_ < kLeastRatio * type ||
-        MarksIn(Stretch(-side_ - 2 * type, side_ + 3 * type, -size_, -1.2 * type)).size() > 1 ||
-        !MarksIn(Stretch(-side_ - 2 * type, -side_, -type, 0)).empty())
+        !MarksIn(Stretch(side_, side_ + 3 * type, -size_, -1.2 * type)).empty() ||
+        !MarksIn(Stretch(-side_ - 2 * type, -side_, -size_, 0)).empty())
       return std::nullopt;
 
     std::vector<Vec> corners;
-    for (double end = side_, searched = 0; searched < end + type;) {
+    for (double end = side_, searched = side_ - type / 2; searched < end + type;) {
       const double reach = end + 1.5 * type;
       for (const Rect mark : MarksIn(Stretch(searched, reach, -type, 0.1 * type))) {
         if (mark.height() > 1.5 * type) continue;
@@ -84,12 +85,21 @@ double LengthToEndOf(std::span<const int> pieces, std::span<const Box> boxes, co
 
 }  // namespace
 
-bool StandsAlone(Rect letter, std::span<const Rect> marks, const GridIndex& index) {
+Rect LargeWordOf(Rect letter, std::span<const Rect> marks, const GridIndex& index) {
+  constexpr int kMostLetters = 8;
   const int size = letter.height();
-  const Rect row{letter.left - size / 2, letter.top, letter.right + size / 2, letter.bottom};
-  return std::ranges::count_if(index.Near(row.Grown(2 * size)), [&](int i) {
-           return 3 * (marks[i] & row).height() > 2 * size && !(marks[i] & row).empty();
-         }) <= 1;
+  Rect word = letter;
+  for (int round = 0; round < kMostLetters; ++round) {
+    const Rect row{word.left - size / 2, word.top, word.right + size / 2, word.bottom};
+    for (const int i : index.Near(row.Grown(2 * size))) {
+      const Rect shared = marks[i] & row;
+      if (shared.empty() || 3 * shared.height() <= 2 * size) continue;
+      word.left = std::min(word.left, marks[i].left);
+      word.right = std::max(word.right, marks[i].right);
+    }
+    if (word.width() + size / 2 * 2 == row.width()) break;
+  }
+  return word;
 }
 
 std::vector<Box> WithRaisedInitialsApart(std::vector<Box> boxes, std::span<const Rect> marks,
@@ -102,16 +112,18 @@ std::vector<Box> WithRaisedInitialsApart(std::vector<Box> boxes, std::span<const
   for (const Rect letter : marks) {
     limits.CheckTime();
     if (letter.width() > 2 * letter.height()) continue;
-    const Surroundings around(letter, axes.DirectionAt(letter.middle()), marks, mark_index);
-    const Box under = around.Under();
+    const Vec along = axes.DirectionAt(letter.middle());
+    const Box under = Surroundings(letter, along, marks, mark_index).Under();
     const auto is_second_line = [&](int i) {
       const Box& box = boxes[i];
       return 1.1 * box.height < letter.height() && box.length > 3 * box.height &&
              std::abs(box.Locate(under.middle).y) < under.height / 2;
     };
     if (std::ranges::none_of(box_index.Near(under.bounds()), is_second_line)) continue;
-    const std::optional<Box> ink = around.InkAfter();
-    if (!ink || !StandsAlone(letter, marks, mark_index)) continue;
+    const Rect word = LargeWordOf(letter, marks, mark_index);
+    const Surroundings around(word, along, marks, mark_index);
+    const std::optional<Box> ink = word.right == letter.right ? around.InkAfter() : std::nullopt;
+    if (!ink) continue;
 
     const Box band = around.Band(*ink);
     const auto has_letter = [&](int i) { return boxes[i].Holds(letter.middle()); };
@@ -122,7 +134,7 @@ std::vector<Box> WithRaisedInitialsApart(std::vector<Box> boxes, std::span<const
     Box line = ink->Part(0, LengthToEndOf(pieces, boxes, *ink));
     if (line.length < kShortestLine * line.height) continue;
     // What the detector passed over may be an icon.
-    if (std::ranges::any_of(pieces, has_letter)) boxes.push_back(Box::Of(letter));
+    if (std::ranges::any_of(pieces, has_letter)) boxes.push_back(Box::Of(word));
     for (const int i : pieces) boxes[i].length = 0;
     // A margin at its start would take in the letter.
     line.height = WithMargin(line).height;
