@@ -75,10 +75,21 @@ bool HoldsColumns(const Column& column) {
   return HasSentences(column) && 2 * column.lines.size() > 3 * RowsOf(column.lines).size();
 }
 
+// The cells of a table within a column may outnumber its sentences.
+Column WithoutCells(const Column& column) {
+  const std::vector<Block> rows = RowsOf(column.lines);
+  Column prose{{}, column.left, column.right};
+  for (const Block& row : rows) {
+    if (row.size() == 1) prose.lines.push_back(row[0]);
+  }
+  return 2 * prose.lines.size() > rows.size() ? prose : column;
+}
+
 // Whether two columns are running text, whatever else is beside them.
 bool AreRunningText(const Column& a, const Column& b) {
   return HoldsColumns(a) || HoldsColumns(b) ||
-         (HasSentences(a) && HasSentences(b) && (IsProse(a, 0.85) || IsProse(b, 0.85)));
+         (HasSentences(WithoutCells(a)) && HasSentences(WithoutCells(b)) &&
+          (IsProse(a, 0.85) || IsProse(b, 0.85)));
 }
 
 // The bullets or numbers of a list, which belong with the column after them.

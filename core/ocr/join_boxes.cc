@@ -15,6 +15,9 @@ std::optional<Box> Joined(Box line, const Box& piece) {
   // A box this many times taller than wide is a column of text. A lone digit is less narrow.
   constexpr double kShortestColumn = 2.5;
   if (line.height > kShortestColumn * line.length) line = line.Turned(1);
+  constexpr double kMostUnlike = 2.5;
+  // A thin line that leans another way would seem thick.
+  if (kMostUnlike * piece.Facing(line.along).height < line.height) return std::nullopt;
   const Box seen = Box::Around(piece.corners(), line.along);
   const Vec offset = line.Locate(seen.middle);
   const double beyond = std::abs(offset.x) + (seen.length - line.length) / 2;
@@ -24,7 +27,7 @@ std::optional<Box> Joined(Box line, const Box& piece) {
   // The more two boxes overlap, the less alike they need be.
   const bool is_same_line =
       overlap > std::min(thinner, 0.7 * seen.length)
-          ? thicker < 2.5 * thinner && aside < 0.33
+          ? thicker < kMostUnlike * thinner && aside < 0.33
           : overlap > -0.15 * thinner && thicker < 1.6 * thinner && aside < 0.25;
   if (!is_same_line || (seen.height > kShortestColumn * seen.length && beyond > 0))
     return std::nullopt;

@@ -68,10 +68,13 @@ void DropWordsOfNeighbours(std::vector<Line>& lines, const GridIndex& index) {
 void DropPartsOfLetters(std::vector<Line>& lines, const GridIndex& index) {
   for (Line& part : lines) {
     if (part.characters >= kEnoughCharacters && part.confidence >= kSure) continue;
+    // A chart may read as a letter, and its box take in a word.
+    const bool is_word = part.characters >= 3 && part.confidence >= kSure;
     const bool is_part = std::ranges::any_of(index.Near(PixelAt(part.ink.middle)), [&](int i) {
       const Box& ink = lines[i].ink;
       return lines[i].confidence >= kSure && ink.Holds(part.ink.middle) &&
-             ink.length * ink.height > 1.5 * part.ink.length * part.ink.height;
+             ink.length * ink.height > 1.5 * part.ink.length * part.ink.height &&
+             !(is_word && ink.height > 4 * part.ink.height);
     });
     if (is_part) part.text.clear();
   }

@@ -58,19 +58,16 @@ class Search {
   std::vector<Box> Run(int margin, Vec along) && {
     along_ = along;
     const Rect whole = picture_.bounds().Grown(margin);
-    const double first_scale = detector_.FirstScale(whole);
+    first_scale_ = detector_.FirstScale(whole);
     if (detector_.has_scale_limit())
-      last_octave_ = std::min(static_cast<int>(std::floor(std::log2(first_scale))), last_octave_);
-    Look({whole}, first_scale);
+      last_octave_ = std::min(static_cast<int>(std::floor(std::log2(first_scale_))), last_octave_);
+    Look({whole}, first_scale_);
     for (int mark = 0; mark < std::ssize(marks_); ++mark) {
       if (!states_[mark].is_explained && states_[mark].octave == kNoOctave && MayBeText(mark))
         states_[mark].octave = OctaveFor(LetterSize(marks_[mark]));
     }
     while (++octave_ <= last_octave_) {
-      // A look from only a little farther than the first would show nothing new.
-      constexpr double kNearlySame = 0.8;
-      const double scale = std::exp2(octave_);
-      if (scale >= first_scale || scale < kNearlySame * first_scale) Look(RegionsToLookAt(), scale);
+      if (!IsSkipped(octave_)) Look(RegionsToLookAt(), std::exp2(octave_));
     }
     // A doubtful box is better than none.
     for (const Box& box : doubtful_) {
@@ -91,6 +88,13 @@ class Search {
   int OctaveFor(double letter_size) const {
     const auto octave = static_cast<int>(std::ceil(std::log2(8 / letter_size)));
     return std::clamp(octave, kFarthestOctave, ClosestOctaveFor(picture_));
+  }
+
+  // A look from only a little farther than the first would show nothing new.
+  bool IsSkipped(int octave) const {
+    constexpr double kNearlySame = 0.8;
+    const double scale = std::exp2(octave);
+    return scale < first_scale_ && scale >= kNearlySame * first_scale_;
   }
 
   void Look(const std::vector<Rect>& regions, double scale) {
@@ -116,8 +120,8 @@ class Search {
         // From afar, a window with a little text in it looks like a word too.
         if (marks.size() >= kFewestInParagraph) {
           doubtful_.push_front(box);
-        } else if (!TouchesAccepted(box)) {
-          Accept(box, marks);
+        } else if (!TouchesAccepted(box) && !IsSliceOfAccepted(box, scale)) {
+          Accept(box, SeenAt(scale, marks));
         }
         continue;
       }
@@ -125,12 +129,27 @@ class Search {
       if (unexplained == 0 || (unexplained <= 0.5 && Dwarfs(box))) continue;
       const int octave = BetterOctave(*size, is_several_lines, scale);
       if (octave == kNoOctave) {
-        Accept(box, marks);
+        Accept(box, SeenAt(scale, marks));
       } else if (unexplained > 0.5) {
         for (const int mark : marks) states_[mark].octave = static_cast<int8_t>(octave);
         doubtful_.push_front(box);
       }
     }
+  }
+
+  // From afar, a box around a drawing may take in words that are too small to show. They keep the
+  // closer look that they wait for, which a large letter's dot or two do not need.
+  std::vector<int> SeenAt(double scale, std::vector<int> marks) const {
+    constexpr double kSmallestSeen = 2;
+    constexpr int kFewestInWord = 3;
+    const auto waits = [&](int mark) {
+      const auto [is_explained, octave] = states_[mark];
+      return !is_explained && octave != kNoOctave && octave > octave_ &&
+             LetterSize(marks_[mark]) * scale < kSmallestSeen;
+    };
+    if (scale < first_scale_ && std::ranges::count_if(marks, waits) >= kFewestInWord)
+      std::erase_if(marks, waits);
+    return marks;
   }
 
   // The median size of the letters in a box, with each mark counting by its size, since dots and
@@ -160,15 +179,18 @@ class Search {
     } else if (size * scale >= kSmallestClear) {
       return kNoOctave;
     }
+    if (IsSkipped(octave)) ++octave;
     return octave > octave_ && octave <= last_octave_ && std::exp2(octave) != scale ? octave
                                                                                     : kNoOctave;
   }
 
-  // Dust is small and alone.
+  // Dust is small and alone, and a rule is longer than any word.
   bool MayBeText(int mark) const {
     constexpr int kSmallestLoneLetter = 7;
+    constexpr int kLongestWord = 150;
     const Rect bounds = marks_[mark];
     const int size = LetterSize(bounds);
+    if (std::max(bounds.width(), bounds.height()) > kLongestWord * size) return false;
     if (size >= kSmallestLoneLetter || bounds.width() >= 4 * size || bounds.height() >= 4 * size)
       return true;
     const Rect around = bounds.Grown(2 * size);
@@ -230,6 +252,12 @@ class Search {
     });
   }
 
+  // The edge of a closer look may cut through words that have been found.
+  bool IsSliceOfAccepted(const Box& box, double scale) const {
+    return scale > first_scale_ && (TouchesAccepted(box.Part(0, box.length / 2)) ||
+                                    TouchesAccepted(box.Part(box.length / 2, box.length)));
+  }
+
   // Whether `box` lies over an accepted box that is much thinner.
   bool Dwarfs(const Box& box) const {
     return std::ranges::any_of(box_index_.Near(box.bounds()), [&](int other) {
@@ -255,6 +283,7 @@ class Search {
   GridIndex box_index_;
   std::vector<MarkState> states_;
   Vec along_;
+  double first_scale_ = 1;
   int octave_ = kFarthestOctave - 1;
   int last_octave_ = kClosestOctave;
   std::vector<Box> boxes_;

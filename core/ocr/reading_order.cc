@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <numbers>
+#include <ranges>
 #include <utility>
 
 #include "columns.h"
@@ -39,6 +40,43 @@ class Cover {
   std::map<double, double> rights_;
 };
 
+// A title may have been found in pieces. A line that is tall only for its first letter is none.
+bool IsTitleOver(const Block& row, const Block& next, double height) {
+  const auto is_small = [&](const LineOnPage& one) { return one.height <= 1.5 * height; };
+  const auto are_apart = [](const LineOnPage& a, const LineOnPage& b) {
+    return b.left - a.right > 0.7 * a.height;
+  };
+  const auto advance = [](const LineOnPage& one) {
+    return one.width() / std::max(one.line->characters, 1);
+  };
+  return !is_small(std::ranges::max(row, {}, &LineOnPage::height)) &&
+         std::ranges::adjacent_find(row, are_apart) == row.end() &&
+         (next.size() > 1 || std::abs(row[0].left - next[0].left) > height ||
+          advance(row[0]) > 1.2 * advance(next[0]));
+}
+
+// Columns may happen to share a gutter with the table above them, until a long line closes it.
+// Given the rows of such a section and then that line's, this finds the row at which the columns
+// start.
+size_t StartOfColumns(std::span<const Block> rows, double height) {
+  constexpr size_t kMostRowsOfTable = 8;
+  const size_t last = rows.size() - 1;
+  Cover cover(kNarrowestGutter * height);
+  cover.Add(rows[last]);
+  size_t earliest = last;
+  for (size_t row = last - 1; row > 0; --row) {
+    cover.Add(rows[row]);
+    if (cover.has_gutter()) earliest = row;
+  }
+  const auto distance_above = [&](size_t row) {
+    return rows[row][0].level - rows[row - 1][0].level;
+  };
+  const size_t start = std::ranges::max(
+      std::views::iota(earliest, std::min(earliest + kMostRowsOfTable, rows.size())), {},
+      distance_above);
+  return distance_above(start) > std::max(1.2 * distance_above(last), 2 * height) ? start : last;
+}
+
 // Runs of rows that either share a gutter, or have none.
 std::vector<Block> SectionsOf(const std::vector<Block>& rows, double height) {
   // More than a blank line sets off another part of the page.
@@ -66,15 +104,19 @@ std::vector<Block> SectionsOf(const std::vector<Block>& rows, double height) {
       cover.Add(rows[end]);
       const bool is_crossed = !cover.has_gutter() && (has_gutter || own.has_gutter());
       // A large title may stand over a middle column without being part of it.
-      const bool follows_title =
-          end == first + 1 && rows[first].size() == 1 && rows[first][0].height > 1.5 * height;
+      const bool follows_title = end == first + 1 && IsTitleOver(rows[first], rows[end], height);
       if (end > first && (is_crossed || follows_title || is_break(end))) break;
       has_gutter = cover.has_gutter();
     }
-    // A short heading under the first column belongs with what follows it.
-    if (has_gutter && end < rows.size() && end > first + 2 && rows[end - 1].size() == 1 &&
-        distance_above(end - 1) > 1.3 * distance_above(end)) {
-      --end;
+    if (has_gutter && end < rows.size() && end > first + 2) {
+      const size_t start =
+          is_break(end)
+              ? end
+              : first + StartOfColumns(std::span(rows).subspan(first, end + 1 - first), height);
+      // A short heading under the first column belongs with what follows it.
+      const bool ends_with_heading =
+          rows[end - 1].size() == 1 && distance_above(end - 1) > 1.3 * distance_above(end);
+      end = std::min(start, ends_with_heading ? end - 1 : end);
     }
     Block& section = sections.emplace_back();
     for (size_t row = first; row < end; ++row)
@@ -113,6 +155,18 @@ std::vector<Block> BandsOf(Block section, double height) {
   return bands;
 }
 
+// Removes the last row of what is `above` some columns, if it is much closer to them than to the
+// rest.
+Block TakeHeadingsOf(const Block& columns, Block& above) {
+  const std::vector<Block> rows = RowsOf(above);
+  if (rows.size() < 2) return {};
+  const double level = rows.back()[0].level;
+  if (level - rows.end()[-2][0].level < 1.2 * (columns[0].level - level)) return {};
+  // The lines of a piece are sorted by level.
+  above.resize(above.size() - rows.back().size());
+  return rows.back();
+}
+
 // A table and the columns above or below it may happen to share a gutter. This cuts a section where
 // such columns begin and end.
 std::vector<Block> CutAroundColumns(const Block& section, double height, const Ground& ground) {
@@ -127,7 +181,9 @@ std::vector<Block> CutAroundColumns(const Block& section, double height, const G
       if (flows > 1 ? flows_in(piece) >= flows : own == 1) continue;
       piece.resize(piece.size() - band.size());
     }
-    pieces.push_back(band);
+    Block next = own > 1 && !pieces.empty() ? TakeHeadingsOf(band, pieces.back()) : Block();
+    next.insert(next.end(), band.begin(), band.end());
+    pieces.push_back(std::move(next));
     flows = own;
   }
   return pieces;

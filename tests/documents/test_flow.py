@@ -125,7 +125,7 @@ def a_figure_that_is_a_whole_column_wide(paper):
 def a_raised_first_letter(paper):
     paper.line("T", 72, paper.y, 24)
     first = paper.rows(1, 86.7, 285, "hen")
-    return [f"T{first} {paper.rows(3, 72, 300, end='.')}"]
+    return [f"T{first} {paper.rows(3, 72, 300, 'wanted', '.')}"]
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from PIL import Image
 from reportlab.pdfgen.canvas import Canvas
 
 from harness import layouts, pages
-from harness.document_scores import error_rate, table_scores, tables_of, text_of
+from harness.document_scores import character_errors, error_rate, table_scores, tables_of, text_of
 from harness.sheet import Sheet
 from harness.wheels import in_wheel
 
@@ -37,6 +37,33 @@ def scores_of(records, drawn):
 def test_the_text_is_in_reading_order(drawn, records):
     rates = [error_rate(text_of(got), page.text) for got, page in zip(records, drawn, strict=True)]
     assert mean(rates) <= 0.01, rates
+
+
+@pytest.mark.parametrize(
+    "seeds",
+    [
+        pytest.param([94, 119, 186, 231, 236, 412], id="columns under a table"),
+        pytest.param([182], id="a table in a column"),
+        pytest.param([180], id="a title in pieces over columns"),
+        pytest.param([241, 275, 285, 322, 483], id="lines beside a chart"),
+        pytest.param([181, 291], id="cells that look like a letter from afar"),
+        pytest.param([281, 427, 540], id="rules between rows"),
+        pytest.param([290], id="charts side by side"),
+    ],
+)
+def test_no_word_is_lost_doubled_or_moved(read, tmp_path, seeds):
+    drawn = [layouts.write_page(tmp_path, seed) for seed in seeds]
+    for page, record in zip(drawn, read(*(page.path for page in drawn)), strict=True):
+        assert character_errors(text_of(record), page.text)[0] <= 3, page.path.name
+        assert min(table_scores(tables_of(record), page.tables), default=1) > 0.98, page.path.name
+
+
+@pytest.mark.parametrize(("seed", "figures"), [(290, 2), (281, 0)])
+def test_charts_that_nearly_touch_are_figures_and_empty_cells_are_not(
+    read, tmp_path, seed, figures
+):
+    blocks = read(layouts.write_page(tmp_path, seed).path)[0]["blocks"]
+    assert [block["kind"] for block in blocks].count("figure") == figures
 
 
 def test_tables_have_their_cells(drawn, records):

@@ -5,11 +5,29 @@
 namespace skiff::document {
 namespace {
 
-struct Patch {
-  Patch(vision::Run run, int y) : cells{run.begin, y, run.end, y + 1} {}
-  void Absorb(Patch&& other) { cells = cells | other.cells; }
+// Along each side of a figure.
+constexpr int kFewestCells = 5;
 
-  Rect cells;
+// Cells of the page's grid that show a part of a picture, and touch.
+struct Patch {
+  Patch(vision::Run run, int y) : runs{{run.begin, y, run.end, y + 1}}, off_rules(run.sum) {}
+  void Absorb(Patch&& other) {
+    if (other.runs.size() > runs.size()) std::swap(runs, other.runs);
+    runs.insert(runs.end(), other.runs.begin(), other.runs.end());
+    off_rules += other.off_rules;
+  }
+
+  Rect BoundsWithin(Rect part) const {
+    std::optional<Rect> bounds;
+    for (const Rect run : runs) {
+      if (const Rect held = run & part; !held.empty()) bounds = bounds.value_or(held) | held;
+    }
+    return bounds.value_or(Rect{});
+  }
+
+  std::vector<Rect> runs;
+  // How many of the cells no level rule runs through.
+  double off_rules;
 };
 
 // The usual shade at the corners of the lines.
@@ -80,6 +98,39 @@ bool HoldsOnlyLabels(const Area& area, const Lines& lines, const Frame& frame) {
   return covered < 0.05 * area.size() && rows_of_cells < 3 && 2 * inside.size() <= lines.size();
 }
 
+// The figure that those cells of the grid would be.
+std::optional<Area> FigureAt(Rect cells, int side, const Lines& lines, const Frame& frame) {
+  if (std::min(cells.width(), cells.height()) < kFewestCells) return std::nullopt;
+  const Area area = AreaWithin(cells.Grown(-1).Scaled(side).Grown(side / 2), frame);
+  return HoldsOnlyLabels(area, lines, frame) ? std::optional(area) : std::nullopt;
+}
+
+// The figures of two columns may touch across the gutter. Their joint bounds then take in prose,
+// at whose start or end they part.
+std::vector<Area> FiguresIn(const Patch& patch, Rect grid, int side, const Lines& lines,
+                            const Frame& frame) {
+  constexpr int kMostTries = 4;
+  const Rect cells = patch.BoundsWithin(grid);
+  if (std::min(cells.width(), cells.height()) < kFewestCells) return {};
+  // The empty cells of a table show nothing but its rules.
+  if (patch.off_rules < kFewestCells) return {};
+  if (const std::optional<Area> whole = FigureAt(cells, side, lines, frame)) return {*whole};
+  for (int tries = 0; const Line* line : lines) {
+    const Rect prose = line->ink.bounds().Scaled(1.0 / side);
+    if (line->characters < ocr::kFewestInProse || (prose & cells).empty()) continue;
+    for (const int gutter : {prose.left - 1, prose.right}) {
+      const auto figure_between = [&](int left, int right) {
+        return FigureAt(patch.BoundsWithin({left, 0, right, grid.bottom}), side, lines, frame);
+      };
+      const std::optional<Area> first = figure_between(0, gutter - 1);
+      const std::optional<Area> second = figure_between(gutter + 2, grid.right);
+      if (first && second) return {*first, *second};
+    }
+    if (++tries == kMostTries) break;
+  }
+  return {};
+}
+
 // It takes in those that it overlaps.
 void AddFigure(Area area, std::vector<Area>& areas) {
   const auto absorb = [&](const Area& other) {
@@ -113,25 +164,29 @@ std::vector<Area> FindFigures(const Frame& frame, const Lines& lines, const Rule
   // Cells overlap, so that an edge between two of them is seen.
   const int overlap = side / 8;
   std::vector<bool> is_explained(grid.area());
-  const auto explain = [&](const Box& box) {
+  std::vector<bool> is_ruled(grid.area());
+  const auto flag = [&](const Box& box, std::vector<bool>& flags) {
     const Rect cells = box.bounds().Grown(overlap).Scaled(1.0 / side) & grid;
     for (int64_t y = cells.top; y < cells.bottom; ++y) {
-      for (int x = cells.left; x < cells.right; ++x) is_explained[y * grid.right + x] = true;
+      for (int x = cells.left; x < cells.right; ++x) flags[y * grid.right + x] = true;
     }
   };
   for (const Line* line : lines) {
-    explain(line->outline);
-    explain(line->ink);
+    flag(line->outline, is_explained);
+    flag(line->ink, is_explained);
   }
   for (const Area& area : taken)
-    explain(frame.BoxOf({area.x.Grown(side / 2.0), area.y.Grown(side / 2.0)}));
+    flag(frame.BoxOf({area.x.Grown(side / 2.0), area.y.Grown(side / 2.0)}), is_explained);
+  for (const Rule& rule : rules.level) {
+    // A piece at a time, since it may lean.
+    const Box box = frame.BoxOf({rule.extent, Extent{rule.at, rule.at}.Grown(overlap)});
+    for (int from = -side; from < box.length + side; from += side)
+      flag(box.Part(from, from + side), is_ruled);
+  }
 
-  constexpr int kFewestCells = 5;
   std::vector<Area> areas;
   const auto add = [&](const Patch& patch) {
-    if (std::min(patch.cells.width(), patch.cells.height()) < kFewestCells) return;
-    const Area area = AreaWithin(patch.cells.Grown(-1).Scaled(side).Grown(side / 2), frame);
-    if (HoldsOnlyLabels(area, lines, frame)) AddFigure(area, areas);
+    for (const Area& area : FiguresIn(patch, grid, side, lines, frame)) AddFigure(area, areas);
   };
   const int paper = PaperOf(picture, lines);
   vision::BlobFinder<Patch> finder;
@@ -143,6 +198,7 @@ std::vector<Area> FindFigures(const Frame& frame, const Lines& lines, const Rule
       if (is_explained[int64_t{y} * grid.right + x] || !IsPictured(picture, cell, paper)) continue;
       if (runs.empty() || runs.back().end < x) runs.push_back({x, x});
       runs.back().end = x + 1;
+      runs.back().sum += is_ruled[int64_t{y} * grid.right + x] ? 0 : 1;
     }
     finder.AddRow(y, runs, add);
   }

@@ -42,7 +42,11 @@ std::vector<int> LevelsAlong(const Picture& picture, Vec from, Vec to) {
 
 // The median of the ink in each stroke that a few cuts along the line meet.
 double StrokeOf(const Line& line, const Picture& picture) {
-  const Box& ink = line.ink;
+  // Above the letters that follow a large first one, a cut would meet only that.
+  Box ink = line.ink;
+  const double spare = std::max(ink.height - 1.1 * SizeOf(line), 0.0);
+  ink.middle = ink.At(0, spare / 2);
+  ink.height -= spare;
   const auto cut = [&](double share) {
     return LevelsAlong(picture, ink.At(-ink.length / 2, share * ink.height),
                        ink.At(ink.length / 2, share * ink.height));
