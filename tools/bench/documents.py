@@ -90,9 +90,9 @@ def race(images: list[Path], truths: list[str], rounds: int) -> list[Record]:
     return records
 
 
-def compare(folder: Path, count: int, rounds: int) -> None:
+def compare(folder: Path, seeds: range, rounds: int) -> None:
     with ProcessPoolExecutor(CORES) as pool:
-        drawn = list(pool.map(partial(layouts.write_page, folder), range(count)))
+        drawn = list(pool.map(partial(layouts.write_page, folder), seeds))
     true = sum(len(page.tables) for page in drawn)
     records = race([page.path for page in drawn], [page.text for page in drawn], rounds)
     pairs = zip(records, drawn, strict=True)
@@ -165,7 +165,8 @@ def measure_a_part_of_long_files(folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="tools/dev bench-documents", description=__doc__)
-    parser.add_argument("--pages", type=int, default=100)
+    parser.add_argument("--pages", type=int, default=300)
+    parser.add_argument("--first-seed", type=int, default=5000)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--scans", type=Path, help="only the images here, each with its NAME.txt")
     parser.add_argument("--long", action="store_true", help="only long files")
@@ -177,7 +178,8 @@ def main() -> None:
         elif arguments.scans:
             compare_on_scans(arguments.scans, arguments.rounds)
         else:
-            compare(Path(folder), arguments.pages, arguments.rounds)
+            seeds = range(arguments.first_seed, arguments.first_seed + arguments.pages)
+            compare(Path(folder), seeds, arguments.rounds)
 
 
 if __name__ == "__main__":
