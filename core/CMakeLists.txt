@@ -127,8 +127,8 @@ add_subdirectory(document)
 # skiff_embed(TARGET): the whole library becomes a part of that binary.
 function(skiff_embed target)
   target_link_libraries(${target} PRIVATE
-    skiff_document skiff_tasks skiff_ocr skiff_vision skiff_loading skiff_core skiff_schema
-    skiff_foundation)
+    skiff_document skiff_tasks skiff_ocr skiff_ocr_text skiff_vision skiff_loading skiff_core
+    skiff_schema skiff_foundation)
 endfunction()
 
 add_library(skiff SHARED)

@@ -1,4 +1,14 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
+
+# These work on a page's lines and words, which takes no time beside its pixels.
+set(text_sources ${sources})
+list(FILTER text_sources INCLUDE REGEX
+  "/(bidi|columns|dictionary|doubts|initials|line_parts|lost_quotes|models|ocr|page|page_reader|quotes|reading_order)\\.cc$")
+list(REMOVE_ITEM sources ${text_sources})
 add_library(skiff_ocr OBJECT ${sources})
-target_link_libraries(skiff_ocr PRIVATE skiff_base)
-skiff_unite(skiff_ocr)
+add_library(skiff_ocr_text OBJECT ${text_sources})
+skiff_optimize(skiff_ocr_text size)
+foreach(target skiff_ocr skiff_ocr_text)
+  target_link_libraries(${target} PRIVATE skiff_base)
+  skiff_unite(${target})
+endforeach()
