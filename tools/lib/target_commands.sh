@@ -17,6 +17,8 @@ run_tests() {
   describe "$1"
   [[ $runner ]] || say "Skipping the tests for $1, which nothing here can run"
   for program in ${runner:+"${@:2}"}; do
+    # Wine sets itself up in its first run, and fails if another starts meanwhile.
+    "$runner" "$(folder_of "$1")/bin/$program$exe" --gtest_list_tests >/dev/null
     seq 0 $(($(nproc) - 1)) | GTEST_TOTAL_SHARDS=$(nproc) xargs -P "$(nproc)" -I {} \
       env GTEST_SHARD_INDEX={} "$runner" "$(folder_of "$1")/bin/$program$exe" --gtest_brief=1 \
       --gtest_filter="$filter"
