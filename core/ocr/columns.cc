@@ -1,7 +1,6 @@
 #include "columns.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "absl/strings/ascii.h"
@@ -46,7 +45,7 @@ bool IsFigure(const LineOnPage& one) {
 bool IsProse(const Column& column, double share) {
   const double height = LineHeight(column.lines);
   const double shortest =
-      std::max((column.lines.size() < 3 ? 12 : 7) * height, share * column.width());
+      std::max((column.lines.size() < 3 ? 12 : kNarrowestProse) * height, share * column.width());
   std::vector<double> pitches = {0};
   for (size_t i = 1; i < column.lines.size(); ++i)
     pitches.push_back(column.lines[i].level - column.lines[i - 1].level);
@@ -126,10 +125,21 @@ bool AreRuledAcross(const Column& a, const Column& b, const Ground& ground) {
   const double bottom = std::min(EndOfFirstRun(a), EndOfFirstRun(b));
   const auto rows = static_cast<int>(std::min(a.lines.size(), b.lines.size()));
   // Rules are counted on both sides of the gutter, since a broken rule may run down it.
-  return bottom > top && std::ranges::all_of(std::array{0.25, 0.75}, [&](double share) {
-           const double x = std::lerp(a.right, b.left, share);
-           return ground.count_rules({x, top}, {x, bottom}) >= std::max(rows / 5, 2);
-         });
+  const auto is_ruled_at = [&](double share) {
+    const double x = std::lerp(a.right, b.left, share);
+    const auto count = [&](double from, double to) {
+      return to > from ? ground.count_rules({x, from}, {x, to}) : 0;
+    };
+    int rules = 0;
+    double from = top;
+    for (const LineOnPage& one : a.lines) {
+      if (!one.overflows) continue;
+      rules += count(from, std::min(one.level - 0.75 * one.height, bottom));
+      from = std::max(from, one.level + 0.75 * one.height);
+    }
+    return rules + count(from, bottom) >= std::max(rows / 5, 2);
+  };
+  return is_ruled_at(0.25) && is_ruled_at(0.75);
 }
 
 bool FlankAnInset(const Column& a, const Column& b, const Ground& ground) {
@@ -137,6 +147,39 @@ bool FlankAnInset(const Column& a, const Column& b, const Ground& ground) {
   const double top = std::max(a.lines.front().level, b.lines.front().level);
   const double bottom = std::min(a.lines.back().level, b.lines.back().level);
   return bottom > top && ground.has_inset({x, top}, {x, bottom});
+}
+
+// A line that spans columns has nothing beside it. One that overflows has, and the rows around it
+// keep the gutter open.
+double RightMarginOf(const LineOnPage& one, std::span<const LineOnPage> around, double height) {
+  constexpr int kFewestRows = 3;
+  const auto is_prose = [&](const LineOnPage& other) {
+    return other.line != one.line && other.width() >= kNarrowestProse * height;
+  };
+  bool has_neighbour = false;
+  int starts = 0;
+  double next_column = one.right + height;
+  for (const LineOnPage& other : around) {
+    const double gap = other.left - one.right;
+    if (gap < -6 * height || gap > 4 * height || other.height > 1.5 * height) continue;
+    has_neighbour |= 2 * std::abs(other.level - one.level) < other.height + one.height;
+    if (gap > height || !is_prose(other)) continue;
+    ++starts;
+    next_column = std::min(next_column, other.left);
+  }
+  if (!has_neighbour || starts < kFewestRows) return one.right;
+
+  const double middle = (one.left + one.right) / 2;
+  int ends = 0;
+  double margin = middle;
+  for (const LineOnPage& other : around) {
+    if (!is_prose(other) || other.right < middle ||
+        other.right > next_column - kNarrowestGutter * height)
+      continue;
+    ++ends;
+    margin = std::max(margin, other.right);
+  }
+  return ends >= kFewestRows ? margin : one.right;
 }
 
 }  // namespace
@@ -159,6 +202,24 @@ std::vector<Block> RowsOf(Block block) {
   }
   for (Block& row : rows) std::ranges::stable_sort(row, {}, &LineOnPage::left);
   return rows;
+}
+
+void TrimOverflows(Block& block) {
+  if (block.empty()) return;
+  const double height = LineHeight(block);
+  Block by_level = block;
+  std::ranges::stable_sort(by_level, {}, &LineOnPage::level);
+  const auto first_below = [&](double level) {
+    return std::ranges::lower_bound(by_level, level, {}, &LineOnPage::level);
+  };
+  const double reach = 10 * height;
+  for (LineOnPage& one : block) {
+    if (one.width() < kNarrowestProse * height) continue;
+    const double margin = RightMarginOf(
+        one, {first_below(one.level - reach), first_below(one.level + reach)}, height);
+    one.overflows = margin < one.right - height / 4;
+    if (one.overflows) one.right = margin;
+  }
 }
 
 void SortByCell(Block& block) {

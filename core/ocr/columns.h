@@ -20,11 +20,15 @@ struct LineOnPage {
   // The y of the line's middle.
   double level;
   double height;
+  // Whether it has letters in the gutter, past `right`.
+  bool overflows = false;
 };
 using Block = std::vector<LineOnPage>;
 
 // Blank ground between two columns is at least this many lines' heights wide.
 inline constexpr double kNarrowestGutter = 0.58;
+// A line of prose is at least this many lines' heights long.
+inline constexpr double kNarrowestProse = 7;
 // In characters to a line.
 inline constexpr int kFewestInProse = 18;
 
@@ -33,6 +37,10 @@ double LineHeight(const Block& block);
 
 // The block's rows from the top, each sorted from the left.
 std::vector<Block> RowsOf(Block block);
+
+// Ends each line that overflows its column, up to the next, at its own column's margin. It would
+// close the gutter.
+void TrimOverflows(Block& block);
 
 // What the straight way between two points passes through.
 struct Ground {

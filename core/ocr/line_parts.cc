@@ -1,5 +1,6 @@
 #include "line_parts.h"
 
+#include <optional>
 #include <utility>
 
 #include "columns.h"
@@ -8,24 +9,69 @@
 namespace skiff::ocr {
 namespace {
 
-// Whether a column starts where `word` does, with another just before it.
-bool StartsColumn(const Box& word, const std::vector<Line>& lines, const GridIndex& index) {
+// The width of the gutter before `word`, if a column starts there with another just before it.
+std::optional<double> GutterBefore(const Box& word, const std::vector<Line>& lines,
+                                   const GridIndex& index) {
   constexpr int kFewestRows = 3;
+  constexpr double kWidestGutter = 6;
   const double height = word.height;
-  const Box around{word.At(-word.length / 2, 0), word.along, 8 * height, 20 * height};
+  const Box around{word.At(-word.length / 2, 0), word.along, 2 * kWidestGutter * height,
+                   20 * height};
   int starts = 0;
   int ends = 0;
+  double gutter = kWidestGutter;
   for (const int other : index.Near(around.bounds())) {
     const Box& ink = lines[other].ink;
-    if (lines[other].characters < kFewestInProse ||
+    if (ink.length < kNarrowestProse * ink.height ||
         2 * std::abs(around.Locate(ink.middle).y) > around.height)
       continue;
     const double start = around.Locate(ink.At(-ink.length / 2, 0)).x / height;
-    const double end = around.Locate(ink.At(ink.length / 2, 0)).x / height;
+    const double gap = -around.Locate(ink.At(ink.length / 2, 0)).x / height;
     starts += std::abs(start) < 0.4 ? 1 : 0;
-    ends += end > -4 && end < -kNarrowestGutter ? 1 : 0;
+    if (gap >= kWidestGutter || gap <= kNarrowestGutter) continue;
+    ++ends;
+    gutter = std::min(gutter, gap);
   }
-  return std::min(starts, ends) >= kFewestRows;
+  if (std::min(starts, ends) < kFewestRows) return std::nullopt;
+  return gutter * height;
+}
+
+// A wide space of monospaced type, in a line that spans columns, may be where one of them starts.
+bool FollowsGutter(const Box& word, double gap, const std::vector<Line>& lines,
+                   const GridIndex& index) {
+  if (gap <= kNarrowestGutter * word.height) return false;
+  const std::optional<double> gutter = GutterBefore(word, lines, index);
+  return gutter && 2 * gap > *gutter;
+}
+
+// Whether `before` overflows its column, and runs into the next at about `word`. The rows just
+// above and below then keep to their columns, which they would not do so closely around a line that
+// spans.
+bool FollowsOverflow(const Box& before, const Box& word, const std::vector<Line>& lines,
+                     const GridIndex& index) {
+  const double height = word.height;
+  const auto start_of = [&](const Box& ink) { return word.Locate(ink.At(-ink.length / 2, 0)).x; };
+  // Letters that touch are read as one word, which stays with the column where it starts.
+  const double earliest = start_of(before) + 0.4 * height;
+  const double latest = start_of(word) + 0.4 * height;
+  const Box around{word.At((earliest + latest) / 2, 0), word.along, std::abs(latest - earliest),
+                   4 * height};
+  const Box* above = nullptr;
+  const Box* below = nullptr;
+  for (const int other : index.Near(around.bounds())) {
+    const Box& ink = lines[other].ink;
+    const double rows = word.Locate(ink.middle).y / height;
+    if (start_of(ink) > earliest && start_of(ink) <= latest && std::abs(rows) < 2 &&
+        std::abs(rows) > 0.5)
+      (rows < 0 ? above : below) = &ink;
+  }
+  const auto starts_column = [&](const Box* ink) {
+    return ink != nullptr && GutterBefore(*ink, lines, index);
+  };
+  // In a column's first row or last, only an indent tells the two apart.
+  const bool is_indented = start_of(word) - start_of(before) - before.length > height;
+  return (is_indented || (above != nullptr && below != nullptr)) &&
+         (starts_column(above) || starts_column(below));
 }
 
 }  // namespace
@@ -66,7 +112,7 @@ std::vector<Line> CutAtGutters(std::vector<Line> lines, Rect whole) {
       const Box before = InkOf(words[i - 1], line);
       const Box word = InkOf(words[i], line);
       const double gap = before.Locate(word.middle).x - (before.length + word.length) / 2;
-      if (gap > kNarrowestGutter * word.height && StartsColumn(word, lines, index))
+      if (FollowsGutter(word, gap, lines, index) || FollowsOverflow(before, word, lines, index))
         parts[at].push_back(PartOf(line, {std::exchange(first, i), i}));
     }
     if (first > 0) parts[at].push_back(PartOf(line, {first, count}));

@@ -14,7 +14,8 @@ Box InkOf(const Word& word, const Line& line);
 Line PartOf(const Line& line, Span words);
 
 // A detector may run one box over a narrow gutter. This cuts each line that has a wide space just
-// where, in the rows around it, one column of prose ends and the next begins.
+// where, in the rows around it, one column of prose ends and the next begins. A line that
+// overflows its column needs no wide space.
 std::vector<Line> CutAtGutters(std::vector<Line> lines, Rect whole);
 
 }  // namespace skiff::ocr

@@ -6,6 +6,25 @@
 #include "script.h"
 
 namespace skiff::ocr {
+namespace {
+
+// The bullets of a list's short items stand over each other, and may be read as one large colon.
+bool AreBullets(const Line& line, const std::vector<Line>& lines, double usual_height) {
+  const Rect dots = line.ink.bounds();
+  const auto is_dot = [](char32_t one) {
+    return std::u32string_view(U":：⋮….·• ").find(one) != std::u32string_view::npos;
+  };
+  const auto is_item = [&](const Line& other) {
+    const Rect item = other.ink.bounds();
+    return other.ink.height < 1.3 * usual_height && item.width() > item.height() &&
+           !(item & dots.Grown(static_cast<int>(2 * usual_height))).empty();
+  };
+  return dots.height() > std::max<double>(1.5 * usual_height, dots.width()) &&
+         std::ranges::all_of(CodePointsOf(line.text), is_dot) &&
+         std::ranges::count_if(lines, is_item) > 1;
+}
+
+}  // namespace
 
 Vec Turned(Vec point, Rect whole, int quarters) {
   if (quarters == 0) return point;
@@ -51,7 +70,11 @@ void Page::DropPictures() {
   }
   if (heights.size() < kFewestLines) return;
   const double usual = Quantile(std::move(heights), 0.5);
+  for (Line& line : lines) {
+    if (AreBullets(line, lines, usual)) line.text.clear();
+  }
   std::erase_if(lines, [&](const Line& line) {
+    if (line.text.empty()) return true;
     if (line.confidence >= kSureEnough || line.characters >= 8) return false;
     const Rect bounds = line.ink.bounds().Grown(1) & picture.bounds();
     const bool may_be_shadow = line.characters <= 3 && line.ink.height > 1.2 * usual;

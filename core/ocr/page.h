@@ -19,7 +19,7 @@ struct Page {
   std::array<TextLine::Point, 4> CornersOf(const Box& box) const;
   bool IsRightToLeft() const;
   // A chart, an empty grid or the shadows of a photograph may be read, with some doubt, as a few
-  // large characters.
+  // large characters, and a list's bullets as a colon.
   void DropPictures();
 
   Picture picture;

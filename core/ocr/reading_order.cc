@@ -335,6 +335,7 @@ std::vector<Region> InReadingOrder(std::span<Line* const> lines, const Picture& 
       body.erase(body.begin());
     }
   }
+  TrimOverflows(body);
   ColumnJoiner joiner(body, sorted);
   Emit(std::move(body), {count_rules, has_inset}, 0, sorted);
   joiner.Join();

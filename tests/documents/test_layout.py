@@ -44,6 +44,8 @@ def test_the_text_is_in_reading_order(drawn, records):
     [
         pytest.param([94, 119, 186, 231, 236, 412], id="columns under a table"),
         pytest.param([182], id="a table in a column"),
+        pytest.param([108, 5230], id="a heading that overflows its column"),
+        pytest.param([5161], id="bullets over each other"),
         pytest.param([180], id="a title in pieces over columns"),
         pytest.param([241, 275, 285, 322, 483], id="lines beside a chart"),
         pytest.param([181, 291], id="cells that look like a letter from afar"),
