@@ -65,13 +65,15 @@ bool FollowsOverflow(const Box& before, const Box& word, const std::vector<Line>
         std::abs(rows) > 0.5)
       (rows < 0 ? above : below) = &ink;
   }
+  const double end = start_of(before) + before.length;
   const auto starts_column = [&](const Box* ink) {
-    return ink != nullptr && GutterBefore(*ink, lines, index);
+    if (ink == nullptr) return false;
+    // In a column's first row or last, only an indent tells the two apart.
+    const bool is_indented = end < start_of(*ink) + height && start_of(word) > end + height;
+    return (is_indented || (above != nullptr && below != nullptr)) &&
+           GutterBefore(*ink, lines, index);
   };
-  // In a column's first row or last, only an indent tells the two apart.
-  const bool is_indented = start_of(word) - start_of(before) - before.length > height;
-  return (is_indented || (above != nullptr && below != nullptr)) &&
-         (starts_column(above) || starts_column(below));
+  return starts_column(above) || starts_column(below);
 }
 
 }  // namespace
