@@ -36,7 +36,8 @@ std::optional<double> GutterBefore(const Box& word, const std::vector<Line>& lin
   return gutter * height;
 }
 
-// A wide space of monospaced type, in a line that spans columns, may be where one of them starts.
+// Whether `gap` is a gutter. It must be over half as wide as in the rows around, since a line that
+// spans columns may have a wide space just where one of them starts.
 bool FollowsGutter(const Box& word, double gap, const std::vector<Line>& lines,
                    const GridIndex& index) {
   if (gap <= kNarrowestGutter * word.height) return false;

@@ -11,9 +11,7 @@ namespace {
 // The bullets of a list's short items stand over each other, and may be read as one large colon.
 bool AreBullets(const Line& line, const std::vector<Line>& lines, double usual_height) {
   const Rect dots = line.ink.bounds();
-  const auto is_dot = [](char32_t one) {
-    return std::u32string_view(U":：⋮….·• ").find(one) != std::u32string_view::npos;
-  };
+  const auto is_dot = [](char32_t one) { return IsAmong(one, U":：⋮….·• "); };
   const auto is_item = [&](const Line& other) {
     const Rect item = other.ink.bounds();
     return other.ink.height < 1.3 * usual_height && item.width() > item.height() &&

@@ -24,10 +24,6 @@ constexpr double kClosingLift = 0.03;
 constexpr std::u32string_view kSingleQuotes = U"'‘’";
 constexpr std::u32string_view kDoubleQuotes = U"\"“”";
 
-bool IsAmong(char32_t character, std::u32string_view some) {
-  return some.find(character) != std::u32string_view::npos;
-}
-
 struct Quote {
   bool is_double() const { return TickCountOf(as_read) == 2; }
   // A recogniser may guess a curly apostrophe from the language, but not these.

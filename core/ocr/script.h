@@ -12,6 +12,10 @@ namespace skiff::ocr {
 std::u32string CodePointsOf(std::string_view text);
 std::string Utf8Of(std::u32string_view code_points);
 
+inline bool IsAmong(char32_t character, std::u32string_view some) {
+  return some.find(character) != std::u32string_view::npos;
+}
+
 // True for Chinese, Japanese, Thai and their like, and for their punctuation.
 bool IsWrittenWithoutSpaces(char32_t character);
 

@@ -21,8 +21,7 @@ bool IsNoText(char32_t code) {
 
 char32_t AsText(char32_t code) {
   // Word's bullets are in its symbol fonts.
-  if (std::u32string_view(U"\uF0A7\uF0B7\uF0D8\uF0FC\uF076").find(code) != std::u32string::npos)
-    return U'•';
+  if (ocr::IsAmong(code, U"\uF0A7\uF0B7\uF0D8\uF0FC\uF076")) return U'•';
   return code == 0xAD ? '-' : code;
 }
 
@@ -73,8 +72,7 @@ bool TextLayer::ContinuesLine(const Character& one) const {
     return std::abs(box.Locate(own.middle).x) - (box.length + own.length) / 2;
   };
   // TeX leaves more room after a sentence.
-  const bool ends_sentence =
-      std::u32string_view(U".:?!").find(last_.code) != std::u32string_view::npos;
+  const bool ends_sentence = ocr::IsAmong(last_.code, U".:?!");
   return std::min(gap_from(before), gap_from(word)) < (ends_sentence ? 1.5 : 1) * em;
 }
 
