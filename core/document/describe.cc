@@ -83,7 +83,7 @@ class Describer {
     }
     if (is_aside) return;
     unfinished_.reset();
-    if (is_paragraph && part.fills_last_row && !EndsSentence(block.text))
+    if (is_paragraph && part.fills_last_row && !ocr::EndsSentence(block.text))
       unfinished_ = Unfinished{own, part.area.y.to, part.type_size};
   }
 

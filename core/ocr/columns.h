@@ -1,8 +1,8 @@
-// The rows and columns of a part of a page, and whether they are prose or a table.
+// The rows and columns of a part of a page.
 #ifndef SKIFF_CORE_OCR_COLUMNS_H_
 #define SKIFF_CORE_OCR_COLUMNS_H_
 
-#include <functional>
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -25,6 +25,19 @@ struct LineOnPage {
 };
 using Block = std::vector<LineOnPage>;
 
+// Lines between two gutters, sorted by level.
+struct Column {
+  double width() const { return right - left; }
+  template <class Test>
+  bool Most(const Test& test) const {
+    return 2 * std::ranges::count_if(lines, test) > std::ssize(lines);
+  }
+
+  Block lines;
+  double left;
+  double right;
+};
+
 // Blank ground between two columns is at least this many lines' heights wide.
 inline constexpr double kNarrowestGutter = 0.58;
 // A line of prose is at least this many lines' heights long.
@@ -38,22 +51,20 @@ double LineHeight(const Block& block);
 // The block's rows from the top, each sorted from the left.
 std::vector<Block> RowsOf(Block block);
 
+Block Joined(std::span<const Block> rows);
+
+// From the left.
+std::vector<Column> ColumnsOf(Block block, double height);
+
+// The stretches of a section between blank bands that cross all of it.
+std::vector<Block> BandsOf(Block section, double height);
+
+// Whether it has as many digits as letters.
+bool IsFigure(const LineOnPage& one);
+
 // Ends each line that overflows its column, up to the next, at its own column's margin. It would
 // close the gutter.
 void TrimOverflows(Block& block);
-
-// What the straight way between two points passes through.
-struct Ground {
-  std::function<int(Vec from, Vec to)> count_rules = [](Vec, Vec) { return 0; };
-  std::function<bool(Vec from, Vec to)> has_inset = [](Vec, Vec) { return false; };
-};
-
-// Sorts one row of a table, in which one cell may be of several lines. A block that is not such a
-// row stays as it is.
-void SortByCell(Block& block);
-
-// Cuts a block, whose lines are sorted by level, at each gutter that the reader does not cross.
-std::vector<Block> SplitIntoFlows(const Block& block, const Ground& ground);
 
 }  // namespace skiff::ocr
 

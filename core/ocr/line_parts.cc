@@ -1,6 +1,5 @@
 #include "line_parts.h"
 
-#include <optional>
 #include <utility>
 
 #include "columns.h"
@@ -9,7 +8,17 @@
 namespace skiff::ocr {
 namespace {
 
-// The width of the gutter before `word`, if a column starts there with another just before it.
+// Whether `gap` is a gutter. It must be over half as wide as in the rows around, since a line that
+// spans columns may have a wide space just where one of them starts.
+bool FollowsGutter(const Box& word, double gap, const std::vector<Line>& lines,
+                   const GridIndex& index) {
+  if (gap <= kNarrowestGutter * word.height) return false;
+  const std::optional<double> gutter = GutterBefore(word, lines, index);
+  return gutter && 2 * gap > *gutter;
+}
+
+}  // namespace
+
 std::optional<double> GutterBefore(const Box& word, const std::vector<Line>& lines,
                                    const GridIndex& index) {
   constexpr int kFewestRows = 3;
@@ -25,8 +34,8 @@ std::optional<double> GutterBefore(const Box& word, const std::vector<Line>& lin
     if (ink.length < kNarrowestProse * ink.height ||
         2 * std::abs(around.Locate(ink.middle).y) > around.height)
       continue;
-    const double start = around.Locate(ink.At(-ink.length / 2, 0)).x / height;
-    const double gap = -around.Locate(ink.At(ink.length / 2, 0)).x / height;
+    const double start = (around.Locate(ink.middle).x - ink.length / 2) / height;
+    const double gap = -start - ink.length / height;
     starts += std::abs(start) < 0.4 ? 1 : 0;
     if (gap >= kWidestGutter || gap <= kNarrowestGutter) continue;
     ++ends;
@@ -35,49 +44,6 @@ std::optional<double> GutterBefore(const Box& word, const std::vector<Line>& lin
   if (std::min(starts, ends) < kFewestRows) return std::nullopt;
   return gutter * height;
 }
-
-// Whether `gap` is a gutter. It must be over half as wide as in the rows around, since a line that
-// spans columns may have a wide space just where one of them starts.
-bool FollowsGutter(const Box& word, double gap, const std::vector<Line>& lines,
-                   const GridIndex& index) {
-  if (gap <= kNarrowestGutter * word.height) return false;
-  const std::optional<double> gutter = GutterBefore(word, lines, index);
-  return gutter && 2 * gap > *gutter;
-}
-
-// Whether `before` overflows its column, and runs into the next at about `word`. The rows just
-// above and below then keep to their columns, which they would not do so closely around a line that
-// spans.
-bool FollowsOverflow(const Box& before, const Box& word, const std::vector<Line>& lines,
-                     const GridIndex& index) {
-  const double height = word.height;
-  const auto start_of = [&](const Box& ink) { return word.Locate(ink.At(-ink.length / 2, 0)).x; };
-  // Letters that touch are read as one word, which stays with the column where it starts.
-  const double earliest = start_of(before) + 0.4 * height;
-  const double latest = start_of(word) + 0.4 * height;
-  const Box around{word.At((earliest + latest) / 2, 0), word.along, std::abs(latest - earliest),
-                   4 * height};
-  const Box* above = nullptr;
-  const Box* below = nullptr;
-  for (const int other : index.Near(around.bounds())) {
-    const Box& ink = lines[other].ink;
-    const double rows = word.Locate(ink.middle).y / height;
-    if (start_of(ink) > earliest && start_of(ink) <= latest && std::abs(rows) < 2 &&
-        std::abs(rows) > 0.5)
-      (rows < 0 ? above : below) = &ink;
-  }
-  const double end = start_of(before) + before.length;
-  const auto starts_column = [&](const Box* ink) {
-    if (ink == nullptr) return false;
-    // In a column's first row or last, only an indent tells the two apart.
-    const bool is_indented = end < start_of(*ink) + height && start_of(word) > end + height;
-    return (is_indented || (above != nullptr && below != nullptr)) &&
-           GutterBefore(*ink, lines, index);
-  };
-  return starts_column(above) || starts_column(below);
-}
-
-}  // namespace
 
 Box InkOf(const Word& word, const Line& line) {
   return {line.ink.At(line.ink.Locate(word.box.middle).x, 0), line.ink.along, word.box.length,
@@ -115,7 +81,7 @@ std::vector<Line> CutAtGutters(std::vector<Line> lines, Rect whole) {
       const Box before = InkOf(words[i - 1], line);
       const Box word = InkOf(words[i], line);
       const double gap = before.Locate(word.middle).x - (before.length + word.length) / 2;
-      if (FollowsGutter(word, gap, lines, index) || FollowsOverflow(before, word, lines, index))
+      if (FollowsGutter(word, gap, lines, index))
         parts[at].push_back(PartOf(line, {std::exchange(first, i), i}));
     }
     if (first > 0) parts[at].push_back(PartOf(line, {first, count}));

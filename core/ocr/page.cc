@@ -22,6 +22,12 @@ bool AreBullets(const Line& line, const std::vector<Line>& lines, double usual_h
          std::ranges::count_if(lines, is_item) > 1;
 }
 
+// Bars and grids look so like these characters that a recogniser has little doubt.
+bool MayBeDrawing(const Line& line) {
+  return line.characters == 1 && line.confidence < 0.99 &&
+         IsAmong(CodePointsOf(line.text)[0], U"山凵皿川口日目田曲");
+}
+
 }  // namespace
 
 Vec Turned(Vec point, Rect whole, int quarters) {
@@ -72,12 +78,12 @@ void Page::DropPictures() {
     if (AreBullets(line, lines, usual)) line.text.clear();
   }
   std::erase_if(lines, [&](const Line& line) {
-    if (line.text.empty()) return true;
+    const bool is_large = line.ink.height > 4 * usual;
+    if (line.text.empty() || (is_large && MayBeDrawing(line))) return true;
     if (line.confidence >= kSureEnough || line.characters >= 8) return false;
     const Rect bounds = line.ink.bounds().Grown(1) & picture.bounds();
     const bool may_be_shadow = line.characters <= 3 && line.ink.height > 1.2 * usual;
-    return line.ink.height > 4 * usual ||
-           (may_be_shadow && !bounds.empty() && !IsPrinted(picture, bounds));
+    return is_large || (may_be_shadow && !bounds.empty() && !IsPrinted(picture, bounds));
   });
 }
 

@@ -8,6 +8,7 @@
 #include "line_search.h"
 #include "lost_quotes.h"
 #include "marks.h"
+#include "overflows.h"
 #include "quotes.h"
 #include "strays.h"
 
@@ -63,6 +64,9 @@ Page PageReader::Read(Picture picture, const CallLimits& limits) const {
     return About("recognition", [&] {
       Page page{sheet.picture(), quarters,
                 CutAtGutters(reader.ReadAll(), sheet.picture().bounds())};
+      RereadOverflows(page, [&](const Box& ink) {
+        return reader.Settled([&] { return reader.ReadInk(ink, /*is_long_shot=*/false); });
+      });
       AddStrays(marks, page.picture, reader, page.lines);
       AddInitials(marks, page.picture.bounds(), reader, page.lines);
       page.DropPictures();

@@ -3,157 +3,17 @@
 #include <algorithm>
 #include <map>
 #include <numbers>
-#include <ranges>
 #include <utility>
 
+#include "cells.h"
 #include "columns.h"
+#include "flows.h"
 #include "ink.h"
 #include "page_axes.h"
+#include "sections.h"
 
 namespace skiff::ocr {
 namespace {
-
-// The stretches of the page's width that some lines cover, with no gutter in any.
-class Cover {
- public:
-  explicit Cover(double gutter) : gutter_(gutter) {}
-
-  bool has_gutter() const { return rights_.size() > 1; }
-
-  void Add(const Block& row) {
-    for (const LineOnPage& one : row) {
-      double left = one.left;
-      double right = one.right;
-      auto next = rights_.upper_bound(right + gutter_);
-      while (next != rights_.begin() && std::prev(next)->second + gutter_ >= left) {
-        left = std::min(left, std::prev(next)->first);
-        right = std::max(right, std::prev(next)->second);
-        next = rights_.erase(std::prev(next));
-      }
-      rights_[left] = right;
-    }
-  }
-
- private:
-  double gutter_;
-  // The right end of each stretch, by its left end.
-  std::map<double, double> rights_;
-};
-
-// A title may have been found in pieces. A line that is tall only for its first letter is none.
-bool IsTitleOver(const Block& row, const Block& next, double height) {
-  const auto is_small = [&](const LineOnPage& one) { return one.height <= 1.5 * height; };
-  const auto are_apart = [](const LineOnPage& a, const LineOnPage& b) {
-    return b.left - a.right > 0.7 * a.height;
-  };
-  const auto advance = [](const LineOnPage& one) {
-    return one.width() / std::max(one.line->characters, 1);
-  };
-  return !is_small(std::ranges::max(row, {}, &LineOnPage::height)) &&
-         std::ranges::adjacent_find(row, are_apart) == row.end() &&
-         (next.size() > 1 || std::abs(row[0].left - next[0].left) > height ||
-          advance(row[0]) > 1.2 * advance(next[0]));
-}
-
-// Columns may happen to share a gutter with the table above them, until a long line closes it.
-// Given the rows of such a section and then that line's, this finds the row at which the columns
-// start.
-size_t StartOfColumns(std::span<const Block> rows, double height) {
-  constexpr size_t kMostRowsOfTable = 8;
-  const size_t last = rows.size() - 1;
-  Cover cover(kNarrowestGutter * height);
-  cover.Add(rows[last]);
-  size_t earliest = last;
-  for (size_t row = last - 1; row > 0; --row) {
-    cover.Add(rows[row]);
-    if (cover.has_gutter()) earliest = row;
-  }
-  const auto distance_above = [&](size_t row) {
-    return rows[row][0].level - rows[row - 1][0].level;
-  };
-  const size_t start = std::ranges::max(
-      std::views::iota(earliest, std::min(earliest + kMostRowsOfTable, rows.size())), {},
-      distance_above);
-  return distance_above(start) > std::max(1.2 * distance_above(last), 2 * height) ? start : last;
-}
-
-// Runs of rows that either share a gutter, or have none.
-std::vector<Block> SectionsOf(const std::vector<Block>& rows, double height) {
-  // More than a blank line sets off another part of the page.
-  constexpr double kWidestBreak = 4.5;
-  const auto distance_above = [&](size_t row) {
-    return rows[row][0].level - rows[row - 1][0].level;
-  };
-  // It takes less to set off the first row or the last, which may be a header or a footer.
-  const auto is_break = [&](size_t row) {
-    double widest = kWidestBreak * height;
-    if (rows.size() > 3 && (row == 1 || row + 1 == rows.size())) {
-      const size_t near = row == 1 ? 2 : row - 2;
-      const double usual = std::max(distance_above(near), distance_above(near + 1));
-      widest = std::min(widest, std::max(1.7 * usual, 2.2 * height));
-    }
-    return distance_above(row) > widest;
-  };
-  std::vector<Block> sections;
-  for (size_t first = 0, end = 0; first < rows.size(); first = end) {
-    Cover cover(kNarrowestGutter * height);
-    bool has_gutter = false;
-    for (; end < rows.size(); ++end) {
-      Cover own(kNarrowestGutter * height);
-      own.Add(rows[end]);
-      cover.Add(rows[end]);
-      const bool is_crossed = !cover.has_gutter() && (has_gutter || own.has_gutter());
-      // A large title may stand over a middle column without being part of it.
-      const bool follows_title = end == first + 1 && IsTitleOver(rows[first], rows[end], height);
-      if (end > first && (is_crossed || follows_title || is_break(end))) break;
-      has_gutter = cover.has_gutter();
-    }
-    if (has_gutter && end < rows.size() && end > first + 2) {
-      const size_t start =
-          is_break(end)
-              ? end
-              : first + StartOfColumns(std::span(rows).subspan(first, end + 1 - first), height);
-      // A short heading under the first column belongs with what follows it.
-      const bool ends_with_heading =
-          rows[end - 1].size() == 1 && distance_above(end - 1) > 1.3 * distance_above(end);
-      end = std::min(start, ends_with_heading ? end - 1 : end);
-    }
-    Block& section = sections.emplace_back();
-    for (size_t row = first; row < end; ++row)
-      section.insert(section.end(), rows[row].begin(), rows[row].end());
-  }
-  return sections;
-}
-
-// Rows that follow each other as closely as the lines of a paragraph may be one row of a table.
-void EmitRows(const std::vector<Block>& rows, double height, Region& region) {
-  constexpr double kWidestLeading = 1.7;
-  constexpr size_t kTallestCell = 6;
-  for (size_t first = 0, end = 0; first < rows.size(); first = end) {
-    Block band;
-    do {
-      band.insert(band.end(), rows[end].begin(), rows[end].end());
-      ++end;
-    } while (end < rows.size() &&
-             rows[end][0].level - rows[end - 1][0].level < kWidestLeading * height);
-    if (end - first <= kTallestCell) SortByCell(band);
-    for (const LineOnPage& one : band) region.push_back(one.line);
-  }
-}
-
-// The stretches of a section between blank bands that cross all of it.
-std::vector<Block> BandsOf(Block section, double height) {
-  std::ranges::stable_sort(section, {}, &LineOnPage::level);
-  std::vector<Block> bands;
-  double bottom = 0;
-  for (const LineOnPage& one : section) {
-    if (bands.empty() || one.level - one.height / 2 > bottom + 1.2 * height) bands.emplace_back();
-    bottom = bands.back().empty() ? one.level + one.height / 2
-                                  : std::max(bottom, one.level + one.height / 2);
-    bands.back().push_back(one);
-  }
-  return bands;
-}
 
 // Removes the last row of what is `above` some columns, if it is much closer to them than to the
 // rest.
@@ -195,12 +55,14 @@ void Emit(Block block, const Ground& ground, int depth, std::vector<Region>& sor
   const double height = LineHeight(block);
   for (Block& section : SectionsOf(RowsOf(std::move(block)), height)) {
     std::vector<Block> parts = SplitIntoFlows(section, ground);
-    if (parts.size() == 1) parts = CutAroundColumns(section, height, ground);
+    if (parts.size() == 1 && PaceOf(ColumnsOf(section, height)) != Pace::kInStep)
+      parts = CutAroundColumns(section, height, ground);
     if (parts.size() > 1 && depth < kDeepest) {
       for (Block& part : parts) Emit(std::move(part), ground, depth + 1, sorted);
       continue;
     }
-    EmitRows(RowsOf(std::move(section)), height, sorted.emplace_back());
+    Region& region = sorted.emplace_back();
+    for (const LineOnPage& one : Joined(RecordsOf(std::move(section)))) region.push_back(one.line);
   }
 }
 
@@ -223,7 +85,7 @@ class ColumnJoiner {
     for (Region& region : regions_) {
       for (bool has_grown = IsColumn(region); std::exchange(has_grown, false);) {
         const LineOnPage& last = places_.at(region.back());
-        const double pitch = last.level - places_.at(region.end()[-2]).level;
+        const double pitch = PitchAtEndOf(region);
         for (auto next = starts.lower_bound(last.level + pitch / 2);
              next != starts.end() && next->first < last.level + 1.25 * pitch && !has_grown;
              ++next) {
@@ -246,6 +108,15 @@ class ColumnJoiner {
     const auto is_prose = [](const Line* line) { return line->characters >= kFewestInProse; };
     return region.size() > 1 && std::ranges::adjacent_find(region, are_level) == region.end() &&
            2 * std::ranges::count_if(region, is_prose) > std::ssize(region);
+  }
+
+  // Its last line may follow a blank.
+  double PitchAtEndOf(const Region& region) const {
+    const std::span last = std::span(region).last(std::min<size_t>(region.size(), 6));
+    std::vector<double> pitches;
+    for (size_t i = 1; i < last.size(); ++i)
+      pitches.push_back(places_.at(last[i]).level - places_.at(last[i - 1]).level);
+    return Quantile(std::move(pitches), 0.4);
   }
 
   // Whether `next` is under `last`, and under no other column.

@@ -37,6 +37,11 @@ bool HasWesternQuotes(std::string_view line) {
          CountLetters(line).right_to_left == 0;
 }
 
+bool EndsSentence(std::string_view text) {
+  return std::ranges::any_of(std::array{".", "!", "?", ":", ".\"", ".”", "。", "！", "？"},
+                             [&](std::string_view end) { return text.ends_with(end); });
+}
+
 bool IsListed(std::string_view word, std::string_view list) {
   return absl::StrContains(list, absl::StrCat(" ", absl::AsciiStrToLower(word), " "));
 }

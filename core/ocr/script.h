@@ -19,6 +19,8 @@ inline bool IsAmong(char32_t character, std::u32string_view some) {
 // True for Chinese, Japanese, Thai and their like, and for their punctuation.
 bool IsWrittenWithoutSpaces(char32_t character);
 
+bool EndsSentence(std::string_view text);
+
 // Whether the word is in the list, in any case. That is in small letters, with a space on either
 // side of each word.
 bool IsListed(std::string_view word, std::string_view list);

@@ -8,6 +8,7 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
 
 from harness.document_scores import character_errors, text_of
+from harness.sheet import Sheet
 from harness.wording import paragraph
 
 FACE, SIZE, PITCH, GUTTER = "Helvetica", 10, 13, 18
@@ -63,3 +64,29 @@ def test_a_line_between_two_sets_of_columns(read, tmp_path, flags):
     canvas.save()
     for record, truth in zip(read(path, *flags), truths, strict=True):
         assert character_errors(text_of(record), truth)[0] <= 3, record["page"]
+
+
+def scan_with_address(row, gap, lower):
+    """The address ends `gap` pixels before the second column, which is `lower` pixels down."""
+    dice, size, width, step = random.Random(row), 28, 670, 720
+    sheet = Sheet(1700, 620, "OpenSans-Regular")
+    for column in range(2):
+        words = [word for _ in range(12) for word in paragraph(dice)]
+        for number, text in enumerate(sheet.wrap(words, width, size)[:12]):
+            x, y = 150 + column * step, 80 + 37 * number + lower * column
+            if (column, number) == (0, row):
+                text = "see our www.example.org/harbour/reports/summary"
+                x += step - gap - sheet.measure(text, size)
+            sheet.write(text, x, y, size)
+    sheet.scan(dice, size)
+    return sheet
+
+
+@pytest.mark.parametrize("lower", [0, 11, 17])
+def test_an_address_that_touches_the_next_column_of_a_scan(read, tmp_path, lower):
+    sheets = [scan_with_address(row, gap, lower) for row, gap in [(0, 0), (4, 5), (7, 0), (11, 3)]]
+    paths = [tmp_path / f"{number}.png" for number in range(len(sheets))]
+    for sheet, path in zip(sheets, paths, strict=True):
+        sheet.image.save(path)
+    for record, sheet in zip(read(*paths), sheets, strict=True):
+        assert character_errors(text_of(record), " ".join(sheet.lines))[0] <= 2, record["image"]

@@ -17,12 +17,22 @@ class Layout {
   Layout& Write(double left, double level, double width,
                 std::string text = "some words of running text") {
     const ocr::Box box{{left + width / 2, level}, {1, 0}, width, kHeight};
-    lines_.push_back({{{std::move(text), 1, static_cast<int>(lines_.size())}}, box, box});
+    const auto characters = static_cast<int>(text.size());
+    lines_.push_back(
+        {{{std::move(text), static_cast<double>(lines_.size()), characters}}, box, box});
     return *this;
   }
   Layout& Column(double left, double top, double width, int rows) {
     for (int row = 0; row < rows; ++row)
       Write(left, top + row * kPitch, row % 4 == 3 ? width / 3 : width);
+    return *this;
+  }
+  // A sentence that wraps.
+  Layout& Cell(double left, double top, double width, int rows) {
+    for (int row = 0; row < rows; ++row) {
+      Write(left, top + row * kPitch, row + 1 == rows ? width / 2 : width,
+            row == 0 ? "Some words of running text" : "some words of running text");
+    }
     return *this;
   }
   Layout& Rule(int y) {
@@ -43,12 +53,12 @@ class Layout {
     std::vector<ocr::Line*> all;
     all.reserve(lines.size());
     for (ocr::Line& line : lines) all.push_back(&line);
-    // Each line's count of characters stands for its position.
-    std::vector<int> order;
+    // Each line's confidence stands for its position.
+    std::vector<double> order;
     for (const ocr::Region& region :
          ocr::InReadingOrder(all, ocr::Picture::Of({paper_, kSide, kSide, PixelFormat::kGray}, {}),
                              is_right_to_left)) {
-      for (const ocr::Line* line : region) order.push_back(line->characters);
+      for (const ocr::Line* line : region) order.push_back(line->confidence);
     }
     return ::testing::AssertionResult(order.size() == lines_.size() &&
                                       std::ranges::is_sorted(order))
@@ -144,6 +154,73 @@ TEST(ReadingOrder, RulesOrLabelsMakeATableOfLongCells) {
   }
   EXPECT_TRUE(ruled.IsReadAsWritten());
   EXPECT_TRUE(labelled.IsReadAsWritten());
+}
+
+TEST(ReadingOrder, CellsThatWaitForEachOtherAreReadByRows) {
+  for (const int air : {0, 8, 20}) {
+    Layout page;
+    int level = 20;
+    for (const auto& [left, right] : {std::pair{3, 2}, {2, 4}, {3, 3}, {4, 1}, {2, 3}}) {
+      page.Cell(20, level, 290, left).Cell(330, level, 290, right);
+      level += Layout::kPitch * std::max(left, right) + air;
+    }
+    EXPECT_TRUE(page.IsReadAsWritten()) << air;
+  }
+}
+
+TEST(ReadingOrder, ParagraphsThatStartTogetherByChanceStayInTheirColumns) {
+  Layout page;
+  page.Cell(20, 20, 290, 4).Cell(20, 90, 290, 3).Cell(20, 145, 290, 6);
+  EXPECT_TRUE(
+      page.Cell(330, 20, 290, 4).Cell(330, 90, 290, 6).Cell(330, 190, 290, 3).IsReadAsWritten());
+}
+
+TEST(ReadingOrder, ColumnsGoOnAfterABlank) {
+  Layout one;
+  EXPECT_TRUE(
+      one.Cell(20, 20, 290, 7).Cell(20, 200, 290, 4).Cell(330, 20, 290, 6).IsReadAsWritten());
+  Layout both;
+  both.Cell(20, 20, 290, 7).Cell(20, 200, 290, 4).Cell(330, 20, 290, 6).Cell(330, 200, 290, 5);
+  EXPECT_TRUE(both.IsReadAsWritten());
+}
+
+TEST(ReadingOrder, FootnotesAndNewColumnsComeAfterTheBlank) {
+  Layout noted;
+  noted.Cell(20, 20, 290, 7).Cell(330, 20, 290, 6);
+  for (const int level : {200, 212, 224})
+    noted.Write(20, level, 290, "the smaller type of a long footnote");
+  EXPECT_TRUE(noted.IsReadAsWritten());
+  Layout headed;
+  headed.Cell(20, 20, 290, 7).Cell(330, 20, 290, 6).Write(20, 180, 80, "Heading");
+  EXPECT_TRUE(headed.Cell(20, 200, 290, 4).Cell(330, 200, 290, 5).IsReadAsWritten());
+}
+
+TEST(ReadingOrder, FormulasAndAPageNumberDoNotMixTheColumns) {
+  Layout page;
+  for (const int left : {20, 340}) {
+    page.Cell(left, 20, 280, 8);
+    for (int row = 0; row < 6; ++row) {
+      const int level = 140 + 15 * row + left / 48;
+      page.Write(left + 80, level, 120, "E = 2 + 4").Write(left + 260, level, 20, "(1)");
+    }
+  }
+  EXPECT_TRUE(page.Write(317, 240, 6, "7").IsReadAsWritten());
+}
+
+TEST(ReadingOrder, ContentsGoOnInTheNextColumn) {
+  Layout page;
+  for (int number = 2; const int left : {20, 330}) {
+    for (int level = 20; level < 140; level += 15)
+      page.Write(left, level, 100, "A chapter")
+          .Write(left + 270, level, 12, std::to_string(number++));
+  }
+  EXPECT_TRUE(page.IsReadAsWritten());
+}
+
+TEST(ReadingOrder, ALoneBulletKeepsItsItemInPlace) {
+  Layout page;
+  page.Column(20, 20, 600, 3).Write(40, 80, 500).Write(20, 95, 6, "•").Write(40, 95, 400);
+  EXPECT_TRUE(page.Column(40, 110, 450, 3).IsReadAsWritten());
 }
 
 }  // namespace

@@ -2,8 +2,10 @@
 
 #include <functional>
 #include <map>
+#include <ranges>
 
 #include "absl/strings/ascii.h"
+#include "core/ocr/cells.h"
 
 namespace skiff::document {
 namespace {
@@ -79,6 +81,46 @@ Area AreaAround(PhraseRows rows) {
   Area area = rows[0].area;
   for (const PhraseRow& row : rows) area = area | row.area;
   return area;
+}
+
+// Whether several columns are mostly of running text. The pitch of their rows then says little.
+bool HasLongCells(PhraseRows rows, const Columns& columns) {
+  std::vector<int> long_ones(columns.size());
+  std::vector<int> all(columns.size());
+  for (const PhraseRow& row : rows) {
+    for (const Phrase& phrase : row.phrases) {
+      const Line& line = *phrase.members[0].line;
+      const vision::Span under = ColumnsUnder(phrase.x, columns);
+      if (under.size() != 1 || phrase.members.size() != line.words.size()) continue;
+      ++all[under.begin];
+      if (!phrase.is_figure() && (line.words.size() >= 3 || line.characters >= ocr::kFewestInProse))
+        ++long_ones[under.begin];
+    }
+  }
+  return std::ranges::count_if(std::views::iota(size_t{0}, columns.size()), [&](size_t i) {
+           return long_ones[i] >= 3 && 2 * long_ones[i] >= all[i];
+         }) > 1;
+}
+
+// For each row of text, the table's row that it is in, by how its sentences run on.
+std::vector<int> RecordsOfLongCells(PhraseRows rows, const Frame& frame) {
+  ocr::Block block;
+  for (const PhraseRow& row : rows) {
+    for (Line* line : row.lines) {
+      const auto [x, y] = frame.AreaOf(line->ink);
+      block.push_back({line, x.from, x.to, y.middle(), line->ink.height});
+    }
+  }
+  std::map<const Line*, const ocr::Block*> owners;
+  const std::vector<ocr::Block> found = ocr::RecordsOf(std::move(block));
+  for (const ocr::Block& record : found) {
+    for (const ocr::LineOnPage& one : record) owners[one.line] = &record;
+  }
+  std::vector<int> records = {0};
+  for (size_t i = 1; i < rows.size(); ++i)
+    records.push_back(records.back() +
+                      (owners[rows[i].lines[0]] != owners[rows[i - 1].lines[0]] ? 1 : 0));
+  return records;
 }
 
 // For each row of text, the table's row that it is in. A cell may wrap over several.
@@ -225,11 +267,28 @@ void AddTables(PhraseRows rows, double height, std::vector<PhraseRows>& tables) 
   }
 }
 
+// Text that stands side by side in one region is no prose, so three rows of it make a table.
+PhraseRows LongCellsAmong(PhraseRows rows, const Frame& frame) {
+  const Columns columns = ColumnsOf(rows);
+  if (!HasLongCells(rows, columns)) return {};
+  const std::vector<int> records = RecordsOfLongCells(rows, frame);
+  const auto is_full = [&](const PhraseRow& row) {
+    return row.phrases.back().x.from > columns[0].to;
+  };
+  const int first = records[std::ranges::find_if(rows, is_full) - rows.begin()];
+  const int last = records[rows.rend() - std::find_if(rows.rbegin(), rows.rend(), is_full) - 1];
+  if (last - first < 2) return {};
+  return {rows.begin() + (std::ranges::lower_bound(records, first) - records.begin()),
+          rows.begin() + (std::ranges::upper_bound(records, last) - records.begin())};
+}
+
 }  // namespace
 
 Table AlignedTable(PhraseRows rows, const Frame& frame, const Rules& rules, Columns columns) {
   if (columns.empty()) columns = ColumnsOf(rows);
-  const std::vector<int> records = RecordsOf(rows, columns, frame, rules);
+  const std::vector<int> records = HasLongCells(rows, columns)
+                                       ? RecordsOfLongCells(rows, frame)
+                                       : RecordsOf(rows, columns, frame, rules);
   Table table(records.back() + 1, static_cast<int>(columns.size()));
   std::vector<Rect> spans;
   for (size_t i = 0; i < rows.size(); ++i) {
@@ -248,6 +307,7 @@ Table AlignedTable(PhraseRows rows, const Frame& frame, const Rules& rules, Colu
 std::vector<PhraseRows> TablesAmong(PhraseRows rows, const Frame& frame) {
   constexpr int kMostSingles = 4;
   const double height = frame.line_height();
+  if (const PhraseRows table = LongCellsAmong(rows, frame); !table.empty()) return {table};
   std::vector<PhraseRows> tables;
   for (size_t first = 0, end = 1; first < rows.size(); first = end++) {
     frame.limits().CheckTime();
@@ -282,7 +342,8 @@ std::vector<PhraseRows> PlainTablesAmong(PhraseRows rows, const Frame& frame) {
     };
     while (end < rows.size() && (is_cells(rows[end]) || is_wrapped(end))) ++end;
     if (end - first < 3) continue;
-    const double least_gap = 1.1 * std::max(PitchTo(rows, first + 1), PitchTo(rows, first + 2));
+    const double least_gap =
+        std::max({1.1 * PitchTo(rows, first + 1), 1.1 * PitchTo(rows, first + 2), 2 * height});
     const bool stands_apart = (first == 0 || PitchTo(rows, first) > least_gap) &&
                               (end == rows.size() || PitchTo(rows, end) > least_gap);
     if (stands_apart) AddTables(rows.subspan(first, end - first), height, tables);

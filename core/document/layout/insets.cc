@@ -45,7 +45,7 @@ bool FlowsAroundEdge(const Area& area, bool is_top, const Lines& lines, const Fr
       };
       const std::string& upper = (is_top ? wide : narrow).line->text;
       const std::string& lower = (is_top ? narrow : wide).line->text;
-      if (!EndsSentence(upper) && !absl::ascii_isupper(lower[0]) && MarkerSize(lower) == 0 &&
+      if (!ocr::EndsSentence(upper) && !absl::ascii_isupper(lower[0]) && MarkerSize(lower) == 0 &&
           std::ranges::any_of(near, keeps_pace))
         return true;
     }

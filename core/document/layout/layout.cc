@@ -226,7 +226,8 @@ class PageLayout {
       for (int row = 0; row < count; ++row) {
         const double level = std::lerp(area.y.from, area.y.to, (row + 0.5) / count);
         Line& line = stand_ins_.emplace_back();
-        line.text.assign(static_cast<size_t>(2 * area.x.size() / height) + 1, 'x');
+        for (int words = static_cast<int>(area.x.size() / (3 * height)); words >= 0; --words)
+          line.text += "filler ";
         line.ink = frame_.BoxOf({area.x, Extent{level, level}.Grown(height / 2)});
         owners_[&line] = i;
         lines.push_back(&line);
@@ -261,8 +262,7 @@ class PageLayout {
         continue;
       }
       // Text that runs beside a table or a figure comes before it.
-      if (!waiting.empty() &&
-          !taken_[waiting[0]]->area.y.Holds(frame_.AreaOf(line->ink).y.middle()))
+      if (!waiting.empty() && frame_.AreaOf(line->ink).y.middle() > taken_[waiting[0]]->area.y.to)
         flush();
       prose.push_back(line);
     }

@@ -53,11 +53,6 @@ std::vector<PhraseRow> PhraseRowsOf(const Lines& lines, const Frame& frame) {
   return rows;
 }
 
-bool EndsSentence(std::string_view text) {
-  return std::ranges::any_of(std::array{".", "!", "?", ":", ".\"", ".”", "。", "！", "？"},
-                             [&](std::string_view end) { return text.ends_with(end); });
-}
-
 size_t MarkerSize(std::string_view text) {
   const auto with_space = [&](size_t size) {
     return size + (text.substr(size).starts_with(' ') ? 1 : 0);

@@ -36,8 +36,6 @@ struct PhraseRow {
 // The rows that have any words.
 std::vector<PhraseRow> PhraseRowsOf(const Lines& lines, const Frame& frame);
 
-bool EndsSentence(std::string_view text);
-
 // The bytes of the bullet or the number with which an item of a list starts, with the space after
 // it. Zero if it starts with neither.
 size_t MarkerSize(std::string_view text);

@@ -177,13 +177,13 @@ class ProseCutter {
     if (larger > (may_run_on ? 1.4 : 1.22) * smaller ||
         (IsBold(row) != IsBold(before) && !may_run_on))
       return true;
-    if (row.has_marker) return first.has_marker || !is_wrapped || EndsSentence(before.text);
+    if (row.has_marker) return first.has_marker || !is_wrapped || ocr::EndsSentence(before.text);
     const double indent = row.area.x.from - before.area.x.from;
     if (first.has_marker)
       return indent < -0.6 * smaller ||
              (!is_wrapped && std::abs(indent) < 0.6 * smaller && &before == &first);
     const bool is_centred = std::abs(row.area.x.middle() - before.area.x.middle()) < 0.3 * smaller;
-    return indent > 0.8 * smaller && !is_centred && EndsSentence(before.text);
+    return indent > 0.8 * smaller && !is_centred && ocr::EndsSentence(before.text);
   }
 
   std::optional<int> TitleLevel(TextRows rows) const {
@@ -240,7 +240,7 @@ class ProseCutter {
       const bool is_wrapped =
           kind == BlockKind::kTitle || kind == BlockKind::kList ||
           (is_running && (IsWrappedTo(row, width.to) || IsWrappedEarly(rows, at)));
-      if (!is_wrapped && has_wrapped && EndsSentence(Before(row).text))
+      if (!is_wrapped && has_wrapped && ocr::EndsSentence(Before(row).text))
         parts_.push_back({kind, frame_.AreaOf(row.lines)});
       has_wrapped = has_wrapped || is_wrapped;
       Append(row, is_wrapped ? Break::kWrap : Break::kLine);
