@@ -129,9 +129,7 @@ class Cells {
   // The clues are of lines that would start one row of the table.
   void WeighStart(const std::vector<Clue>& clues, Tally& tally) const {
     const Link most = std::ranges::max(clues, {}, &Clue::link).link;
-    // A column that has several lines in a row holds a table or a formula, and is not part of one.
-    const bool has_pieces = std::ranges::adjacent_find(clues, {}, &Clue::column) != clues.end();
-    if (has_pieces || 2 * clues.size() <= columns_ || most == Link::kRunsOn) {
+    if (2 * clues.size() <= columns_ || most == Link::kRunsOn) {
       ++tally.conflicts;
       tally.clashes += most == Link::kRunsOn ? 1 : 0;
       return;
@@ -150,12 +148,22 @@ class Cells {
     for (const Block& row : band) {
       std::vector<Clue> clues;
       for (const LineOnPage& one : row) {
-        const Clue& clue = clues_.at(one.line);
+        Clue clue = clues_.at(one.line);
+        // In a narrow column of prose, many lines are short.
+        if (clue.link != Link::kAfterBlank && absl::ascii_islower(one.line->text[0]))
+          clue.link = Link::kRunsOn;
         const bool is_first = std::ranges::count(openings, clue.column, &Clue::column) == 0;
         (is_first ? openings : clues).push_back(clue);
       }
       const auto starts_anew = [](const Clue& clue) { return clue.link <= Link::kAfterShortLine; };
-      if (std::ranges::any_of(clues, starts_anew)) WeighStart(clues, tally);
+      // A column that has several lines in a row holds a table or a formula, and is not part of
+      // one.
+      const auto column_of = [&](const LineOnPage& one) { return clues_.at(one.line).column; };
+      if (std::ranges::adjacent_find(row, {}, column_of) != row.end()) {
+        ++tally.conflicts;
+      } else if (std::ranges::any_of(clues, starts_anew)) {
+        WeighStart(clues, tally);
+      }
     }
     if (band.data() != rows_.data()) WeighStart(openings, tally);
   }

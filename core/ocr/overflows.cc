@@ -17,6 +17,8 @@ namespace {
 constexpr double kAtMargin = 0.35;
 // A word overflows because it cannot be broken, as an address cannot.
 constexpr double kLongWord = 4;
+// A box over the lines that touch is at most this tall.
+constexpr double kTallestKnot = 4;
 
 // Where a box lies from a column's margin: along the way of reading, and across it.
 struct Stretch {
@@ -111,7 +113,11 @@ class Knot {
       : page_(page), margin_(margin), crosser_(crosser) {
     const double level = Locate(crosser).LevelAt(0);
     std::vector<int> near = index.Near(margin.BoxOf({-6, 6, level, 0, 20}).bounds());
-    std::erase_if(near, [&](int i) { return page.lines[i].text.empty(); });
+    // A chart may have been read as a few large letters.
+    std::erase_if(near, [&](int i) {
+      const Line& line = page.lines[i];
+      return line.text.empty() || Locate(i).height > (line.characters < 8 ? 2.5 : kTallestKnot);
+    });
     std::vector<double> starts = {0};
     std::vector<double> levels;
     for (const int i : near) {
@@ -139,7 +145,7 @@ class Knot {
   // The lines that the members really are. There are none if they span the columns.
   std::vector<TouchingLine> Untie() {
     std::optional<Seam> seam = SeamOf(page_.lines[crosser_], margin_);
-    if (!seam || pitch_ == 0) return {};
+    if (!seam || pitch_ == 0 || std::ranges::count(members_, crosser_) == 0) return {};
     if (!HasLettersTwice() && (seam->is_last_word || !Overflows(*seam))) return {};
     if (members_.size() > 1 || HasLettersTwice()) seam->x = 0;
     AddLineUnderTail();
@@ -270,7 +276,6 @@ class Knot {
 // The margins of columns that a line crosses, in order. A hanging indent makes a second one.
 std::vector<Margin> MarginsUnder(const Box& crosser, const std::vector<Line>& lines,
                                  const GridIndex& index, const PageAxes& axes, int quarters) {
-  constexpr double kFarthest = 4;
   std::vector<Margin> margins;
   for (const int i : index.Near(crosser.bounds().Grown(static_cast<int>(3 * crosser.height)))) {
     const Box ink = lines[i].ink.Turned(quarters);
@@ -278,7 +283,7 @@ std::vector<Margin> MarginsUnder(const Box& crosser, const std::vector<Line>& li
     Box start = ink.Part(0, 0);
     start.along = Box{{}, axes.DirectionAt(start.middle)}.Facing(ink.along).along;
     const Stretch seen = Margin(start).Locate(crosser);
-    if (seen.crosses() && std::max(seen.height, std::abs(seen.LevelAt(0))) < kFarthest &&
+    if (seen.crosses() && std::max(seen.height, std::abs(seen.LevelAt(0))) < kTallestKnot &&
         GutterBefore(ink, lines, index))
       margins.emplace_back(start);
   }

@@ -53,8 +53,9 @@ def test_the_text_is_in_reading_order(drawn, records):
         pytest.param([5270], id="a column that ends below the others"),
         pytest.param([6210, 7042], id="a bullet apart from its item"),
         pytest.param([7090, 7397], id="a table beside a list or prose"),
-        pytest.param([7117, 7535], id="paragraphs that start together"),
+        pytest.param([7117, 7535, 8044, 8182], id="paragraphs that start together"),
         pytest.param([7086], id="a paragraph over a list"),
+        pytest.param([8138, 8168], id="a chart that is read across a gutter"),
         pytest.param([290], id="charts side by side"),
     ],
 )

@@ -166,7 +166,7 @@ def measure_a_part_of_long_files(folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="tools/dev bench-documents", description=__doc__)
     parser.add_argument("--pages", type=int, default=300)
-    parser.add_argument("--first-seed", type=int, default=8000)
+    parser.add_argument("--first-seed", type=int, default=9000)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--scans", type=Path, help="only the images here, each with its NAME.txt")
     parser.add_argument("--long", action="store_true", help="only long files")
